@@ -1,0 +1,165 @@
+//! The kinds of question, and what each needs of the client.
+
+use mcp_protocol::{
+    Capabilities, Empty, Feature, JsonObject, Revision,
+    elicitation::{Action, Elicit, ElicitResult, FieldKind, FormSchema},
+    input::{InputRequest, ListRootsResult, Root},
+    sampling::{Block, CreateMessage, CreateMessageResult},
+};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{Error, caller::Client};
+
+/// Something to [ask](crate::Context::ask): a [`Form`](super::Form), an [`OpenUrl`], a [`CreateMessage`] or
+/// [`Roots`]. The spec allows no others.
+pub trait Question: sealed::Question<Read = Self::Answer> {
+    /// What the handler gets.
+    type Answer;
+}
+
+impl<Q: sealed::Question> Question for Q {
+    type Answer = Q::Read;
+}
+
+pub(super) mod sealed {
+    use super::{Error, InputRequest, Value};
+
+    pub trait Question {
+        type Read;
+
+        fn request(&self) -> Result<InputRequest, Error>;
+
+        /// The error says why the answer does not fit.
+        fn read(&self, answer: &Value) -> Result<Self::Read, String>;
+
+        fn takes_unprompted_answer(&self) -> bool {
+            false
+        }
+    }
+}
+
+/// What the user did with a question.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Answer<T> {
+    /// Said yes, and filled in this.
+    Accepted(T),
+    /// Said no.
+    Declined,
+    /// Dismissed it without choosing.
+    Cancelled,
+}
+
+/// Asks the user to open a page, for what must not pass through the client: a password, a payment.
+///
+/// [`Answer::Accepted`] means that the user agreed to open it, not that they have finished there. Check that
+/// yourself, and check that whoever arrives at the page is the caller.
+#[derive(Debug, Clone)]
+pub struct OpenUrl(Elicit);
+
+impl OpenUrl {
+    /// Asks the user to open `url`; `message` says why.
+    pub fn new(message: impl Into<String>, url: impl Into<String>) -> Self {
+        Self(Elicit::url(message, url))
+    }
+}
+
+/// Asks the application which folders the server may work in.
+#[derive(Debug, Clone, Copy)]
+pub struct Roots;
+
+impl sealed::Question for OpenUrl {
+    type Read = Answer<()>;
+
+    fn request(&self) -> Result<InputRequest, Error> {
+        Ok(InputRequest::Elicit(self.0.clone()))
+    }
+
+    fn read(&self, answer: &Value) -> Result<Answer<()>, String> {
+        user_answer(answer, |_| Ok(Answer::Accepted(())))
+    }
+}
+
+impl sealed::Question for Roots {
+    type Read = Vec<Root>;
+
+    fn request(&self) -> Result<InputRequest, Error> {
+        Ok(InputRequest::ListRoots(Some(Empty {})))
+    }
+
+    fn read(&self, answer: &Value) -> Result<Vec<Root>, String> {
+        decode::<ListRootsResult>(answer).map(|result| result.roots)
+    }
+}
+
+impl sealed::Question for CreateMessage {
+    type Read = CreateMessageResult;
+
+    fn request(&self) -> Result<InputRequest, Error> {
+        Ok(InputRequest::Sample(Box::new(self.clone())))
+    }
+
+    fn read(&self, answer: &Value) -> Result<CreateMessageResult, String> {
+        decode(answer)
+    }
+}
+
+fn decode<T: DeserializeOwned>(answer: &Value) -> Result<T, String> {
+    T::deserialize(answer).map_err(|error| crate::schema::reason(&error))
+}
+
+/// Reads an elicitation's result; `accepted` reads its content.
+pub(super) fn user_answer<T>(
+    answer: &Value,
+    accepted: impl FnOnce(JsonObject) -> Result<Answer<T>, String>,
+) -> Result<Answer<T>, String> {
+    let answer: ElicitResult = decode(answer)?;
+    match answer.action {
+        Action::Accept => accepted(answer.content.unwrap_or_default()),
+        Action::Decline => Ok(Answer::Declined),
+        Action::Cancel => Ok(Answer::Cancelled),
+    }
+}
+
+/// The capability that `request` needs, and whether `client` has it on its revision.
+pub(super) fn requirement(
+    request: &InputRequest,
+    client: &Client,
+) -> (&'static [&'static str], bool) {
+    let (can, revision): (&Capabilities, Revision) = (&client.capabilities, client.revision);
+    let needs = |path: &'static [&'static str], feature: Option<Feature>| {
+        (path, can.has(path) && feature.is_none_or(|feature| revision.has(feature)))
+    };
+    match request {
+        InputRequest::Elicit(Elicit { requested_schema: Some(form), .. }) => {
+            let feature =
+                if needs_multiple_choice(form) { Feature::RichForms } else { Feature::Forms };
+            // A bare `elicitation: {}` means forms.
+            let names_modes = can.has(&["elicitation", "url"]);
+            needs(
+                if names_modes { &["elicitation", "form"] } else { &["elicitation"] },
+                Some(feature),
+            )
+        }
+        InputRequest::Elicit(_) => needs(&["elicitation", "url"], Some(Feature::UrlQuestions)),
+        InputRequest::Sample(sample) if uses_tools(sample) => {
+            needs(&["sampling", "tools"], Some(Feature::SamplingTools))
+        }
+        InputRequest::Sample(_) => needs(&["sampling"], None),
+        _ => needs(&["roots"], None),
+    }
+}
+
+fn needs_multiple_choice(form: &FormSchema) -> bool {
+    let required = form.required.as_deref().unwrap_or_default();
+    form.properties
+        .iter()
+        .any(|(name, field)| field.kind == FieldKind::Array && required.contains(name))
+}
+
+fn uses_tools(sample: &CreateMessage) -> bool {
+    let mut blocks = sample.messages.iter().flat_map(|message| message.content.as_slice());
+    sample.tools.is_some()
+        || sample.tool_choice.is_some()
+        || blocks.any(|block| matches!(block, Block::ToolUse(_) | Block::ToolResult(_)))
+}

@@ -1,0 +1,73 @@
+//! Who is calling. A handler sees the same [`Caller`] in both eras.
+
+use std::sync::Arc;
+
+use mcp_protocol::{Capabilities, Revision, lifecycle::Implementation, reporting::LogLevel};
+
+/// Who a request is made for, as the transport established it. The default is nobody in particular.
+///
+/// Lists may differ by identity and by nothing else, so this is all that a filter is shown.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Identity(Option<Arc<Known>>);
+
+#[derive(Debug, PartialEq, Eq)]
+struct Known {
+    subject: String,
+    scopes: Vec<String>,
+}
+
+impl Identity {
+    /// The person or program `subject`, who was granted `scopes`.
+    pub fn new(subject: impl Into<String>, scopes: impl IntoIterator<Item = String>) -> Self {
+        let scopes = scopes.into_iter().collect();
+        Self(Some(Arc::new(Known { subject: subject.into(), scopes })))
+    }
+
+    /// Who it is, unless anonymous.
+    pub fn subject(&self) -> Option<&str> {
+        self.0.as_ref().map(|known| known.subject.as_str())
+    }
+
+    /// Whether `scope` was granted.
+    pub fn has_scope(&self, scope: &str) -> bool {
+        self.0.as_ref().is_some_and(|known| known.scopes.iter().any(|granted| granted == scope))
+    }
+}
+
+/// What a client said of itself, in `initialize` or in a request's `_meta`.
+#[derive(Debug, Clone)]
+pub(crate) struct Client {
+    pub(crate) revision: Revision,
+    pub(crate) info: Option<Implementation>,
+    pub(crate) capabilities: Capabilities,
+    pub(crate) log_level: Option<LogLevel>,
+}
+
+/// Who sent a request.
+#[derive(Debug, Clone)]
+pub struct Caller {
+    pub(crate) identity: Identity,
+    pub(crate) client: Arc<Client>,
+}
+
+impl Caller {
+    /// Who the request is made for. This is what to authorize by.
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    /// The client's name for itself, which nothing verifies.
+    pub fn client(&self) -> Option<&Implementation> {
+        self.client.info.as_ref()
+    }
+
+    /// What the client says it can do.
+    pub fn capabilities(&self) -> &Capabilities {
+        &self.client.capabilities
+    }
+
+    /// The least severe log message that the client wants, if it wants any.
+    pub fn log_level(&self) -> Option<LogLevel> {
+        self.client.log_level
+    }
+}

@@ -1,0 +1,125 @@
+//! One subscriber: a `subscriptions/listen` request, or a session of the handshake era.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    convert::Infallible,
+    sync::Arc,
+};
+
+use mcp_protocol::JsonObject;
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+
+use super::{MountedTopic, Topic};
+use crate::{Error, ErrorKind, Identity, dispatch::Outbox};
+
+/// A notification that is due.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Notice {
+    pub(super) method: &'static str,
+    /// The parameter that names the item, and its value.
+    pub(super) item: Option<(&'static str, String)>,
+}
+
+/// The notifications that are due to one subscriber. Each is there once, however often it was posted.
+pub(super) struct Mailbox {
+    pub(super) identity: Identity,
+    due: Mutex<BTreeSet<Notice>>,
+    posted: Notify,
+}
+
+impl Mailbox {
+    pub(super) fn post(&self, notice: Notice) {
+        self.due.lock().insert(notice);
+        self.posted.notify_one();
+    }
+}
+
+/// A mailbox and the topics that post to it. Dropping it leaves them all.
+pub(crate) struct Subscription {
+    mailbox: Arc<Mailbox>,
+    joined: Mutex<BTreeMap<Notice, Topic>>,
+}
+
+impl Subscription {
+    pub(crate) fn new(identity: Identity) -> Self {
+        let mailbox = Mailbox { identity, due: Mutex::default(), posted: Notify::new() };
+        Self { mailbox: Arc::new(mailbox), joined: Mutex::default() }
+    }
+
+    /// Joins every topic that has no items.
+    pub(crate) fn join_lists(&self, topics: &[MountedTopic]) {
+        for mounted in topics.iter().filter(|it| it.topic.keyed().is_none()) {
+            self.join_list(mounted);
+        }
+    }
+
+    /// False if the list does not exist for this subscriber.
+    pub(super) fn join_list(&self, mounted: &MountedTopic) -> bool {
+        let exists = (mounted.exists)("", &self.mailbox.identity);
+        if exists {
+            mounted.topic.add("", &self.mailbox);
+            self.joined.lock().insert(mounted.topic.notice(""), mounted.topic.clone());
+        }
+        exists
+    }
+
+    /// False if the item does not exist for this subscriber.
+    pub(super) fn join_item(
+        &self,
+        mounted: &MountedTopic,
+        item: &str,
+        limit: usize,
+    ) -> Result<bool, Error> {
+        if !(mounted.exists)(item, &self.mailbox.identity) {
+            return Ok(false);
+        }
+        let (mut joined, notice) = (self.joined.lock(), mounted.topic.notice(item));
+        if !joined.contains_key(&notice)
+            && joined.keys().filter(|it| it.item.is_some()).count() >= limit
+        {
+            return Err(too_many_items(limit));
+        }
+        mounted.topic.add(item, &self.mailbox);
+        joined.insert(notice, mounted.topic.clone());
+        Ok(true)
+    }
+
+    pub(super) fn leave_item(&self, topic: &Topic, item: &str) {
+        let (mut joined, notice) = (self.joined.lock(), topic.notice(item));
+        topic.remove(item, &self.mailbox);
+        joined.remove(&notice);
+        self.mailbox.due.lock().remove(&notice);
+    }
+
+    /// Hands each notification that falls due to `send`, as fast as `outbox` is read.
+    pub(crate) async fn deliver(
+        &self,
+        outbox: &Outbox,
+        send: impl Fn(&str, JsonObject),
+    ) -> Infallible {
+        loop {
+            outbox.room().await;
+            let due = std::mem::take(&mut *self.mailbox.due.lock());
+            for Notice { method, item } in due {
+                send(
+                    method,
+                    item.into_iter().map(|(key, item)| (key.to_owned(), item.into())).collect(),
+                );
+            }
+            self.mailbox.posted.notified().await;
+        }
+    }
+}
+
+impl Drop for Subscription {
+    fn drop(&mut self) {
+        for (notice, topic) in self.joined.get_mut() {
+            topic.remove(notice.item.as_ref().map_or("", |(_, item)| item), &self.mailbox);
+        }
+    }
+}
+
+pub(super) fn too_many_items(limit: usize) -> Error {
+    Error::new(ErrorKind::Busy, format!("The limit is {limit} subscribed items. Drop some first."))
+}

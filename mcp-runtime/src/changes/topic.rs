@@ -1,0 +1,105 @@
+//! One kind of change, and who has subscribed to it.
+
+use std::{collections::HashMap, fmt, sync::Arc};
+
+use mcp_protocol::subscriptions::{Change, Keyed};
+use parking_lot::Mutex;
+
+use super::subscription::{Mailbox, Notice};
+use crate::Identity;
+
+/// One kind of change that clients can subscribe to. Clones are the same topic.
+#[derive(Clone)]
+pub struct Topic(Arc<Inner>);
+
+/// The mailboxes that want one item, by their address.
+type Mailboxes = HashMap<usize, Arc<Mailbox>>;
+
+struct Inner {
+    method: &'static str,
+    filter: &'static str,
+    keyed: Option<Keyed>,
+    /// By item. A topic that has no items has the one item "".
+    subscribers: Mutex<HashMap<String, Mailboxes>>,
+}
+
+type Exists = dyn Fn(&str, &Identity) -> bool + Send + Sync;
+
+/// A topic on a server, with the check of who may subscribe to which item.
+pub(crate) struct MountedTopic {
+    pub(crate) topic: Topic,
+    pub(crate) exists: Box<Exists>,
+}
+
+impl Topic {
+    /// A topic that sends the notification `C`.
+    pub fn new<C: Change>(_change: C) -> Self {
+        let subscribers = Mutex::default();
+        Self(Arc::new(Inner { method: C::NAME, filter: C::FILTER, keyed: C::KEYED, subscribers }))
+    }
+
+    /// Tells every subscriber.
+    pub fn notify(&self) {
+        self.notify_where(|_, _| true);
+    }
+
+    /// Tells those who subscribed to `item`.
+    pub fn notify_item(&self, item: &str) {
+        let subscribers = self.0.subscribers.lock();
+        for mailbox in subscribers.get(item).into_iter().flat_map(HashMap::values) {
+            mailbox.post(self.notice(item));
+        }
+    }
+
+    /// Tells each subscriber for whose item and identity `concerns` is true.
+    pub fn notify_where(&self, concerns: impl Fn(&str, &Identity) -> bool) {
+        for (item, mailboxes) in &*self.0.subscribers.lock() {
+            for mailbox in mailboxes.values().filter(|mailbox| concerns(item, &mailbox.identity)) {
+                mailbox.post(self.notice(item));
+            }
+        }
+    }
+
+    /// Whether anyone would hear, for a source of changes that is costly to watch.
+    pub fn has_subscribers(&self) -> bool {
+        !self.0.subscribers.lock().is_empty()
+    }
+
+    pub(crate) fn filter(&self) -> &'static str {
+        self.0.filter
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(super) fn keyed(&self) -> Option<Keyed> {
+        self.0.keyed
+    }
+
+    pub(super) fn notice(&self, item: &str) -> Notice {
+        Notice { method: self.0.method, item: self.0.keyed.map(|it| (it.key, item.to_owned())) }
+    }
+
+    pub(super) fn add(&self, item: &str, mailbox: &Arc<Mailbox>) {
+        let mut subscribers = self.0.subscribers.lock();
+        let mailboxes = subscribers.entry(item.to_owned()).or_default();
+        mailboxes.insert(Arc::as_ptr(mailbox).addr(), Arc::clone(mailbox));
+    }
+
+    pub(super) fn remove(&self, item: &str, mailbox: &Arc<Mailbox>) {
+        let mut subscribers = self.0.subscribers.lock();
+        if let Some(mailboxes) = subscribers.get_mut(item) {
+            mailboxes.remove(&Arc::as_ptr(mailbox).addr());
+            if mailboxes.is_empty() {
+                subscribers.remove(item);
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Topic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Topic").field(&self.0.method).finish()
+    }
+}

@@ -1,0 +1,97 @@
+//! What a handler is given beside its arguments.
+
+use std::{fmt, sync::Arc, task::Poll};
+
+use serde_json::Value;
+use tracing::Instrument;
+
+use crate::{Caller, Error, Reporter, ask::Question, dispatch::Call, task::Contained};
+
+/// One run of a handler: who is calling, and how to reach them.
+///
+/// A handler that [asks](Self::ask) runs again from the top once the answer is there, so it must ask first
+/// and act after. [`act`](Self::act) takes the context away, which makes the other order a compile error.
+pub struct Context {
+    pub(crate) call: Arc<Call>,
+}
+
+impl Context {
+    /// Who is calling.
+    pub fn caller(&self) -> &Caller {
+        &self.call.caller
+    }
+
+    /// A key of the request's `_meta` that the protocol itself does not use.
+    pub fn meta(&self, key: &str) -> Option<&Value> {
+        self.call.meta.as_ref()?.other.get(key)
+    }
+
+    /// A handle for progress and log messages. It can go along into [`act`](Self::act).
+    pub fn reporter(&self) -> Reporter {
+        Reporter::new(&self.call)
+    }
+
+    /// The answer to `question`, if the client has given one; `key` names the question in this request.
+    ///
+    /// If it has not, this returns [`InputRequired`](crate::ErrorKind::InputRequired). Pass that on with
+    /// `?`: the client is asked, and the handler runs again. To put several questions in one round, ask
+    /// them all before the first `?`. An answer counts only for the very question that it was given to.
+    ///
+    /// A client that cannot be asked gives [`CannotAsk`](crate::ErrorKind::CannotAsk).
+    pub fn ask<Q: Question>(&self, key: &str, question: Q) -> Result<Q::Answer, Error> {
+        crate::ask::answer(&self.call, key, &question)
+    }
+
+    /// Does the part of the work that changes something.
+    ///
+    /// Once begun, `action` runs to its end, though the request be cancelled or the client gone, and a
+    /// closing server waits for it. It does not begin while a question is open.
+    ///
+    /// ```compile_fail,E0382
+    /// # use mcp_runtime::{Context, Error, ask::Form};
+    /// async fn handler(cx: Context) -> Result<(), Error> {
+    ///     cx.act(async { Ok(()) }).await?;
+    ///     cx.ask("sure", Form::confirm("Was that all right?"))?; // too late: `cx` is gone
+    ///     Ok(())
+    /// }
+    /// ```
+    pub async fn act<T: Send + 'static>(
+        self,
+        action: impl Future<Output = Result<T, Error>> + Send + 'static,
+    ) -> Result<T, Error> {
+        self.call.interview.lock().ensure_answered()?;
+        let mut action = Contained(Box::pin(action));
+        if let Poll::Ready(outcome) = action.poll_inline() {
+            return outcome;
+        }
+        let tasks = self.call.link.gate.tasks.clone();
+        let finish = async move {
+            // The call holds a place among the requests in flight, for as long as its action lasts.
+            let _call = self.call;
+            action.await
+        };
+        tasks.spawn(finish.in_current_span()).await.map_err(Error::internal)?
+    }
+
+    /// Runs `work` on another thread.
+    ///
+    /// A handler starts on the task that reads the connection, which is what makes short ones cheap. One
+    /// that computes for long, or blocks, would keep that task from reading; this is its way out.
+    pub async fn offload<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let (call, span) = (Arc::clone(&self.call), tracing::Span::current());
+        let thread = self.call.link.gate.tasks.spawn_blocking(move || {
+            let _call = call;
+            span.in_scope(work)
+        });
+        thread.await.map_err(Error::internal)
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("caller", self.caller()).finish_non_exhaustive()
+    }
+}

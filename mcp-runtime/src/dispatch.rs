@@ -1,0 +1,162 @@
+//! From a frame to its response, on any transport.
+//!
+//! A transport makes a [`Link`] and hands it frames. What can be answered at once is; only a handler that
+//! has to wait becomes a future for the transport to drive.
+
+pub(crate) mod builtin;
+mod call;
+mod era;
+mod gate;
+mod mirror;
+mod outbox;
+mod request;
+mod response;
+mod session;
+
+use std::sync::Arc;
+
+use mcp_protocol::{
+    Feature, Method, Notification,
+    jsonrpc::{ErrorObject, Frame, Malformed, Message, code},
+    lifecycle::{Cancelled, Initialize},
+};
+use serde_json::value::RawValue;
+
+pub(crate) use self::{
+    call::Call,
+    gate::Gate,
+    mirror::Headers,
+    outbox::Outbox,
+    response::{Outgoing, Response},
+    session::Session,
+};
+use crate::{Identity, Server, task::BoxFuture};
+
+/// A way to one client: a stdio connection, or one HTTP exchange.
+pub(crate) struct Link {
+    pub(crate) server: Server,
+    pub(crate) gate: Arc<Gate>,
+    pub(crate) session: Arc<Session>,
+    pub(crate) identity: Identity,
+    pub(crate) outbox: Outbox,
+    pub(crate) carries: Carries,
+}
+
+/// What a link can carry beside responses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(dead_code, reason = "a stream carries everything")]
+pub(crate) enum Carries {
+    /// Nothing.
+    Responses,
+    /// Notifications about a request.
+    Notifications,
+    /// Those, and requests whose answers find their way back.
+    Requests,
+    /// All of that, for many requests on one stream.
+    Everything,
+}
+
+/// What became of a frame.
+pub(crate) enum Started<T> {
+    /// It needs no answer.
+    Silent,
+    /// This is its answer.
+    Done(T),
+    /// Its answer will come, unless it is cancelled.
+    Pending(BoxFuture<Option<T>>),
+}
+
+impl Link {
+    /// Takes a frame of `size` bytes. This waits only while the server is at its limit of requests.
+    pub(crate) async fn receive(
+        self: &Arc<Self>,
+        frame: Frame<'_>,
+        size: usize,
+        headers: Option<&dyn Headers>,
+    ) -> Started<Outgoing> {
+        match frame {
+            Frame::Message(message) => match self.message(message, size, headers).await {
+                Started::Silent => Started::Silent,
+                Started::Done(response) => Started::Done(Outgoing::One(response)),
+                Started::Pending(it) => {
+                    Started::Pending(Box::pin(async { it.await.map(Outgoing::One) }))
+                }
+            },
+            Frame::Batch(items) => self.batch(items, headers).await,
+        }
+    }
+
+    /// The answer to a frame that is no message.
+    pub(crate) fn refuse(&self, malformed: Malformed) -> Response {
+        tracing::debug!(error = %malformed.error, "refused a frame");
+        Response::refusal(malformed.id, self.session.revision(), malformed.error)
+    }
+
+    async fn message(
+        self: &Arc<Self>,
+        message: Message<'_>,
+        size: usize,
+        headers: Option<&dyn Headers>,
+    ) -> Started<Response> {
+        match message {
+            Message::Request(request) => return request::start(self, request, size, headers).await,
+            Message::Response(answer) => self.session.hear_answer(answer),
+            Message::Notification { method, params } if method == Cancelled::NAME => {
+                if let Ok(Cancelled { request_id, reason, .. }) = params.decode() {
+                    tracing::debug!(id = %request_id, reason, "cancelled");
+                    if self.session.cancel(&request_id) {
+                        self.gate.expect_a_slot();
+                    }
+                }
+            }
+            Message::Notification { .. } => {}
+        }
+        Started::Silent
+    }
+
+    async fn batch(
+        self: &Arc<Self>,
+        items: Vec<&RawValue>,
+        headers: Option<&dyn Headers>,
+    ) -> Started<Outgoing> {
+        let invalid = |id, why: &str| {
+            self.refuse(Malformed { id, error: ErrorObject::new(code::INVALID_REQUEST, why) })
+        };
+        let most = self.server.0.limits.requests_in_flight;
+        let refusal = if !self.session.revision().has(Feature::Batches) {
+            Some("Only revision 2025-03-26 has batches. Send each message alone.".to_owned())
+        } else if items.is_empty() || items.len() > most {
+            Some(format!("A batch must hold at least one message, and the limit is {most}."))
+        } else {
+            None
+        };
+        if let Some(why) = refusal {
+            return Started::Done(Outgoing::One(invalid(None, &why)));
+        }
+
+        let (mut responses, mut pending) = (Vec::new(), tokio::task::JoinSet::new());
+        for item in items {
+            match Message::parse(item.get()) {
+                Err(malformed) => responses.push(self.refuse(malformed)),
+                Ok(Message::Request(request)) if request.method == Initialize::NAME => {
+                    responses.push(invalid(Some(request.id), "`initialize` cannot be in a batch."));
+                }
+                Ok(message) => match self.message(message, item.get().len(), headers).await {
+                    Started::Silent => {}
+                    Started::Done(response) => responses.push(response),
+                    Started::Pending(response) => drop(pending.spawn(response)),
+                },
+            }
+        }
+        let whole = |all: Vec<Response>| (!all.is_empty()).then_some(Outgoing::Batch(all));
+        if pending.is_empty() {
+            return whole(responses).map_or(Started::Silent, Started::Done);
+        }
+        Started::Pending(Box::pin(async move {
+            while let Some(response) = pending.join_next().await {
+                responses.extend(response.ok().flatten());
+            }
+            whole(responses)
+        }))
+    }
+}

@@ -1,0 +1,89 @@
+//! Checking that a stateless request's headers say what its body says.
+//!
+//! A proxy may have routed or authorized the request by its headers alone, so a difference is refused.
+
+use mcp_protocol::{
+    Feature, Revision, headers,
+    jsonrpc::{Fields, code},
+    meta::RequestMeta,
+};
+use serde_json::Value;
+
+use crate::{Error, Identity, Quoted, Route};
+
+/// The headers of a transport that has them.
+pub(crate) trait Headers: Sync {
+    /// The header `name`, given in lower case. An error if it is repeated or not plain ASCII.
+    fn single(&self, name: &str) -> Result<Option<&str>, ()>;
+}
+
+pub(super) fn check_version(sent: &dyn Headers, meta: Option<&RequestMeta>) -> Result<(), Error> {
+    let Some(version) = meta.and_then(|meta| meta.protocol_version.as_deref()) else {
+        return Ok(());
+    };
+    if version.parse::<Revision>().is_ok_and(|revision| revision.has(Feature::Handshake))
+        && sent.single(headers::PROTOCOL_VERSION) == Ok(None)
+    {
+        return Ok(());
+    }
+    exactly(sent, headers::PROTOCOL_VERSION, version)
+}
+
+pub(super) fn check_method(sent: &dyn Headers, method: &str) -> Result<(), Error> {
+    exactly(sent, headers::METHOD, method)
+}
+
+pub(super) fn check_params(
+    sent: &dyn Headers,
+    route: &Route,
+    params: &Fields<'_>,
+    identity: &Identity,
+) -> Result<(), Error> {
+    if let Some(subject) = route.subject.and_then(|key| params.text(key)) {
+        encoded(sent, headers::NAME, Some(&subject), |text| text == subject)?;
+    }
+    for (name, value) in route.mirror.iter().flat_map(|mirror| mirror(params, identity)) {
+        let shown =
+            value.as_ref().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+        // `42.0` and `42` are the same number.
+        let number = value.as_ref().and_then(Value::as_f64);
+        encoded(sent, &name.to_ascii_lowercase(), shown.as_deref(), |text| {
+            Some(text) == shown.as_deref() || number.is_some() && text.parse().ok() == number
+        })?;
+    }
+    Ok(())
+}
+
+fn exactly(sent: &dyn Headers, name: &str, body: &str) -> Result<(), Error> {
+    match sent.single(name) {
+        Ok(Some(value)) if value == body => Ok(()),
+        header => Err(mismatch(name, header, Some(body))),
+    }
+}
+
+/// For a header whose value may be wrapped in base64.
+fn encoded(
+    sent: &dyn Headers,
+    name: &str,
+    body: Option<&str>,
+    matches: impl FnOnce(&str) -> bool,
+) -> Result<(), Error> {
+    match sent.single(name) {
+        Ok(None) if body.is_none() => Ok(()),
+        Ok(Some(value)) if headers::decode(value).is_some_and(|text| matches(&text)) => Ok(()),
+        header => Err(mismatch(name, header, body)),
+    }
+}
+
+fn mismatch(name: &str, header: Result<Option<&str>, ()>, body: Option<&str>) -> Error {
+    let header = match header {
+        Ok(Some(value)) => Quoted(value).to_string(),
+        Ok(None) => "missing".to_owned(),
+        Err(()) => "repeated or not plain ASCII".to_owned(),
+    };
+    let body = body.map_or("no such value".to_owned(), |text| Quoted(text).to_string());
+    Error::protocol(
+        code::HEADER_MISMATCH,
+        format!("The header `{name}` is {header}, but the body has {body}."),
+    )
+}

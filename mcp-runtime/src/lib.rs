@@ -1,0 +1,30 @@
+#![doc = include_str!("../README.md")]
+
+pub mod ask;
+pub mod middleware;
+pub mod schema;
+#[cfg(feature = "testing")]
+pub mod testing;
+
+mod caller;
+mod changes;
+mod context;
+mod dispatch;
+mod error;
+mod limits;
+mod reporter;
+mod seam;
+mod server;
+mod task;
+mod transport;
+
+pub use async_trait::async_trait;
+pub use caller::{Caller, Identity};
+pub use changes::Topic;
+pub use context::Context;
+pub use error::{Error, ErrorKind, Quoted};
+pub use limits::Limits;
+pub use mcp_protocol::lifecycle::Implementation;
+pub use reporter::{Logging, Reporter};
+pub use seam::{BuildError, Catalog, Listed, Mirrored, Mount, Primitive, Reply, Route, Work};
+pub use server::{Server, ServerBuilder};

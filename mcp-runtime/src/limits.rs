@@ -1,0 +1,48 @@
+//! The bounds on what a client can make a server hold.
+
+use std::time::Duration;
+
+/// The bounds on what a client can make a server hold. Change them with
+/// [`ServerBuilder::limits`](crate::ServerBuilder::limits).
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The longest line or body, in bytes.
+    pub frame_bytes: usize,
+    /// How deep arrays and objects may nest.
+    pub nesting: usize,
+    /// Requests running at once. A large request counts once more for every 256 KiB.
+    pub requests_in_flight: usize,
+    /// Output waiting for a client, in bytes. Past it, nothing more is read from that client.
+    pub queued_output_bytes: usize,
+    /// Items in one page of a list.
+    pub page_size: usize,
+    /// Streams of change notifications that are open at once.
+    pub subscriptions: usize,
+    /// Items that one stream or session may subscribe to.
+    pub subscribed_items: usize,
+    /// Rounds of questions in one request.
+    pub question_rounds: u32,
+    /// How long a question waits for its answer.
+    pub answer_timeout: Duration,
+    /// How long running requests may go on once the server is closing.
+    pub drain_timeout: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            frame_bytes: 16 << 20,
+            nesting: 64,
+            requests_in_flight: 1024,
+            queued_output_bytes: 4 << 20,
+            // Some hosts never ask for a second page.
+            page_size: 1000,
+            subscriptions: 4096,
+            subscribed_items: 256,
+            question_rounds: 16,
+            answer_timeout: Duration::from_secs(600),
+            drain_timeout: Duration::from_secs(30),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! JSON Schemas from Rust types, and values checked against them.
+//!
+//! Arguments that are right are decoded straight into their type. Only when that fails are they read again,
+//! to mend what a host has garbled and to explain what is really wrong.
+
+mod describe;
+mod fit;
+mod portable;
+mod written;
+
+use std::collections::HashMap;
+
+use mcp_protocol::{JsonObject, jsonrpc::Fields};
+use regex_lite::Regex;
+pub use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{
+    Value,
+    value::{RawValue, to_raw_value},
+};
+
+use self::fit::{Fit, Mode};
+use crate::{BuildError, Error, Quoted};
+
+/// The arguments of something that takes none.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+pub struct NoArguments {}
+
+/// A JSON Schema, ready to publish and to check values against.
+#[derive(Debug)]
+pub struct Schema {
+    published: JsonObject,
+    /// What is enforced. It differs from what is published only by [`Schema::offer`].
+    rules: Value,
+    /// Each property, and whether its Rust type alone enforces all that its schema says.
+    properties: Vec<(String, bool)>,
+    patterns: HashMap<String, Regex>,
+    /// Set if the schema was written by hand, so that no Rust type stands behind it.
+    written: Option<written::Validator>,
+}
+
+impl Schema {
+    /// The schema of what a `T` is decoded from, in the subset that every host takes. It must be an object's.
+    pub fn input<T: JsonSchema>() -> Result<Self, BuildError> {
+        let schema = portable::input::<T>()?;
+        if schema["type"] != "object" {
+            let name = T::schema_name();
+            return Err(BuildError::new(format!(
+                "arguments must be a struct with named fields, not `{name}`"
+            )));
+        }
+        Self::checked_here(schema)
+    }
+
+    /// The schema of what a `T` is encoded as, in the subset that every host takes.
+    pub fn output<T: JsonSchema>() -> Result<Self, BuildError> {
+        Self::checked_here(portable::output::<T>()?)
+    }
+
+    /// A schema written by hand. It is published as it is.
+    ///
+    /// Types, properties, lists, enums, bounds and patterns are checked here. A schema that says more, with
+    /// `$ref` or `anyOf` for instance, needs the feature `full-validation` and is refused without it.
+    pub fn written(schema: JsonObject) -> Result<Self, BuildError> {
+        let schema = Value::Object(schema);
+        let written = Some(written::Validator::new(&schema)?);
+        Ok(Self { written, ..Self::checked_here(schema)? })
+    }
+
+    pub(crate) fn checked_here(rules: Value) -> Result<Self, BuildError> {
+        let published = rules.as_object().cloned().unwrap_or_default();
+        let properties = rules["properties"].as_object().into_iter().flatten();
+        let properties = properties.map(|(name, it)| (name.clone(), fit::is_plain(it))).collect();
+        Ok(Self { published, properties, patterns: fit::patterns(&rules), rules, written: None })
+    }
+
+    /// The schema as it is published.
+    pub fn json(&self) -> &JsonObject {
+        &self.published
+    }
+
+    /// The names of its properties, in order.
+    pub fn properties(&self) -> impl Iterator<Item = &str> {
+        self.properties.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// Publishes `choices` as the `enum` of `property`, and leaves it to the handler to judge the value.
+    pub fn offer(&mut self, property: &str, choices: Vec<String>) {
+        let properties = self.published.get_mut("properties");
+        if let Some(Value::Object(schema)) = properties.and_then(|it| it.get_mut(property)) {
+            schema.insert("enum".to_owned(), choices.into());
+        }
+    }
+
+    /// Decodes `arguments`, an object. None is as good as an empty one.
+    ///
+    /// What the schema makes unambiguous is mended: a number or a boolean in quotes, `3.0` for an integer,
+    /// an array or an object sent as a string, null for an optional argument. For the rest, the
+    /// [error](crate::ErrorKind::InvalidArgument) names each argument at fault and what it takes.
+    pub fn decode<T: DeserializeOwned>(&self, arguments: Option<&RawValue>) -> Result<T, Error> {
+        let text = arguments.map_or("{}", RawValue::get);
+        if let Some(arguments) = self.decode_exact(text) {
+            return Ok(arguments);
+        }
+        let unreadable =
+            |error| Error::invalid_argument(format!("Unreadable arguments: {}.", reason(&error)));
+        self.decode_value(serde_json::from_str(text).map_err(unreadable)?)
+    }
+
+    /// Like [`decode`](Self::decode), for arguments that are parsed already.
+    pub fn decode_value<T: DeserializeOwned>(&self, arguments: Value) -> Result<T, Error> {
+        self.fit(arguments).map_err(Error::invalid_argument)
+    }
+
+    /// The fast path. None sends the arguments down the slow one.
+    fn decode_exact<T: DeserializeOwned>(&self, text: &str) -> Option<T> {
+        if self.written.is_some() {
+            return None;
+        }
+        let fields: Fields<'_> = serde_json::from_str(text).ok()?;
+        for (name, raw) in fields.iter() {
+            let (_, is_plain) = self.properties.iter().find(|(known, _)| known == name)?;
+            if !is_plain {
+                let mut value = Value::deserialize(raw).ok()?;
+                Fit::new(self, Mode::Exact)
+                    .run(&mut value, &self.rules["properties"][name])
+                    .ok()?;
+            }
+        }
+        fields.decode().ok()
+    }
+
+    pub(crate) fn fit<T: DeserializeOwned>(&self, mut value: Value) -> Result<T, String> {
+        self.check(&mut value, Mode::Input)?;
+        into_type(value)
+    }
+
+    fn check(&self, value: &mut Value, mode: Mode) -> Result<(), String> {
+        let fitted = Fit::new(self, mode).run(value, &self.rules);
+        match &self.written {
+            Some(validator) => validator.judge(value, fitted),
+            None => fitted,
+        }
+    }
+
+    /// Encodes `output` so that it fits the schema: an optional field that is null is left out.
+    pub fn encode(&self, output: &impl Serialize) -> Result<Box<RawValue>, Error> {
+        let encoded = to_raw_value(output).map_err(Error::internal)?;
+        let text = encoded.get();
+        // A line end can come only from raw JSON inside the output, and would break the frame.
+        if self.written.is_none() && !text.contains("null") && !text.contains(['\n', '\r']) {
+            return Ok(encoded);
+        }
+        let mut value: Value = serde_json::from_str(text).map_err(Error::internal)?;
+        self.check(&mut value, Mode::Output).map_err(|why| {
+            Error::internal(format_args!("an output does not fit its schema: {why}"))
+        })?;
+        to_raw_value(&value).map_err(Error::internal)
+    }
+}
+
+/// Decodes a value that fits its schema. The type may still object, and the error says where.
+pub(crate) fn into_type<T: DeserializeOwned>(value: Value) -> Result<T, String> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        match error.path().to_string().as_str() {
+            "." => format!("Invalid arguments: {}.", reason(error.inner())),
+            path => format!("{} is invalid: {}.", Quoted(path), reason(error.inner())),
+        }
+    })
+}
+
+/// What serde says, without a position in a text that the reader has not got, and without a huge value.
+pub(crate) fn reason(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    let text =
+        text.rsplit_once(" at line ").filter(|_| error.line() > 0).map_or(&*text, |(text, _)| text);
+    if text.len() <= 400 {
+        return text.to_owned();
+    }
+    let (head, tail) = (text.floor_char_boundary(100), text.ceil_char_boundary(text.len() - 200));
+    format!("{}…{}", &text[..head], &text[tail..])
+}

@@ -1,0 +1,302 @@
+//! One walk over a value and its schema, that mends what is unambiguous and reports the rest.
+//!
+//! It follows one branch of a union at most, so its cost is linear in the size of the value.
+
+use std::collections::{HashMap, HashSet};
+
+use mcp_protocol::JsonObject;
+use regex_lite::Regex;
+use serde_json::{Number, Value};
+
+use super::{Schema, describe};
+use crate::Quoted;
+
+/// A model can act on a few complaints at once, and no more.
+const MOST_PROBLEMS: usize = 5;
+/// JSON inside strings can nest deeper than the frame that carries it.
+const MOST_DEPTH: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// Mend nothing.
+    Exact,
+    /// Mend what hosts garble.
+    Input,
+    /// Only leave out optional nulls.
+    Output,
+}
+
+pub(super) struct Fit<'a> {
+    schema: &'a Schema,
+    mode: Mode,
+    problems: Vec<String>,
+}
+
+/// Where in the value the walk is.
+#[derive(Clone, Copy)]
+pub(super) enum Path<'a> {
+    Root,
+    Member(&'a Path<'a>, &'a str),
+    Item(&'a Path<'a>, usize),
+}
+
+impl<'a> Fit<'a> {
+    pub(super) fn new(schema: &'a Schema, mode: Mode) -> Self {
+        Self { schema, mode, problems: Vec::new() }
+    }
+
+    pub(super) fn run(mut self, value: &mut Value, rules: &'a Value) -> Result<(), String> {
+        self.walk(value, rules, Path::Root, 0);
+        if self.problems.is_empty() { Ok(()) } else { Err(self.problems.join(" ")) }
+    }
+
+    fn walk(&mut self, value: &mut Value, rules: &'a Value, path: Path<'_>, depth: usize) {
+        if self.problems.len() >= MOST_PROBLEMS {
+            return;
+        }
+        if depth > MOST_DEPTH {
+            return self
+                .problems
+                .push(format!("The arguments nest deeper than the limit of {MOST_DEPTH}."));
+        }
+        let rules = self.resolve(rules);
+        if self.mode == Mode::Input && !self.admits(value, rules) {
+            self.mend(value, rules);
+        }
+        if !self.admits(value, rules) {
+            let (wanted, found) = (self.wanted(rules, path), describe::value(value));
+            return self.problems.push(format!("{path} cannot be {found}; it takes {wanted}"));
+        }
+        match value {
+            Value::Object(members) => self.members(members, rules, path, depth),
+            Value::Array(items) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    let rules = rules["prefixItems"].get(index).unwrap_or(&rules["items"]);
+                    self.walk(item, rules, Path::Item(&path, index), depth + 1);
+                }
+            }
+            _ => {}
+        }
+        let mut candidates =
+            options(rules).iter().filter(|option| self.is_candidate(value, option));
+        if let (Some(only), None) = (candidates.next(), candidates.next()) {
+            self.walk(value, only, path, depth + 1);
+        }
+    }
+
+    fn members(
+        &mut self,
+        members: &mut JsonObject,
+        rules: &'a Value,
+        path: Path<'_>,
+        depth: usize,
+    ) {
+        let (known, others) = (&rules["properties"], &rules["additionalProperties"]);
+        let required = rules["required"].as_array().map_or(&[][..], Vec::as_slice);
+        if self.mode != Mode::Exact {
+            members.retain(|name, value| {
+                let Some(rules) = known.get(name).filter(|_| value.is_null()) else { return true };
+                self.admits(value, self.resolve(rules))
+            });
+        }
+        for (name, value) in members.iter_mut() {
+            let path = Path::Member(&path, name);
+            match known.get(name) {
+                Some(rules) => self.walk(value, rules, path, depth + 1),
+                None if rules.get("patternProperties").is_some() => {}
+                None if *others != false => self.walk(value, others, path, depth + 1),
+                None if self.problems.len() >= MOST_PROBLEMS => {}
+                None => self
+                    .problems
+                    .push(format!("There is no argument {path}; {}.", describe::names(known))),
+            }
+        }
+        for name in
+            required.iter().filter_map(Value::as_str).filter(|it| !members.contains_key(*it))
+        {
+            let path = Path::Member(&path, name);
+            let wanted = self.wanted(self.resolve(&known[name]), path);
+            self.problems.push(format!("{path} is missing; it takes {wanted}"));
+        }
+    }
+
+    fn resolve(&self, rules: &'a Value) -> &'a Value {
+        let pointer = rules["$ref"].as_str().and_then(|target| target.strip_prefix('#'));
+        pointer.and_then(|pointer| self.schema.rules.pointer(pointer)).unwrap_or(rules)
+    }
+
+    /// For a top-level argument, what was published says more: it has the choices on offer.
+    fn wanted(&self, rules: &Value, path: Path<'_>) -> String {
+        let published = match path {
+            Path::Member(Path::Root, name) => {
+                self.schema.published.get("properties").and_then(|it| it.get(name))
+            }
+            _ => None,
+        };
+        describe::schema(published.filter(|it| it.get("$ref").is_none()).unwrap_or(rules))
+    }
+
+    /// Whether `value` itself fits, whatever is inside it.
+    fn admits(&self, value: &Value, rules: &'a Value) -> bool {
+        let options = options(rules);
+        self.admits_alone(value, rules)
+            && (options.is_empty() || options.iter().any(|option| self.is_candidate(value, option)))
+    }
+
+    /// Whether this branch of a union could be the one: by type, by its required members and by its tag.
+    fn is_candidate(&self, value: &Value, option: &'a Value) -> bool {
+        let option = self.resolve(option);
+        let mut required =
+            option["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        self.admits_alone(value, option)
+            && (!value.is_object()
+                || required.all(|name| {
+                    let tag = option["properties"][name].get("const");
+                    value.get(name).is_some_and(|member| tag.is_none_or(|tag| tag == member))
+                }))
+    }
+
+    fn admits_alone(&self, value: &Value, rules: &Value) -> bool {
+        let Some(rules) = rules.as_object() else { return *rules != false };
+        rules.iter().all(|(keyword, rule)| {
+            let compare = |actual: f64, holds: fn(&f64, &f64) -> bool| {
+                rule.as_f64().is_none_or(|it| holds(&actual, &it))
+            };
+            match (keyword.as_str(), value) {
+                ("type", _) => kinds(rule).any(|kind| is_kind(value, kind)),
+                ("const", _) => same(rule, value),
+                ("enum", _) => {
+                    rule.as_array().is_none_or(|all| all.iter().any(|it| same(it, value)))
+                }
+                ("minimum", Value::Number(n)) => compare(float(n), f64::ge),
+                ("maximum", Value::Number(n)) => compare(float(n), f64::le),
+                ("exclusiveMinimum", Value::Number(n)) => compare(float(n), f64::gt),
+                ("exclusiveMaximum", Value::Number(n)) => compare(float(n), f64::lt),
+                ("minLength", Value::String(text)) => compare(text.chars().count() as f64, f64::ge),
+                ("maxLength", Value::String(text)) => compare(text.chars().count() as f64, f64::le),
+                ("pattern", Value::String(text)) => rule
+                    .as_str()
+                    .and_then(|it| self.schema.patterns.get(it))
+                    .is_none_or(|it| it.is_match(text)),
+                ("minItems", Value::Array(items)) => compare(items.len() as f64, f64::ge),
+                ("maxItems", Value::Array(items)) => compare(items.len() as f64, f64::le),
+                ("uniqueItems", Value::Array(items)) if *rule == true => {
+                    items.iter().map(Value::to_string).collect::<HashSet<_>>().len() == items.len()
+                }
+                _ => true,
+            }
+        })
+    }
+
+    /// Replaces `value` if exactly one other reading of it fits.
+    fn mend(&self, value: &mut Value, rules: &'a Value) {
+        let mut readings: Vec<Value> = match &*value {
+            Value::String(text) => {
+                let spelled = |it: &&Value| {
+                    it.as_str().is_some_and(|it| it.eq_ignore_ascii_case(text.trim()))
+                };
+                let choices =
+                    rules["enum"].as_array().into_iter().flatten().filter(spelled).cloned();
+                let boolean = [false, true]
+                    .into_iter()
+                    .filter(|it| text.trim().eq_ignore_ascii_case(&it.to_string()));
+                let parsed = serde_json::from_str::<Value>(text)
+                    .ok()
+                    .filter(|it| !it.is_string() && !it.is_boolean());
+                choices
+                    .chain(boolean.map(Value::from))
+                    .chain(parsed.map(|it| whole(&it).unwrap_or(it)))
+                    .collect()
+            }
+            // A fraction is left alone: 1.10 would become the text "1.1".
+            Value::Number(n) if n.is_f64() => whole(value).into_iter().collect(),
+            Value::Number(_) | Value::Bool(_) => vec![value.to_string().into()],
+            _ => Vec::new(),
+        };
+        readings.retain(|reading| self.admits(reading, rules));
+        if let [only] = readings.as_mut_slice() {
+            *value = only.take();
+        }
+    }
+}
+
+/// Whether decoding into the Rust type enforces all that `rules` says.
+pub(super) fn is_plain(rules: &Value) -> bool {
+    let is_scalar =
+        matches!(rules["type"].as_str(), Some("string" | "number" | "integer" | "boolean"));
+    let says_nothing = |keyword: &String| {
+        matches!(
+            keyword.as_str(),
+            "type" | "title" | "description" | "default" | "examples" | "format"
+        )
+    };
+    is_scalar && rules.as_object().is_some_and(|rules| rules.keys().all(says_nothing))
+}
+
+/// Every `pattern` in a schema that compiles.
+pub(super) fn patterns(rules: &Value) -> HashMap<String, Regex> {
+    let mut found = HashMap::new();
+    let mut rest = vec![rules];
+    while let Some(value) = rest.pop() {
+        let pattern = value["pattern"].as_str();
+        found.extend(pattern.and_then(|it| Some((it.to_owned(), Regex::new(it).ok()?))));
+        rest.extend(value.as_object().into_iter().flat_map(JsonObject::values));
+        rest.extend(value.as_array().into_iter().flatten());
+    }
+    found
+}
+
+pub(super) fn options(rules: &Value) -> &[Value] {
+    rules["anyOf"].as_array().or(rules["oneOf"].as_array()).map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn kinds(rule: &Value) -> impl Iterator<Item = &str> {
+    rule.as_array()
+        .map_or(std::slice::from_ref(rule), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str)
+}
+
+fn is_kind(value: &Value, kind: &str) -> bool {
+    match value {
+        Value::Null => kind == "null",
+        Value::Bool(_) => kind == "boolean",
+        Value::Number(number) => kind == "number" || kind == "integer" && !number.is_f64(),
+        Value::String(_) => kind == "string",
+        Value::Array(_) => kind == "array",
+        Value::Object(_) => kind == "object",
+    }
+}
+
+fn same(a: &Value, b: &Value) -> bool {
+    a == b || a.is_number() && a.as_f64() == b.as_f64()
+}
+
+fn float(number: &Number) -> f64 {
+    number.as_f64().unwrap_or(f64::NAN)
+}
+
+/// `3.0` as `3`, as far as a float holds integers exactly.
+fn whole(value: &Value) -> Option<Value> {
+    let number = value
+        .as_f64()
+        .filter(|n| value.is_f64() && n.fract() == 0.0 && n.abs() < 2_f64.powi(53))?;
+    Some((number as i64).into())
+}
+
+impl std::fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        fn spell(path: &Path<'_>) -> String {
+            match path {
+                Path::Root => String::new(),
+                Path::Member(Path::Root, name) => (*name).to_owned(),
+                Path::Member(parent, name) => format!("{}.{name}", spell(parent)),
+                Path::Item(parent, index) => format!("{}[{index}]", spell(parent)),
+            }
+        }
+        match self {
+            Self::Root => f.write_str("`arguments`"),
+            path => Quoted(&spell(path)).fmt(f),
+        }
+    }
+}
