@@ -1,0 +1,20 @@
+#![doc = include_str!("../README.md")]
+
+mod entry;
+mod from_fn;
+mod handler;
+mod input;
+mod output;
+mod registry;
+
+pub use from_fn::from_fn;
+pub use handler::Prompt;
+pub use mcp_protocol::{
+    Content,
+    completion::CompleteParams,
+    prompts::{GetPromptResult, PromptArgument, PromptInfo, PromptMessage},
+    resources::ResourceContents,
+};
+pub use mcp_runtime::{Context, Error, Implementation, Server, async_trait, schema::NoArguments};
+pub use output::PromptOutput;
+pub use registry::Prompts;

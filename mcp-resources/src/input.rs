@@ -1,0 +1,68 @@
+//! What goes into a resource: its URI, and nothing else, because the application only points at it.
+
+pub(crate) mod router;
+pub(crate) mod template;
+pub(crate) mod uri;
+
+use mcp_protocol::JsonObject;
+use mcp_runtime::{BuildError, Error, Quoted, schema::Schema};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use self::template::Template;
+use crate::Resource;
+
+pub(crate) struct Input {
+    /// None for a fixed URI.
+    pub(crate) template: Option<Template>,
+    schema: Schema,
+}
+
+impl Input {
+    /// The input of an `R` at `uri`. The variables of the URI and the fields of its type must agree.
+    pub(crate) fn of<R: Resource>(uri: &str) -> Result<Self, BuildError> {
+        uri::check_scheme(uri)?;
+        let template = uri.contains(['{', '}']).then(|| Template::parse(uri)).transpose()?;
+        let input = Self { template, schema: Schema::input::<R::Args>()? };
+
+        let is_struct =
+            input.schema.json().get("additionalProperties") == Some(&Value::Bool(false));
+        let has_field =
+            |name: &str| !is_struct || input.schema.properties().any(|field| field == name);
+        if let Some(name) = input.variables().find(|name| !has_field(name)) {
+            return Err(BuildError::new(format!("`Args` has no field for the variable `{name}`")));
+        }
+        if let Some(name) =
+            input.schema.properties().find(|name| input.variables().all(|it| it != *name))
+        {
+            return Err(BuildError::new(format!("the URI has no variable for the field `{name}`")));
+        }
+        Ok(input)
+    }
+
+    /// The variables in `uri`, if it fits the template.
+    pub(crate) fn matches(&self, uri: &str) -> Option<JsonObject> {
+        let is_list = |name: &str| self.schema.json()["properties"][name]["type"] == "array";
+        self.template.as_ref()?.matches(uri, is_list)
+    }
+
+    /// The texts become the fields' types here: `"7"` for a `u32`, say.
+    pub(crate) fn decode<A: DeserializeOwned>(&self, variables: JsonObject) -> Result<A, Error> {
+        self.schema.decode_value(variables.into())
+    }
+
+    pub(crate) fn ensure_known(&self, name: &str) -> Result<(), Error> {
+        if self.variables().any(|known| known == name) {
+            return Ok(());
+        }
+        let known = self.variables().collect::<Vec<_>>().join(", ");
+        Err(Error::invalid_argument(format!(
+            "There is no variable {}. This template has: {known}.",
+            Quoted(name)
+        )))
+    }
+
+    fn variables(&self) -> impl Iterator<Item = &str> {
+        self.template.iter().flat_map(Template::variables)
+    }
+}

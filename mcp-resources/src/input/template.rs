@@ -1,0 +1,259 @@
+//! RFC 6570 URI templates, run backwards: from a URI to its variables.
+//!
+//! A template becomes a regular expression, whose engine takes linear time on any URI. Values are decoded
+//! once, after matching.
+
+use mcp_protocol::JsonObject;
+use mcp_runtime::BuildError;
+use regex_lite::{Regex, escape};
+use serde_json::Value;
+
+use super::uri;
+
+pub(crate) struct Template {
+    /// The text before the first variable.
+    pub(super) prefix: String,
+    /// How much of it is fixed text. Of two templates that fit, the one with more wins.
+    pub(super) fixed_len: usize,
+    pattern: Regex,
+    /// One for each capture group of `pattern`.
+    groups: Vec<Group>,
+}
+
+enum Group {
+    /// One variable, found by its place. If it is exploded, `separator` is between its items.
+    Placed { variable: Variable, separator: char },
+    /// `name=value` pairs, in any subset and order.
+    Named { variables: Vec<Variable>, separator: char },
+}
+
+struct Variable {
+    name: String,
+    /// `{name*}`
+    exploded: bool,
+    /// `{name:3}`
+    most_chars: Option<usize>,
+}
+
+impl Template {
+    pub(super) fn parse(text: &str) -> Result<Self, BuildError> {
+        let mut pieces = text.split('{');
+        let prefix = literal(pieces.next().unwrap_or_default())?;
+        let (mut pattern, mut fixed_len) = (format!("^{}", escape(&prefix)), prefix.len());
+        let (mut groups, has_query) = (Vec::new(), text.contains("{?"));
+        let mut after_query = false;
+        for piece in pieces {
+            let (expression, tail) =
+                piece.split_once('}').ok_or_else(|| BuildError::new("a `{` is never closed"))?;
+            let operator = expression.chars().next().filter(|c| "+#./;?&".contains(*c));
+            let names = expression[operator.map_or(0, char::len_utf8)..].split(',');
+            let mut variables = names.map(Variable::parse).collect::<Result<Vec<_>, _>>()?;
+            match (operator, groups.last_mut()) {
+                // `{?a}{&b}` is one query.
+                (Some('&'), Some(Group::Named { variables: query, .. })) if after_query => {
+                    query.append(&mut variables)
+                }
+                (Some(first @ ('?' | '&' | ';')), _) => {
+                    let (separator, ends_at) = if first == ';' { (';', "/?#") } else { ('&', "#") };
+                    pattern += &format!("(?:[{first}]([^{ends_at}]*))?");
+                    groups.push(Group::Named { variables, separator });
+                }
+                _ => placed(operator, variables, has_query, &mut pattern, &mut groups),
+            }
+            after_query = matches!(operator, Some('?' | '&')) && tail.is_empty();
+            let tail = literal(tail)?;
+            fixed_len += tail.len();
+            pattern += &escape(&tail);
+        }
+        let pattern = Regex::new(&(pattern + "$")).map_err(BuildError::new)?;
+        Ok(Self { prefix, fixed_len, pattern, groups })
+    }
+
+    pub(super) fn variables(&self) -> impl Iterator<Item = &str> {
+        let variables = self.groups.iter().flat_map(|group| match group {
+            Group::Placed { variable, .. } => std::slice::from_ref(variable),
+            Group::Named { variables, .. } => variables,
+        });
+        variables.map(|variable| variable.name.as_str())
+    }
+
+    /// The variables in a [normalized](uri::normalize) URI: texts, or lists of them where `is_list` says so.
+    pub(super) fn matches(&self, uri: &str, is_list: impl Fn(&str) -> bool) -> Option<JsonObject> {
+        let captures = self.pattern.captures(uri)?;
+        let mut found = JsonObject::new();
+        let mut keep = |variable: &Variable, value: Value| {
+            // A variable that stands twice must have one value.
+            (*found.entry(&variable.name).or_insert_with(|| value.clone()) == value).then_some(())
+        };
+        for (group, capture) in self.groups.iter().zip(captures.iter().skip(1)) {
+            let Some(text) = capture.map(|capture| capture.as_str()) else { continue };
+            match group {
+                Group::Placed { variable, separator } if is_list(&variable.name) => {
+                    keep(
+                        variable,
+                        variable.list(text.split(if variable.exploded {
+                            *separator
+                        } else {
+                            ','
+                        }))?,
+                    )?;
+                }
+                Group::Placed { variable, .. } => keep(variable, variable.text(text)?)?,
+                Group::Named { variables, separator } => {
+                    let pairs = text.split(*separator).filter(|pair| !pair.is_empty());
+                    let pairs: Vec<_> =
+                        pairs.map(|pair| pair.split_once('=').unwrap_or((pair, ""))).collect();
+                    if !pairs.iter().all(|(name, _)| variables.iter().any(|it| it.name == *name)) {
+                        return None;
+                    }
+                    for variable in variables {
+                        let given = pairs.iter().filter(|(name, _)| *name == variable.name);
+                        match given.map(|(_, value)| *value).collect::<Vec<_>>().as_slice() {
+                            [] => {}
+                            all if is_list(&variable.name) => keep(
+                                variable,
+                                variable.list(all.iter().flat_map(|it| it.split(',')))?,
+                            )?,
+                            [only] => keep(variable, variable.text(only)?)?,
+                            _ => return None,
+                        }
+                    }
+                }
+            }
+        }
+        Some(found)
+    }
+}
+
+/// Adds an expression whose variables are found by their place: `{a,b}`, `{+a}`, `{#a}`, `{.a}` or `{/a}`.
+fn placed(
+    operator: Option<char>,
+    variables: Vec<Variable>,
+    has_query: bool,
+    pattern: &mut String,
+    groups: &mut Vec<Group>,
+) {
+    let (lead, separator, ends_at) = match operator {
+        Some('/') => ("/", '/', "/?#"),
+        Some('.') => (r"\.", '.', "./?#"),
+        Some('#') => ("#", ',', "#"),
+        Some(_) if has_query => ("", ',', "?#"),
+        Some(_) => ("", ',', "#"),
+        None => ("", ',', "/?#"),
+    };
+    for (index, variable) in variables.into_iter().enumerate() {
+        let lead = if index == 0 { lead.to_owned() } else { format!("[{separator}]") };
+        let item = format!("[^{ends_at}]+?");
+        let value = if variable.exploded && separator != ',' {
+            format!("{item}(?:[{separator}]{item})*?")
+        } else {
+            item
+        };
+        // What has a leading character is left out together with it.
+        *pattern +=
+            &if lead.is_empty() { format!("({value})") } else { format!("(?:{lead}({value}))?") };
+        groups.push(Group::Placed { variable, separator });
+    }
+}
+
+fn literal(text: &str) -> Result<String, BuildError> {
+    if text.contains('}') {
+        return Err(BuildError::new("a `}` closes nothing"));
+    }
+    Ok(uri::normalize(text).into_owned())
+}
+
+impl Variable {
+    fn parse(text: &str) -> Result<Self, BuildError> {
+        let invalid = || {
+            BuildError::new(format!(
+                "`{text}` is not a variable: write `name`, `name*` or `name:3`"
+            ))
+        };
+        let (name, exploded, most_chars) = match (text.strip_suffix('*'), text.split_once(':')) {
+            (Some(name), _) => (name, true, None),
+            (_, Some((name, most))) => (name, false, Some(most.parse().map_err(|_| invalid())?)),
+            _ => (text, false, None),
+        };
+        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c)) {
+            return Err(invalid());
+        }
+        Ok(Self { name: name.to_owned(), exploded, most_chars })
+    }
+
+    fn text(&self, encoded: &str) -> Option<Value> {
+        let text = uri::decode(encoded)?;
+        self.most_chars.is_none_or(|most| text.chars().count() <= most).then(|| text.into())
+    }
+
+    fn list<'a>(&self, items: impl Iterator<Item = &'a str>) -> Option<Value> {
+        items.map(|item| self.text(item)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[track_caller]
+    fn check(template: &str, uri: &str, expected: Value) {
+        let found =
+            Template::parse(template).unwrap().matches(&uri::normalize(uri), |name| name == "list");
+        assert_eq!(json!(found), expected);
+    }
+
+    #[test]
+    fn values_are_decoded_once_after_matching() {
+        check("x://rooms/{room}", "x://rooms/Sala%20Norte", json!({"room": "Sala Norte"}));
+        check("x://rooms/{room}", "x://rooms/Ático", json!({"room": "Ático"}));
+        check("x://rooms/{room}", "x://rooms/a%2Fb", json!({"room": "a/b"}));
+        check("x://rooms/{room}", "x://rooms/%2541", json!({"room": "%41"}));
+        check("x://rooms/{room}", "x://rooms/%%34%31", json!({"room": "%41"}));
+        check("x://rooms/{room}", "x://rooms/a/b", Value::Null);
+        check("x://rooms/{room}", "x://rooms/", Value::Null);
+        check("x://rooms/{room}", "x://rooms/%FF", Value::Null);
+    }
+
+    #[test]
+    fn query_variables_come_in_any_subset_and_order() {
+        for template in ["x://p{?a,b}", "x://p{?a}{&b}"] {
+            check(template, "x://p", json!({}));
+            check(template, "x://p?b=1", json!({"b": "1"}));
+            check(template, "x://p?b=%26&a=", json!({"a": "", "b": "&"}));
+            check(template, "x://p?c=1", Value::Null);
+            check(template, "x://p?a=1&a=2", Value::Null);
+        }
+        check("x://p?v=1{&a}", "x://p?v=1&a=2", json!({"a": "2"}));
+    }
+
+    #[test]
+    fn every_operator_of_the_rfc_matches() {
+        check("x://{a,b}", "x://1,2", json!({"a": "1", "b": "2"}));
+        check("x://{+path}/meta{?a}", "x://d/e/meta?a=1", json!({"path": "d/e", "a": "1"}));
+        check("x://p{#part}", "x://p#a/b", json!({"part": "a/b"}));
+        check("x://{name}{.ext}", "x://a.tar.gz", json!({"name": "a.tar", "ext": "gz"}));
+        check("x://p{/a,b}", "x://p/1", json!({"a": "1"}));
+        check("x://p{;a,b}/q", "x://p;b=2;a/q", json!({"a": "", "b": "2"}));
+        check("x://{a:2}", "x://abc", Value::Null);
+        check("x://{a}/{a}", "x://1/2", Value::Null);
+    }
+
+    #[test]
+    fn lists_are_split_before_they_are_decoded() {
+        check("x://p{/list*}", "x://p/a/b%2Fc", json!({"list": ["a", "b/c"]}));
+        check("x://{list}", "x://a,b%2Cc", json!({"list": ["a", "b,c"]}));
+        check("x://p{?list*}", "x://p?list=a&list=b", json!({"list": ["a", "b"]}));
+        check("x://p{/path*}", "x://p/a/b", json!({"path": "a/b"}));
+    }
+
+    #[test]
+    fn a_malformed_template_is_refused() {
+        for template in
+            ["x://{a", "x://a}", "x://{}", "x://{a b}", "x://{=a}", "x://{a:x}", "x://{a{b}}"]
+        {
+            assert!(Template::parse(template).is_err(), "{template}");
+        }
+    }
+}

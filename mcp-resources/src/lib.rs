@@ -1,0 +1,20 @@
+#![doc = include_str!("../README.md")]
+
+mod entry;
+mod from_fn;
+mod handler;
+mod input;
+mod output;
+mod registry;
+
+pub use from_fn::from_fn;
+pub use handler::Resource;
+pub use input::uri::encode;
+pub use mcp_protocol::{
+    CacheHint,
+    completion::CompleteParams,
+    resources::{ResourceContents, ResourceInfo},
+};
+pub use mcp_runtime::{Context, Error, Implementation, Server, async_trait, schema::NoArguments};
+pub use output::ResourceOutput;
+pub use registry::Resources;

@@ -1,0 +1,150 @@
+//! The resources of a server, and how they mount on it.
+
+use std::sync::Arc;
+
+use mcp_protocol::{
+    CacheHint, JsonObject,
+    completion::Reference,
+    resources::{
+        ListResources, ListTemplates, ReadResource, ResourceListChanged, ResourceUpdated, UriParams,
+    },
+};
+use mcp_runtime::{
+    BuildError, Catalog, Error, Identity, Listed, Mount, Primitive, Quoted, Route, Topic,
+};
+use parking_lot::RwLock;
+use serde_json::json;
+
+use crate::{
+    Resource,
+    entry::{Entry, Family, naming},
+    input::{router::Router, uri},
+};
+
+/// The resources of a server. Clones share them, so keep one to change the list while serving.
+#[derive(Debug, Clone)]
+pub struct Resources {
+    catalog: Catalog<Entry>,
+    templates: Catalog<Family>,
+    router: Arc<RwLock<Router>>,
+    updated: Topic,
+}
+
+impl Resources {
+    /// No resources yet.
+    pub fn new() -> Self {
+        let changed = Topic::new(ResourceListChanged);
+        Self {
+            catalog: Catalog::new(changed.clone()),
+            templates: Catalog::new(changed),
+            router: Arc::default(),
+            updated: Topic::new(ResourceUpdated),
+        }
+    }
+
+    /// Adds a resource before serving. A mistake in it, or a second one at its URI, fails the server's `build`.
+    #[must_use]
+    pub fn with(self, resource: impl Resource) -> Self {
+        match Entry::new(resource) {
+            Ok(entry) if self.route_to(&entry) => self.templates.declare(Ok(entry.into())),
+            entry => self.catalog.declare(entry),
+        }
+        self
+    }
+
+    /// Lets clients cache the lists.
+    #[must_use]
+    pub fn cache(self, hint: CacheHint) -> Self {
+        self.catalog.cache(hint);
+        self.templates.cache(hint);
+        self
+    }
+
+    /// Adds or replaces a resource while serving, and tells clients.
+    pub fn insert(&self, resource: impl Resource) -> Result<(), BuildError> {
+        Entry::new(resource).map(|entry| match self.route_to(&entry) {
+            true => self.templates.insert(entry.into()),
+            false => self.catalog.insert(entry),
+        })
+    }
+
+    /// Removes a resource or a template and tells clients, if it was there.
+    pub fn remove(&self, uri: &str) -> bool {
+        self.router.write().remove(uri);
+        self.templates.remove(uri) || self.catalog.remove(&uri::normalize(uri))
+    }
+
+    /// Tells those who subscribed to `uri` that its contents have changed.
+    pub fn updated(&self, uri: &str) {
+        let uri = uri::normalize(uri);
+        self.updated_where(|subscribed, _| subscribed == uri);
+    }
+
+    /// Tells each subscriber for whose URI and identity `concerns` is true.
+    pub fn updated_where(&self, concerns: impl Fn(&str, &Identity) -> bool) {
+        self.updated
+            .notify_where(|subscribed, identity| concerns(&uri::normalize(subscribed), identity));
+    }
+
+    /// Whether `entry` is a template. If it is, URIs are tried against it from now on.
+    fn route_to(&self, entry: &Entry) -> bool {
+        entry.input.template.as_ref().map(|it| self.router.write().add(entry.key(), it)).is_some()
+    }
+
+    /// A fixed URI comes first, and then the most specific template.
+    fn find(&self, uri: &str, identity: &Identity) -> Result<(Arc<Entry>, JsonObject), Error> {
+        if uri.len() > uri::MOST_BYTES {
+            return Err(Error::invalid_argument(format!(
+                "The URI is longer than the limit of {} bytes.",
+                uri::MOST_BYTES
+            )));
+        }
+        let normal = uri::normalize(uri);
+        let fixed = self.catalog.get(&normal, identity).map(|entry| (entry, JsonObject::new()));
+        let from_template = || {
+            self.router.read().candidates(&normal).find_map(|key| {
+                let entry = Arc::clone(&self.templates.get(key, identity)?.entry);
+                entry.input.matches(&normal).map(|variables| (entry, variables))
+            })
+        };
+        fixed.or_else(from_template).ok_or_else(|| {
+            let message = format!(
+                "No resource at {}. See `resources/list` and `resources/templates/list`.",
+                Quoted(uri)
+            );
+            naming(uri, Error::not_found(message))
+        })
+    }
+}
+
+impl Default for Resources {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Primitive for Resources {
+    fn mount(self, mount: &mut Mount) {
+        mount.capability("resources", json!({ "listChanged": true, "subscribe": true }));
+        self.catalog.mount(ListResources, mount);
+        self.templates.mount(ListTemplates, mount);
+
+        let this = self.clone();
+        mount.route(Route::raw(ReadResource, move |params, cx| {
+            let UriParams { uri, .. } = Route::decode(params)?;
+            let (entry, variables) = this.find(&uri, cx.caller().identity())?;
+            Ok(entry.read(uri, variables, cx))
+        }));
+        let this = self.clone();
+        mount.guarded_topic(&self.updated, move |uri, identity| this.find(uri, identity).is_ok());
+        mount.completion(Reference::RESOURCE, move |typing, cx| {
+            let template = typing.reference.uri.as_deref().unwrap_or_default();
+            let is_fixed =
+                self.catalog.get(&uri::normalize(template), cx.caller().identity()).is_some();
+            let family = self.templates.find(template, cx.caller().identity());
+            async move {
+                if is_fixed { Ok(Vec::new()) } else { family?.entry.complete(typing, cx).await }
+            }
+        });
+    }
+}

@@ -1,0 +1,84 @@
+//! A tool in the registry: checked once, and with its types erased.
+
+use std::sync::Arc;
+
+use mcp_protocol::tools::{ListTools, ToolInfo};
+use mcp_runtime::{BuildError, Context, Identity, Listed, Work, schema::Schema};
+use serde_json::value::RawValue;
+
+use crate::{
+    Tool,
+    input::Input,
+    output::{self, sealed::Output},
+};
+
+pub(crate) struct Entry {
+    info: ToolInfo,
+    pub(crate) input: Input,
+    output: Option<Schema>,
+    tool: Box<dyn Erased>,
+}
+
+impl Entry {
+    pub(crate) fn new<T: Tool>(tool: T) -> Result<Self, BuildError> {
+        let mut info = tool.info();
+        let mistake = |why: BuildError| BuildError::new(format!("tool `{}`: {why}", info.name));
+        check_name(&info.name).map_err(mistake)?;
+        let input = Input::of(&tool, info.input_schema.clone()).map_err(mistake)?;
+        let output = info.output_schema.clone().map(Schema::written).or_else(T::Output::schema);
+        let output = output.transpose().map_err(mistake)?;
+        info.input_schema = input.schema().clone();
+        info.output_schema = output.as_ref().map(|schema| schema.json().clone());
+        Ok(Self { info, input, output, tool: Box::new(Arc::new(tool)) })
+    }
+
+    pub(crate) fn call(self: Arc<Self>, arguments: Option<&RawValue>, cx: Context) -> Work {
+        self.tool.call(Arc::clone(&self), arguments, cx)
+    }
+}
+
+impl Listed for Entry {
+    type List = ListTools;
+    const NOUN: &'static str = "tool";
+
+    fn key(&self) -> &str {
+        &self.info.name
+    }
+
+    fn info(&self) -> &ToolInfo {
+        &self.info
+    }
+
+    fn allows(&self, identity: &Identity) -> bool {
+        self.tool.allows(identity)
+    }
+}
+
+trait Erased: Send + Sync {
+    fn call(&self, entry: Arc<Entry>, arguments: Option<&RawValue>, cx: Context) -> Work;
+    fn allows(&self, identity: &Identity) -> bool;
+}
+
+impl<T: Tool> Erased for Arc<T> {
+    fn call(&self, entry: Arc<Entry>, arguments: Option<&RawValue>, cx: Context) -> Work {
+        let (tool, args) = (Arc::clone(self), entry.input.decode(arguments));
+        Box::pin(async move {
+            let outcome =
+                async { T::call(&tool, args?, cx).await?.into_result(entry.output.as_ref()) };
+            output::reply(outcome.await)
+        })
+    }
+
+    fn allows(&self, identity: &Identity) -> bool {
+        T::allows(self, identity)
+    }
+}
+
+/// The spec's rule. Model providers refuse a whole request over one name that breaks it.
+fn check_name(name: &str) -> Result<(), BuildError> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+    if (1..=128).contains(&name.len()) && name.chars().all(is_allowed) {
+        return Ok(());
+    }
+    Err(BuildError::new("a name is 1 to 128 ASCII letters, digits, `_`, `-` and `.`"))
+}

@@ -1,0 +1,51 @@
+//! What goes into a tool: typed JSON, described by a schema, because a model writes it.
+
+use mcp_protocol::{JsonObject, headers::Mirror};
+use mcp_runtime::{BuildError, Error, Mirrored, schema::Schema};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, value::RawValue};
+
+use crate::Tool;
+
+pub(crate) struct Input {
+    schema: Schema,
+    mirrors: Vec<Mirror>,
+}
+
+impl Input {
+    /// The input of `tool`: the schema `written` by hand, or if that is empty, the one of its type.
+    pub(crate) fn of<T: Tool>(tool: &T, written: JsonObject) -> Result<Self, BuildError> {
+        let mut schema = match written.get("type") {
+            _ if written.is_empty() => Schema::input::<T::Args>()?,
+            Some(kind) if kind == "object" => Schema::written(written)?,
+            _ => return Err(BuildError::new(r#"its input schema must have "type": "object""#)),
+        };
+        for argument in schema.properties().map(str::to_owned).collect::<Vec<_>>() {
+            if let Some(choices) = tool.choices(&argument) {
+                schema.offer(&argument, choices);
+            }
+        }
+        let mirrors = Mirror::find_all(schema.json()).map_err(BuildError::new)?;
+        Ok(Self { schema, mirrors })
+    }
+
+    pub(crate) fn schema(&self) -> &JsonObject {
+        self.schema.json()
+    }
+
+    pub(crate) fn decode<A: DeserializeOwned>(
+        &self,
+        arguments: Option<&RawValue>,
+    ) -> Result<A, Error> {
+        self.schema.decode(arguments)
+    }
+
+    /// The HTTP headers that must repeat some of `arguments`.
+    pub(crate) fn mirrored(&self, arguments: Option<&RawValue>) -> Mirrored {
+        if self.mirrors.is_empty() {
+            return Mirrored::new();
+        }
+        let arguments = arguments.and_then(|raw| Value::deserialize(raw).ok()).unwrap_or_default();
+        self.mirrors.iter().map(|it| (it.header().to_owned(), it.value(&arguments))).collect()
+    }
+}

@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod entry;
+mod from_fn;
+mod handler;
+mod input;
+mod output;
+mod registry;
+
+pub use from_fn::from_fn;
+pub use handler::Tool;
+pub use mcp_protocol::{
+    Content, JsonObject,
+    tools::{CallToolResult, ToolInfo},
+};
+pub use mcp_runtime::{Context, Error, Implementation, Server, async_trait, schema::NoArguments};
+pub use output::{Structured, ToolOutput};
+pub use registry::Tools;
