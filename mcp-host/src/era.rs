@@ -1,0 +1,143 @@
+//! Finding out which era a server speaks, and making requests in either.
+
+use std::{sync::Arc, time::Duration};
+
+use mcp_protocol::{
+    Downgrade, Empty, Feature, JsonObject, Method, Notification, Revision,
+    input::InputRequired,
+    jsonrpc::code,
+    lifecycle::{
+        Discover, DiscoverResult, Implementation, Initialize, InitializeParams, Initialized,
+    },
+    meta::{RequestFields, ResultFields, SERVER_INFO},
+    reporting::SetLevel,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{Error, Host, connection::Connection};
+
+/// A server of the handshake era may never answer a method that it does not know.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
+const MOST_QUESTION_ROUNDS: usize = 32;
+
+/// Tries the stateless era, and falls back on the handshake, as the spec describes.
+pub(crate) async fn meet(connection: Arc<Connection>) -> Result<Host, Error> {
+    let (pinned, timeout) = (connection.options.revision, connection.options.timeout);
+    if pinned.is_some_and(|revision| revision.has(Feature::Handshake)) {
+        return shake_hands(connection).await;
+    }
+    let patience = if pinned.is_some() { timeout } else { timeout.min(PROBE_TIMEOUT) };
+    let plain = RequestFields::default();
+    let probe = connection.exchange(Discover::NAME, None, json!({}), &plain, patience).await;
+    let supported: Vec<String> = match probe {
+        Ok(result) => match DiscoverResult::deserialize(&result) {
+            Ok(found) if found.supported_versions.contains(&connection.revision().to_string()) => {
+                let server = Implementation::deserialize(&result["_meta"][SERVER_INFO]).ok();
+                let (capabilities, instructions) = (found.capabilities, found.instructions);
+                return Ok(Host { connection, server, capabilities, instructions });
+            }
+            Ok(found) => found.supported_versions,
+            Err(_) if pinned.is_none() => return shake_hands(connection).await,
+            Err(error) => return Err(error.into()),
+        },
+        Err(Error::Server(error)) if error.code == code::UNSUPPORTED_VERSION => {
+            Vec::deserialize(&error.data.unwrap_or_default()["supported"]).unwrap_or_default()
+        }
+        // Which error an older server gives is anyone's guess, so any will do.
+        Err(error) if pinned.is_none() && error.may_mean_an_older_server() => {
+            return shake_hands(connection).await;
+        }
+        Err(error) => return Err(error),
+    };
+    let has_handshake =
+        |version: &String| version.parse::<Revision>().is_ok_and(|it| it.has(Feature::Handshake));
+    if pinned.is_none() && supported.iter().any(has_handshake) {
+        return shake_hands(connection).await;
+    }
+    Err(Error::Unsupported(format!(
+        "the server speaks only these revisions: {}",
+        supported.join(", ")
+    )))
+}
+
+pub(crate) async fn shake_hands(connection: Arc<Connection>) -> Result<Host, Error> {
+    let options = &connection.options;
+    let proposed = options.revision.unwrap_or(Revision::LATEST_HANDSHAKE);
+    connection.speak(proposed);
+    let (mut info, mut capabilities) = (options.info.clone(), options.capabilities.clone());
+    info.downgrade(proposed);
+    capabilities.downgrade(proposed);
+    let result =
+        request::<Initialize>(&connection, &InitializeParams::new(proposed, capabilities, info))
+            .await?;
+
+    let offered =
+        result.protocol_version.parse::<Revision>().ok().filter(|it| it.has(Feature::Handshake));
+    let Some(revision) =
+        offered.filter(|offered| options.revision.is_none_or(|pinned| pinned == *offered))
+    else {
+        let offered = result.protocol_version;
+        return Err(Error::Unsupported(format!(
+            "the server offers revision {offered} in place of {proposed}"
+        )));
+    };
+    connection.speak(revision);
+    connection.notify(Initialized::NAME, &Empty {}).await?;
+    if let Some(level) = options.log_level.filter(|_| result.capabilities.has(&["logging"])) {
+        request::<SetLevel>(&connection, &SetLevel { level }).await?;
+    }
+    let (server, capabilities, instructions) =
+        (Some(result.server_info), result.capabilities, result.instructions);
+    Ok(Host { connection, server, capabilities, instructions })
+}
+
+pub(crate) async fn request<M: Method>(
+    connection: &Arc<Connection>,
+    params: &M::Params,
+) -> Result<M::Result, Error> {
+    Ok(serde_json::from_value(request_json::<M>(connection, params).await?)?)
+}
+
+/// Sends a request, and again with the answers for as long as its result is questions.
+pub(crate) async fn request_json<M: Method>(
+    connection: &Arc<Connection>,
+    params: &M::Params,
+) -> Result<Value, Error> {
+    let (params, timeout) = (serde_json::to_value(params)?, connection.options.timeout);
+    let mut retry = RequestFields::default();
+    for _ in 0..=MOST_QUESTION_ROUNDS {
+        let result =
+            connection.exchange(M::NAME, M::SUBJECT, params.clone(), &retry, timeout).await?;
+        match result["resultType"].as_str() {
+            None | Some(ResultFields::COMPLETE) => return Ok(result),
+            Some(ResultFields::INPUT_REQUIRED) if M::MAY_ASK => {}
+            Some(other) => {
+                return Err(Error::Protocol(format!(
+                    "`{}` gave a result of the type `{other}`",
+                    M::NAME
+                )));
+            }
+        }
+        let asked = InputRequired::deserialize(result)?;
+        let mut answers = JsonObject::new();
+        for (key, question) in asked.input_requests.into_iter().flatten() {
+            answers.insert(key, connection.ask(question).await.map_err(Error::Unanswered)?);
+        }
+        retry.input_responses = Some(answers).filter(|answers| !answers.is_empty());
+        retry.request_state = asked.request_state;
+    }
+    Err(Error::Protocol(format!("it was still asking after {MOST_QUESTION_ROUNDS} rounds")))
+}
+
+impl Error {
+    fn may_mean_an_older_server(&self) -> bool {
+        match self {
+            Self::Server(error) => {
+                ![code::HEADER_MISMATCH, code::MISSING_CAPABILITY].contains(&error.code)
+            }
+            Self::Timeout(_) => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! How talking to a server fails.
+
+use std::{io, time::Duration};
+
+use mcp_protocol::jsonrpc::ErrorObject;
+
+/// Why a request got no result. A tool that fails is not one of these: it gives a result with `isError`.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The server answered with an error.
+    #[error(transparent)]
+    Server(#[from] ErrorObject),
+    /// The server's program could not be started.
+    #[error("cannot start `{program}`: {cause}")]
+    #[non_exhaustive]
+    Spawn {
+        /// The program.
+        program: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The server has exited, or has closed the connection.
+    #[error("the server has closed the connection")]
+    Closed,
+    /// No answer came in this time. The request was cancelled.
+    #[error("the server did not answer within {0:?}")]
+    Timeout(Duration),
+    /// What the server sent is not what the protocol allows.
+    #[error("the server broke the protocol: {0}")]
+    Protocol(String),
+    /// The server does not offer what was asked for.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A question of the server's was not answered, so its request cannot go on.
+    #[error("the server asked a question, and {0}")]
+    Unanswered(String),
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Protocol(error.to_string())
+    }
+}

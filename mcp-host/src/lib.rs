@@ -1,0 +1,20 @@
+#![doc = include_str!("../README.md")]
+
+mod builder;
+mod connection;
+mod era;
+mod error;
+mod host;
+mod notices;
+mod questions;
+mod seat;
+mod transport;
+
+pub use builder::HostBuilder;
+pub use connection::Direction;
+pub use error::Error;
+pub use host::Host;
+pub use mcp_protocol::{Application, Model, Revision, User, lifecycle::Implementation};
+pub use notices::{Notice, Notices, Watch};
+pub use questions::{Answers, Asked};
+pub use seat::{MayDecide, Seat, Seats};

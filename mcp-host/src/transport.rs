@@ -1,0 +1,29 @@
+//! Moving frames to and from a server.
+
+pub(crate) mod stream;
+
+use async_trait::async_trait;
+use mcp_protocol::Revision;
+use serde_json::Value;
+
+use crate::Error;
+
+/// The longest frame that a server may send.
+const MOST_FRAME_BYTES: usize = 64 << 20;
+
+/// A message on its way out, with what a transport may have to mirror of it.
+#[allow(dead_code, reason = "a stream needs only the text")]
+pub(crate) struct Outbound {
+    pub(crate) text: String,
+    pub(crate) message: Value,
+    /// The parameter that says what a request is about.
+    pub(crate) subject: Option<&'static str>,
+    pub(crate) revision: Revision,
+}
+
+/// Incoming frames go to [`Connection::receive`](crate::connection::Connection::receive).
+#[async_trait]
+pub(crate) trait Transport: Send + Sync {
+    async fn send(&self, outbound: Outbound) -> Result<(), Error>;
+    async fn close(&self) -> Result<(), Error>;
+}

@@ -1,0 +1,130 @@
+//! The host against scripted servers, well behaved and not.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+use std::time::Duration;
+
+use mcp_host::{Error, Host, HostBuilder, Implementation, Revision};
+use serde_json::{Value, json};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    sync::mpsc,
+};
+
+fn builder() -> HostBuilder {
+    Host::builder(Implementation::new("test", "0"))
+}
+
+/// A server that answers each request with the members that `script` gives, or not at all for null, or by
+/// hanging up for false. It prints a banner first. Returns what it has heard, too.
+async fn connect(
+    host: HostBuilder,
+    script: impl Fn(&str, &Value) -> Value + Send + 'static,
+) -> (Result<Host, Error>, mpsc::UnboundedReceiver<Value>) {
+    let ((ours, theirs), (heard, hearing)) = (tokio::io::duplex(4096), mpsc::unbounded_channel());
+    tokio::spawn(async move {
+        let (input, mut output) = tokio::io::split(theirs);
+        output.write_all(b"Starting up\xff...\n\n").await.unwrap();
+        let mut lines = BufReader::new(input).lines();
+        while let Ok(Some(line)) = lines.next_line().await {
+            let message: Value = serde_json::from_str(&line).unwrap();
+            let mut answer = script(message["method"].as_str().unwrap(), &message["params"]);
+            if answer == false {
+                return;
+            } else if answer.is_object() && message.get("id").is_some() {
+                (answer["jsonrpc"], answer["id"]) = (json!("2.0"), message["id"].clone());
+                output.write_all(format!("{answer}\n").as_bytes()).await.unwrap();
+            }
+            let _ = heard.send(message);
+        }
+    });
+    (host.connect(tokio::io::split(ours)).await, hearing)
+}
+
+fn older(
+    probe: Value,
+    rest: impl Fn(&Value) -> Value + Send + 'static,
+) -> impl Fn(&str, &Value) -> Value + Send {
+    move |method, params| match method {
+        "server/discover" => probe.clone(),
+        "initialize" => json!({ "result": {
+            "protocolVersion": "2025-03-26", "capabilities": {}, "serverInfo": { "name": "old", "version": "1" },
+        } }),
+        "notifications/initialized" => Value::Null,
+        _ => rest(params),
+    }
+}
+
+fn error(code: i64, data: Value) -> Value {
+    json!({ "error": { "code": code, "message": "no", "data": data } })
+}
+
+#[tokio::test(start_paused = true)]
+async fn any_other_answer_to_the_probe_or_none_leads_to_the_handshake() {
+    let supported = error(-32022, json!({ "supported": ["2025-03-26"] }));
+    for probe in [
+        error(-32601, Value::Null),
+        error(-32602, Value::Null),
+        json!({ "result": {} }),
+        supported,
+        Value::Null,
+    ] {
+        let host = connect(builder(), older(probe, |_| Value::Null)).await.0.unwrap();
+        assert_eq!(
+            (host.revision(), &*host.server().unwrap().name),
+            (Revision::V2025_03_26, "old")
+        );
+    }
+}
+
+#[tokio::test]
+async fn no_shared_revision_is_an_error_that_names_the_server_s() {
+    let newer = older(error(-32022, json!({ "supported": ["2030-01-01"] })), |_| Value::Null);
+    assert!(connect(builder(), newer).await.0.unwrap_err().to_string().contains("2030-01-01"));
+    let pinned =
+        connect(builder().revision(Revision::V2025_11_25), older(Value::Null, |_| Value::Null))
+            .await
+            .0;
+    assert!(pinned.unwrap_err().to_string().contains("offers revision 2025-03-26"));
+}
+
+#[tokio::test]
+async fn a_list_is_followed_to_its_last_page_unless_it_has_none() {
+    let pages = |last: Value| {
+        older(error(-32601, Value::Null), move |params| match params["cursor"].as_str() {
+            None => json!({ "result": { "prompts": [{ "name": "a" }], "nextCursor": "" } }),
+            Some(_) => json!({ "result": { "prompts": [{ "name": "b" }], "nextCursor": last } }),
+        })
+    };
+    let user = connect(builder(), pages(Value::Null)).await.0.unwrap().seats().user;
+    assert_eq!(user.prompts().await.unwrap().len(), 2);
+    let user = connect(builder(), pages(json!(""))).await.0.unwrap().seats().user;
+    assert!(user.prompts().await.unwrap_err().to_string().contains("do not end"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_request_that_takes_too_long_is_cancelled() {
+    let silent = older(error(-32601, Value::Null), |_| Value::Null);
+    let (host, mut heard) = connect(builder().timeout(Duration::from_secs(2)), silent).await;
+    let model = host.unwrap().seats().model;
+    assert!(matches!(model.tools().await, Err(Error::Timeout(_))));
+    while heard.recv().await.unwrap()["method"] != "tools/list" {}
+    assert_eq!(heard.recv().await.unwrap()["method"], "notifications/cancelled");
+}
+
+#[tokio::test]
+async fn a_server_that_dies_fails_every_request() {
+    let model = connect(builder(), older(error(-32601, Value::Null), |_| json!(false)))
+        .await
+        .0
+        .unwrap()
+        .seats()
+        .model;
+    assert!(matches!(model.tools().await, Err(Error::Closed)));
+    assert!(matches!(model.tools().await, Err(Error::Closed)));
+}
+
+#[tokio::test]
+async fn a_program_that_does_not_exist_is_named() {
+    let error = builder().spawn(std::process::Command::new("no-such-server")).await.unwrap_err();
+    assert!(error.to_string().starts_with("cannot start `no-such-server`"));
+}
