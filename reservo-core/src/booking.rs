@@ -1,0 +1,78 @@
+//! A booking, as it is stored.
+
+use jiff::Timestamp;
+
+use crate::{Error, ErrorKind, Interval, Money, Terms, error::Said};
+
+const MOST_TITLE_CHARS: usize = 200;
+
+/// A room, taken for a time.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Booking {
+    /// Random, so that it says nothing of other bookings.
+    pub id: String,
+    /// Whose it is.
+    pub member: String,
+    /// The room's name when it was booked.
+    pub room: String,
+    /// When.
+    pub time: Interval,
+    /// What for. It may be empty.
+    pub title: String,
+    /// What it costs, fixed when it was made.
+    pub price: Money,
+    /// Its cancellation terms, fixed when it was made.
+    pub terms: Terms,
+    /// Set once it is cancelled.
+    pub cancellation: Option<Cancellation>,
+}
+
+/// How a booking was cancelled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cancellation {
+    /// When.
+    pub at: Timestamp,
+    /// What came back. The rest of the price is the fee.
+    pub refund: Money,
+}
+
+impl Booking {
+    /// The last moment at which cancelling costs nothing, if the terms have one.
+    pub fn free_cancellation_until(&self) -> Option<Timestamp> {
+        self.terms.free_until(self.time.start)
+    }
+
+    /// What was refunded, or what would be if it were cancelled at `now`.
+    pub(crate) fn refund(&self, now: Timestamp) -> Money {
+        let due = || self.price.times(self.terms.refund_percent(self.time.start, now), 100);
+        self.cancellation.map_or_else(due, |cancellation| cancellation.refund)
+    }
+}
+
+/// `prefix` and twelve characters that are hard to misread.
+pub(crate) fn new_id(prefix: &str) -> Result<String, Error> {
+    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+    let random = getrandom::u64().map_err(|error| {
+        Error::new(ErrorKind::Storage, format!("The system gave no random number: {error}"))
+    })?;
+    let digits = (0..12).map(|place| char::from(ALPHABET[(random >> (5 * place)) as usize % 32]));
+    Ok(prefix.chars().chain(digits).collect())
+}
+
+pub(crate) fn check_title(title: &str) -> Result<String, Error> {
+    let title = title.trim();
+    if title.chars().count() > MOST_TITLE_CHARS {
+        return Err(Error::invalid(format!(
+            "`title` is longer than the limit of {MOST_TITLE_CHARS} characters."
+        )));
+    }
+    if title.contains(|c: char| c.is_control() && !"\t\r\n".contains(c)) {
+        return Err(Error::invalid(format!(
+            "`title` {} holds a control character. Use plain text.",
+            Said(title)
+        )));
+    }
+    Ok(title.to_owned())
+}

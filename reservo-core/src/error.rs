@@ -1,0 +1,53 @@
+//! Why something could not be done, in words that say what would work.
+
+use std::fmt;
+
+/// A refusal or a failure. Its text is meant for whoever asked.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// What kind of [`Error`] it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// What was asked breaks a rule, or cannot be read.
+    Invalid,
+    /// What was named does not exist, or not for this member.
+    NotFound,
+    /// The room is taken.
+    Clash,
+    /// It would cost more than was agreed to.
+    NotAgreed,
+    /// The database failed.
+    Storage,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// What kind it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+/// Someone's text inside a message: in quotes, on one line, and cut short if it is long.
+pub(crate) struct Said<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Said<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let end = self.0.floor_char_boundary(80);
+        let shown = self.0[..end].replace(char::is_control, " ");
+        write!(f, "\"{shown}{}\"", if end < self.0.len() { "…" } else { "" })
+    }
+}

@@ -1,0 +1,101 @@
+//! Money, in whole minor units. No amount is ever a float.
+
+use std::fmt;
+
+/// A currency of ISO 4217.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Currency(iso_currency::Currency);
+
+impl Currency {
+    pub(crate) const USD: Self = Self(iso_currency::Currency::USD);
+
+    /// The currency with this code, in any letter case.
+    pub fn from_code(code: &str) -> Option<Self> {
+        iso_currency::Currency::from_code(&code.trim().to_ascii_uppercase()).map(Self)
+    }
+
+    /// Its code, such as `USD`.
+    pub fn code(self) -> &'static str {
+        self.0.code()
+    }
+
+    /// How many digits follow the decimal point. Some currencies have none.
+    pub fn decimals(self) -> u32 {
+        self.0.exponent().map_or(0, u32::from)
+    }
+}
+
+/// An amount of a currency. It is shown as `60.00 USD`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Money {
+    minor: i64,
+    currency: Currency,
+}
+
+impl Money {
+    /// `minor` of the currency's smallest unit.
+    pub fn new(minor: i64, currency: Currency) -> Self {
+        Self { minor, currency }
+    }
+
+    /// The amount in the smallest unit: cents, for dollars.
+    pub fn minor(self) -> i64 {
+        self.minor
+    }
+
+    /// Its currency.
+    pub fn currency(self) -> Currency {
+        self.currency
+    }
+
+    /// The number alone, such as `60.00`.
+    pub fn decimal(self) -> String {
+        let (sign, size) = (if self.minor < 0 { "-" } else { "" }, self.minor.unsigned_abs());
+        match self.currency.decimals() {
+            0 => format!("{sign}{size}"),
+            digits => {
+                let (unit, width) = (10_u64.pow(digits), digits as usize);
+                format!("{sign}{}.{:0width$}", size / unit, size % unit)
+            }
+        }
+    }
+
+    /// This amount times a fraction, rounded half up. Put all factors into one call, so that it rounds once.
+    pub(crate) fn times(self, numerator: i64, denominator: i64) -> Self {
+        let (exact, denominator) =
+            (i128::from(self.minor) * i128::from(numerator), i128::from(denominator));
+        let rounded = (2 * exact + denominator).div_euclid(2 * denominator);
+        Self { minor: i64::try_from(rounded).unwrap_or(i64::MAX), ..self }
+    }
+
+    pub(crate) fn minus(self, other: Self) -> Self {
+        Self { minor: self.minor.saturating_sub(other.minor), ..self }
+    }
+}
+
+impl fmt::Display for Money {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{} {}", self.decimal(), self.currency.code()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amount_has_its_currency_s_decimals() {
+        let shown = |minor, code| Money::new(minor, Currency::from_code(code).unwrap()).to_string();
+        assert_eq!(
+            [shown(-5, "eur"), shown(18_000, "CLP"), shown(1500, "KWD")],
+            ["-0.05 EUR", "18000 CLP", "1.500 KWD"]
+        );
+    }
+
+    #[test]
+    fn half_is_rounded_up() {
+        assert_eq!(Money::new(2999, Currency::USD).times(50, 100).minor(), 1500);
+        assert_eq!(Money::new(2999, Currency::USD).times(1, 3).minor(), 1000);
+        assert_eq!(Money::new(1000, Currency::USD).times(1, 3).minor(), 333);
+    }
+}

@@ -1,0 +1,39 @@
+//! The tables, and how an older database is brought up to date.
+
+use super::sql::{Access, Sql, failure};
+use crate::Error;
+
+/// Step `n` takes a database from format version `n` to `n + 1`. A step never changes once it is released.
+const STEPS: &[&str] = &[include_str!("sqlite/1.sql")];
+const CURRENT: i64 = STEPS.len() as i64;
+
+/// Whether steps are due. A database of a newer version is refused before anything is written to it.
+pub(super) fn is_behind(sql: &mut dyn Sql) -> Result<bool, Error> {
+    match sql.version()? {
+        version @ 0..=CURRENT => Ok(version < CURRENT),
+        version => Err(failure(format!(
+            "has format version {version}, which is newer than the {CURRENT} that this program knows. \
+             It was left as it is; upgrade Reservo."
+        ))),
+    }
+}
+
+pub(super) fn ensure_current(sql: &mut dyn Sql) -> Result<(), Error> {
+    if is_behind(sql)? {
+        Err(failure("was replaced by an older one while in use. Try again."))
+    } else {
+        Ok(())
+    }
+}
+
+/// Takes every step that is due, or none.
+pub(super) fn upgrade(sql: &mut dyn Sql) -> Result<(), Error> {
+    sql.begin(Access::Write)?;
+    // Another process may have been first to the lock.
+    if is_behind(sql)? {
+        let done = usize::try_from(sql.version()?).unwrap_or_default();
+        STEPS.iter().skip(done).try_for_each(|step| sql.script(step))?;
+        sql.set_version(CURRENT)?;
+    }
+    sql.script("COMMIT")
+}

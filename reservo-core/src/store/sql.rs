@@ -1,0 +1,112 @@
+//! The little that the ledger needs of a database.
+
+use jiff::Timestamp;
+
+use crate::{Error, ErrorKind};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Read,
+    /// No other writer, in any process, runs until the transaction ends.
+    Write,
+}
+
+/// One connection.
+pub(super) trait Sql: Send {
+    fn begin(&mut self, access: Access) -> Result<(), Error>;
+
+    /// Runs statements that take no values.
+    fn script(&mut self, statements: &str) -> Result<(), Error>;
+
+    /// Runs one statement, with `values` for `?1`, `?2` and so on, and returns its rows.
+    fn query(&mut self, statement: &str, values: &[Cell]) -> Result<Vec<Row>, Error>;
+
+    /// The format version: 0 for a database with nothing in it yet.
+    fn version(&mut self) -> Result<i64, Error>;
+
+    fn set_version(&mut self, version: i64) -> Result<(), Error>;
+}
+
+/// A failure of the database. `why` goes on from "The database FILE".
+pub(super) fn failure(why: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Storage, why)
+}
+
+pub(super) fn damaged(detail: impl std::fmt::Display) -> Error {
+    failure(format!(
+        "is damaged ({detail}). It was left as it is; restore a backup, or name another with --db."
+    ))
+}
+
+/// A stored value. Times are seconds since 1970.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Cell {
+    Null,
+    Integer(i64),
+    Text(String),
+}
+
+impl From<i64> for Cell {
+    fn from(integer: i64) -> Self {
+        Self::Integer(integer)
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Timestamp> for Cell {
+    fn from(at: Timestamp) -> Self {
+        Self::Integer(at.as_second())
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
+
+/// A row, read from left to right.
+pub(super) struct Row(pub(super) std::vec::IntoIter<Cell>);
+
+impl Row {
+    pub(super) fn text(&mut self) -> Result<String, Error> {
+        match self.0.next() {
+            Some(Cell::Text(text)) => Ok(text),
+            _ => Err(damaged("a text is missing")),
+        }
+    }
+
+    pub(super) fn integer(&mut self) -> Result<i64, Error> {
+        match self.0.next() {
+            Some(Cell::Integer(integer)) => Ok(integer),
+            _ => Err(damaged("a number is missing")),
+        }
+    }
+
+    pub(super) fn time(&mut self) -> Result<Timestamp, Error> {
+        Timestamp::from_second(self.integer()?).map_err(damaged)
+    }
+
+    /// What `read` makes of the next cell, unless that is null.
+    pub(super) fn optional<T>(
+        &mut self,
+        read: fn(&mut Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        if self.0.as_slice().first() == Some(&Cell::Null) {
+            self.0.next();
+            return Ok(None);
+        }
+        read(self).map(Some)
+    }
+}

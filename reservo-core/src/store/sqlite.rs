@@ -1,0 +1,160 @@
+//! SQLite: opening a file without harming it, and saying what is wrong with one.
+
+use std::{
+    fs,
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use rusqlite::{
+    Connection, ErrorCode, OpenFlags, ToSql, params_from_iter,
+    types::{Assign, Null, ValueRef},
+};
+
+use super::{
+    schema,
+    sql::{Access, Cell, Row, Sql, damaged, failure},
+};
+use crate::Error;
+
+/// "Rsvo", in the file's header. It tells our databases from other programs'.
+const APPLICATION_ID: i64 = 0x5273_766F;
+/// How long to wait for another process's write.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
+const READ_ONLY: &str =
+    "is read-only. Allow writing to it and to its folder, or name another with --db.";
+
+struct Sqlite(Connection);
+
+pub(super) fn open(path: &Path) -> Result<Box<dyn Sql>, Error> {
+    inspect(path)?;
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE
+        | OpenFlags::SQLITE_OPEN_CREATE
+        | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(path, flags).map_err(explain)?;
+    connection.busy_timeout(LOCK_TIMEOUT).map_err(explain)?;
+    connection.set_prepared_statement_cache_capacity(64);
+    let mut sql = Sqlite(connection);
+
+    // Nothing is written before the file is known to be ours, and of a version that we know.
+    let is_behind = schema::is_behind(&mut sql)?;
+    sql.use_write_ahead_log()?;
+    // With FULL a commit is on disk when it returns. macOS needs `fullfsync` as well for that to be true.
+    sql.script("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")?;
+    if is_behind {
+        schema::upgrade(&mut sql)?;
+    }
+    Ok(Box::new(sql))
+}
+
+/// What can be told without opening the file. Opening and closing it here would drop SQLite's locks on it.
+fn inspect(path: &Path) -> Result<(), Error> {
+    match fs::metadata(path) {
+        Ok(file) if file.is_dir() => Err(failure("is a folder. Name a file in it with --db.")),
+        // Checked here because the system lets root write to it all the same.
+        Ok(file) if file.permissions().readonly() => Err(failure(READ_ONLY)),
+        // SQLite would take a file of one byte for an empty one, and write over it.
+        Ok(file) if (1..512).contains(&file.len()) => {
+            Err(damaged("it is too short to be a database"))
+        }
+        Ok(_) => Ok(()),
+        Err(_) => fs::create_dir_all(path.parent().unwrap_or(path)).map_err(|error| {
+            failure(format!("cannot be made, nor its folder: {error}. Name another with --db."))
+        }),
+    }
+}
+
+impl Sqlite {
+    /// In this mode readers and the writer do not wait for each other. Switching to it ignores the busy
+    /// timeout, and processes that start together all try at once.
+    fn use_write_ahead_log(&self) -> Result<(), Error> {
+        let started = Instant::now();
+        loop {
+            match self.0.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(())) {
+                Err(error)
+                    if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                        && started.elapsed() < LOCK_TIMEOUT =>
+                {
+                    std::thread::sleep(Duration::from_millis(2));
+                }
+                outcome => return outcome.map_err(explain),
+            }
+        }
+    }
+}
+
+impl Sql for Sqlite {
+    fn begin(&mut self, access: Access) -> Result<(), Error> {
+        self.script(if access == Access::Write { "BEGIN IMMEDIATE" } else { "BEGIN" })
+    }
+
+    fn script(&mut self, statements: &str) -> Result<(), Error> {
+        self.0.execute_batch(statements).map_err(explain)
+    }
+
+    fn query(&mut self, statement: &str, values: &[Cell]) -> Result<Vec<Row>, Error> {
+        let mut statement = self.0.prepare_cached(statement).map_err(explain)?;
+        let width = statement.column_count();
+        let read = |row: &rusqlite::Row<'_>| {
+            let cells = (0..width).map(|column| match row.get_ref(column)? {
+                ValueRef::Null => Ok(Cell::Null),
+                ValueRef::Integer(integer) => Ok(Cell::Integer(integer)),
+                _ => row.get(column).map(Cell::Text),
+            });
+            cells.collect::<Result<Vec<_>, _>>().map(|cells| Row(cells.into_iter()))
+        };
+        statement
+            .query_map(params_from_iter(values), read)
+            .and_then(Iterator::collect)
+            .map_err(explain)
+    }
+
+    fn version(&mut self) -> Result<i64, Error> {
+        // One statement sees one state, though another process be making the tables just now.
+        let header = "SELECT application_id, user_version, EXISTS (SELECT 1 FROM sqlite_schema)
+                      FROM pragma_application_id, pragma_user_version";
+        let mut row = self.query(header, &[])?.pop().ok_or_else(|| damaged("it has no header"))?;
+        match (row.integer()?, row.integer()?, row.integer()?) {
+            (APPLICATION_ID, version @ 1.., _) | (0, version @ 0, 0) => Ok(version),
+            _ => Err(failure(
+                "belongs to another program. It was left as it is; name another with --db.",
+            )),
+        }
+    }
+
+    fn set_version(&mut self, version: i64) -> Result<(), Error> {
+        self.script(&format!(
+            "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version}"
+        ))
+    }
+}
+
+impl ToSql for Cell {
+    fn to_sql(&self, to: Assign<'_>) -> rusqlite::Result<()> {
+        match self {
+            Self::Null => Null.to_sql(to),
+            Self::Integer(integer) => integer.to_sql(to),
+            Self::Text(text) => text.to_sql(to),
+        }
+    }
+}
+
+fn explain(error: rusqlite::Error) -> Error {
+    match error.sqlite_error_code() {
+        Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => damaged(error),
+        Some(ErrorCode::ReadOnly) => failure(READ_ONLY),
+        Some(ErrorCode::DiskFull) => failure(
+            "cannot grow: the disk is full. Nothing was changed; free some space and try again.",
+        ),
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => failure(format!(
+            "is locked by another program, for over {LOCK_TIMEOUT:?}. Nothing was changed; try again."
+        )),
+        Some(ErrorCode::CannotOpen) => {
+            failure("cannot be opened. Check that you may read and write it and its folder.")
+        }
+        Some(ErrorCode::SystemIoFailure) => failure(format!(
+            "cannot be read or written ({error}). The disk may be full or failing."
+        )),
+        _ => failure(format!("failed: {error}.")),
+    }
+}

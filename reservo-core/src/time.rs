@@ -1,0 +1,61 @@
+//! Time. Bookings are instants; the venue's zone matters only where people read or write them.
+
+mod clock;
+mod parse;
+
+pub use clock::Clock;
+use jiff::{SignedDuration, Timestamp};
+pub(crate) use parse::Written;
+
+/// From `start` up to but not including `end`, so that one may begin as another ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Interval {
+    /// The first instant in it.
+    pub start: Timestamp,
+    /// The first instant after it.
+    pub end: Timestamp,
+}
+
+impl Interval {
+    pub(crate) fn lasting(start: Timestamp, minutes: i64) -> Self {
+        Self { start, end: shift(start, minutes) }
+    }
+
+    /// Its elapsed length.
+    pub fn minutes(self) -> i64 {
+        self.end.duration_since(self.start).as_mins()
+    }
+
+    /// Its elapsed length.
+    pub fn hours(self) -> f64 {
+        hours(self.minutes())
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
+    pub(crate) fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
+    pub(crate) fn widened(self, minutes: i64) -> Self {
+        Self { start: shift(self.start, -minutes), end: shift(self.end, minutes) }
+    }
+}
+
+/// `minutes` later, or as late as time goes.
+pub(crate) fn shift(at: Timestamp, minutes: i64) -> Timestamp {
+    let edge = if minutes < 0 { Timestamp::MIN } else { Timestamp::MAX };
+    at.checked_add(SignedDuration::from_secs(minutes.saturating_mul(60))).unwrap_or(edge)
+}
+
+/// To four decimals, which is near enough to read back as the same minutes.
+pub(crate) fn hours(minutes: i64) -> f64 {
+    (minutes as f64 / 60.0 * 10_000.0).round() / 10_000.0
+}
+
+/// `1 hour`, `1.5 hours`.
+pub(crate) fn hours_in_words(minutes: i64) -> String {
+    format!("{} hour{}", hours(minutes), if minutes == 60 { "" } else { "s" })
+}

@@ -1,0 +1,128 @@
+//! The venue's wall clock.
+
+use jiff::{
+    Timestamp,
+    civil::{Date, DateTime, Time},
+    tz::{AmbiguousOffset, Offset, TimeZone},
+};
+
+use super::{Interval, Written};
+use crate::{Error, error::Said};
+
+/// Reads and shows times in the venue's zone.
+#[derive(Debug, Clone)]
+pub struct Clock(TimeZone);
+
+impl Clock {
+    pub(crate) fn new(zone: TimeZone) -> Self {
+        Self(zone)
+    }
+
+    /// The zone's name, such as `Europe/Madrid`; for one that has none, its offset at `now`.
+    pub fn zone_name(&self, now: Timestamp) -> String {
+        self.0.iana_name().map_or_else(|| self.format(now, "UTC%:z"), str::to_owned)
+    }
+
+    /// `at` in the venue's zone, written by a pattern of `strftime`.
+    pub fn format(&self, at: Timestamp, pattern: &'static str) -> String {
+        at.to_zoned_datetime(self.0.clone()).strftime(pattern).to_string()
+    }
+
+    /// `at` in RFC 3339, with the venue's offset.
+    pub fn rfc3339(&self, at: Timestamp) -> String {
+        self.format(at, "%Y-%m-%dT%H:%M:%S%:z")
+    }
+
+    /// The name of the day of the week.
+    pub fn weekday(&self, at: Timestamp) -> String {
+        self.format(at, "%A")
+    }
+
+    /// An interval for people: `Tuesday 2027-03-16 10:00-11:30`.
+    pub fn show(&self, time: Interval) -> String {
+        let same_day = self.date(time.start) == self.date(time.end);
+        let end = self.format(time.end, if same_day { "-%H:%M" } else { " to %A %Y-%m-%d %H:%M" });
+        self.format(time.start, "%A %Y-%m-%d %H:%M") + &end
+    }
+
+    /// The venue's date at `at`.
+    pub fn date(&self, at: Timestamp) -> Date {
+        self.local(at).date()
+    }
+
+    /// A whole local day, which may last 23 or 25 hours.
+    pub fn day(&self, date: Date) -> Interval {
+        Interval { start: self.minutes_into(date, 0), end: self.minutes_into(date, 24 * 60) }
+    }
+
+    pub(crate) fn local(&self, at: Timestamp) -> DateTime {
+        self.0.to_datetime(at)
+    }
+
+    /// When the wall clock first shows `minutes` past the midnight that starts `date`, or jumps past that.
+    pub(crate) fn minutes_into(&self, date: Date, minutes: i64) -> Timestamp {
+        let local = date
+            .to_datetime(Time::midnight())
+            .saturating_add(jiff::SignedDuration::from_mins(minutes));
+        let ambiguous = self.0.to_ambiguous_timestamp(local);
+        let at = ambiguous.earlier().unwrap_or(Timestamp::MAX);
+        match ambiguous.offset() {
+            AmbiguousOffset::Gap { .. } => {
+                self.0.following(at).next().map_or(at, |jump| jump.timestamp())
+            }
+            _ => at,
+        }
+    }
+
+    /// The instant that the argument `name` means: venue time, unless it has an offset.
+    pub(crate) fn read_instant(&self, name: &str, text: &str) -> Result<Timestamp, Error> {
+        match Written::parse(text) {
+            Some(Written { date, time: Some(time), offset }) => {
+                self.resolve(date.to_datetime(time), offset)
+            }
+            _ => Err(Error::invalid(format!(
+                "`{name}` cannot be {}. Write YYYY-MM-DDTHH:MM in venue time, or with an offset such as +02:00 or Z.",
+                Said(text)
+            ))),
+        }
+    }
+
+    /// What the argument `name` spans: a whole day, or a single instant.
+    pub(crate) fn read_span(&self, name: &str, text: &str) -> Result<Interval, Error> {
+        match Written::parse(text) {
+            Some(Written { date, time: None, .. }) => Ok(self.day(date)),
+            Some(_) => self.read_instant(name, text).map(|at| Interval { start: at, end: at }),
+            None => Err(Error::invalid(format!(
+                "`{name}` cannot be {}. Write YYYY-MM-DD or YYYY-MM-DDTHH:MM.",
+                Said(text)
+            ))),
+        }
+    }
+
+    /// A local time that a clock change skips or repeats is refused, with the choices.
+    pub(crate) fn resolve(
+        &self,
+        local: DateTime,
+        offset: Option<Offset>,
+    ) -> Result<Timestamp, Error> {
+        let at = |offset: Offset| {
+            offset.to_timestamp(local).map_err(|error| Error::invalid(error.to_string()))
+        };
+        let (what, first, second) = match (offset, self.0.to_ambiguous_timestamp(local).offset()) {
+            (Some(offset), _) | (None, AmbiguousOffset::Unambiguous { offset }) => {
+                return at(offset);
+            }
+            (None, AmbiguousOffset::Gap { before, after }) => {
+                ("does not exist: the clocks skip it", after, before)
+            }
+            (None, AmbiguousOffset::Fold { before, after }) => {
+                ("happens twice: the clocks go back", before, after)
+            }
+        };
+        let (first, second) = (self.rfc3339(at(first)?), self.rfc3339(at(second)?));
+        Err(Error::invalid(format!(
+            "{} {what}. Choose {first} or {second}.",
+            local.strftime("%Y-%m-%d %H:%M")
+        )))
+    }
+}

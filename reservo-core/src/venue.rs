@@ -1,0 +1,150 @@
+//! What is on offer: rooms, tiers, opening hours and rules.
+
+mod opening;
+mod policies;
+mod slots;
+
+use jiff::tz::TimeZone;
+
+use self::opening::Week;
+pub(crate) use self::slots::Slots;
+use crate::{
+    Clock, Currency, Error, Money, Terms,
+    name::{Directory, Named},
+};
+
+/// A place with rooms to book.
+#[derive(Debug, Clone)]
+pub struct Venue {
+    pub(crate) name: String,
+    pub(crate) clock: Clock,
+    pub(crate) currency: Currency,
+    pub(crate) rooms: Directory<Room>,
+    pub(crate) tiers: Directory<Tier>,
+    pub(crate) terms: Terms,
+    pub(crate) week: Week,
+    pub(crate) slots: Slots,
+    /// Kept free between two bookings of a room.
+    pub(crate) buffer_minutes: i64,
+    /// How many days ahead one may book.
+    pub(crate) advance_days: i64,
+}
+
+/// A room.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Room {
+    /// Its name.
+    pub name: String,
+    /// How many people it holds.
+    pub capacity: u32,
+    /// What an hour costs, before any discount.
+    pub rate: Money,
+}
+
+/// A kind of membership.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tier {
+    /// Its name.
+    pub name: String,
+    /// What it takes off every price.
+    pub discount_percent: i64,
+}
+
+impl Venue {
+    /// The built-in venue, in the time zone `zone`.
+    pub fn sample(zone: TimeZone) -> Self {
+        let currency = Currency::USD;
+        let room = |(name, capacity, rate): (&str, u32, i64)| Room {
+            name: name.into(),
+            capacity,
+            rate: Money::new(rate, currency),
+        };
+        let tier =
+            |(name, discount_percent): (&str, i64)| Tier { name: name.into(), discount_percent };
+        Self {
+            name: "Reservo".to_owned(),
+            clock: Clock::new(zone),
+            currency,
+            rooms: Directory::new(
+                [("Focus", 2, 2500), ("Studio", 6, 4000), ("Boardroom", 14, 8000)].map(room).into(),
+            ),
+            tiers: Directory::new([("basic", 0), ("pro", 20)].map(tier).into()),
+            terms: Terms::new([(24 * 60, 100), (2 * 60, 50)]),
+            week: Week::every_day(8 * 60, 20 * 60),
+            slots: Slots { minutes: 30, shortest: 30, longest: 8 * 60 },
+            buffer_minutes: 0,
+            advance_days: 365,
+        }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its wall clock.
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// What it charges in.
+    pub fn currency(&self) -> Currency {
+        self.currency
+    }
+
+    /// Its rooms.
+    pub fn rooms(&self) -> &[Room] {
+        self.rooms.all()
+    }
+
+    /// The room `name`, whatever its case, accents or spacing.
+    pub fn room(&self, name: &str) -> Result<&Room, Error> {
+        self.rooms.find(name)
+    }
+
+    /// The names of the rooms that have a word starting with `typed`.
+    pub fn complete_room(&self, typed: &str) -> Vec<String> {
+        let typed = format!(" {}", crate::name::fold(typed));
+        let fits = |room: &&Room| format!(" {}", crate::name::fold(&room.name)).contains(&typed);
+        self.rooms().iter().filter(fits).map(|room| room.name.clone()).collect()
+    }
+
+    /// Its tiers. The first is the default.
+    pub fn tiers(&self) -> &[Tier] {
+        self.tiers.all()
+    }
+
+    /// The terms under which a booking made now can be cancelled.
+    pub fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    /// What `hours` in `room` cost on `tier`.
+    pub fn quote(&self, room: &str, tier: &str, hours: f64) -> Result<Money, Error> {
+        Ok(self.room(room)?.price(self.tiers.find(tier)?, self.slots.length(hours)?))
+    }
+}
+
+impl Room {
+    pub(crate) fn price(&self, tier: &Tier, minutes: i64) -> Money {
+        self.rate.times(minutes * (100 - tier.discount_percent), 60 * 100)
+    }
+}
+
+impl Named for Room {
+    const NOUN: &'static str = "room";
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl Named for Tier {
+    const NOUN: &'static str = "tier";
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+}

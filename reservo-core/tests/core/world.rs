@@ -1,0 +1,41 @@
+//! A venue with an empty database.
+
+use std::path::PathBuf;
+
+use jiff::tz::TimeZone;
+use reservo_core::{Booking, BookingRequest, Desk, Error, Store, Venue};
+use tempfile::TempDir;
+
+/// A Monday.
+pub const NOW: &str = "2027-01-18T09:10+01:00";
+
+pub struct World {
+    pub venue: Venue,
+    pub store: Store,
+    folder: TempDir,
+}
+
+impl World {
+    /// The sample venue, in Madrid.
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::sqlite(folder.path().join("reservo.db"));
+        Self { venue: Venue::sample(TimeZone::get("Europe/Madrid").unwrap()), store, folder }
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.folder.path().join("reservo.db")
+    }
+
+    pub fn at(&self, now: &str) -> Desk<'_> {
+        Desk::new(&self.venue, &self.store, now.parse().unwrap())
+    }
+
+    pub fn book(&self, room: &str, start: &str, hours: f64) -> Result<Booking, Error> {
+        Ok(self.at(NOW).book(&BookingRequest::new(room, start, hours))?.bookings.remove(0))
+    }
+
+    pub fn refusal(&self, room: &str, start: &str, hours: f64) -> String {
+        self.book(room, start, hours).unwrap_err().to_string()
+    }
+}
