@@ -1,0 +1,74 @@
+//! `cancel_booking`: give a room back. A fee needs the user's consent.
+
+use async_trait::async_trait;
+use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
+use reservo_core::CancelRequest;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::booking::Shown;
+use crate::app::App;
+
+pub(crate) struct CancelBooking(pub(crate) App);
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Args {
+    booking_id: String,
+    /// Only say what it would cost.
+    preview: Option<bool>,
+    /// The user has agreed to the fee.
+    accept_fee: Option<bool>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Cancelled {
+    bookings: Vec<Shown>,
+    refund_cents: i64,
+    fee_cents: i64,
+    currency: &'static str,
+    /// It was cancelled before; these figures are not due again.
+    already_cancelled: bool,
+}
+
+#[async_trait]
+impl Tool for CancelBooking {
+    type Args = Args;
+    type Output = Structured<Cancelled>;
+
+    fn info(&self) -> ToolInfo {
+        ToolInfo::new(
+            "cancel_booking",
+            "Cancel a booking. A late one costs a fee, which needs the user's consent.",
+        )
+        .title("Cancel a booking")
+        .destructive(true)
+        .idempotent(true)
+        .open_world(false)
+    }
+
+    async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
+        let request = CancelRequest::new(args.booking_id);
+        let asked = request.clone();
+        let mut outcome = self.0.at_desk(move |desk| desk.preview_cancel(&asked)).await?;
+        if args.preview != Some(true) && !outcome.already_cancelled {
+            let fee = outcome.fee;
+            if fee.minor() > 0 && args.accept_fee != Some(true) {
+                return Err(Error::failed(format!(
+                    "Cancelling now costs a fee of {fee} ({} cents); {} is refunded. Nothing was cancelled. \
+                     Ask the user, and if they agree call again with `accept_fee: true`.",
+                    fee.minor(),
+                    outcome.refund
+                )));
+            }
+            outcome =
+                cx.act(self.0.at_desk(move |desk| desk.cancel(&request, fee.minor()))).await?;
+        }
+        Ok(Structured(Cancelled {
+            bookings: Shown::all(outcome.bookings, self.0.venue().clock()),
+            refund_cents: outcome.refund.minor(),
+            fee_cents: outcome.fee.minor(),
+            currency: outcome.fee.currency().code(),
+            already_cancelled: outcome.already_cancelled,
+        }))
+    }
+}

@@ -1,0 +1,59 @@
+//! `list_bookings`: what is booked.
+
+use async_trait::async_trait;
+use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
+use reservo_core::ListRequest;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::booking::Shown;
+use crate::app::App;
+
+pub(crate) struct ListBookings(pub(crate) App);
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Args {
+    /// YYYY-MM-DD or a time. Default: now.
+    from: Option<String>,
+    /// The last day, or a time.
+    to: Option<String>,
+    room: Option<String>,
+    /// The last page's `next_cursor`.
+    cursor: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Listed {
+    bookings: Vec<Shown>,
+    currency: &'static str,
+    next_cursor: Option<String>,
+}
+
+#[async_trait]
+impl Tool for ListBookings {
+    type Args = Args;
+    type Output = Structured<Listed>;
+
+    fn info(&self) -> ToolInfo {
+        ToolInfo::new(
+            "list_bookings",
+            "The caller's confirmed bookings, earliest first; everyone's for an operator.",
+        )
+        .title("List bookings")
+        .read_only(true)
+        .open_world(false)
+    }
+
+    async fn call(&self, args: Args, _: Context) -> Result<Self::Output, Error> {
+        let mut request = ListRequest::default();
+        (request.from, request.to, request.room, request.cursor) =
+            (args.from, args.to, args.room, args.cursor);
+        let page = self.0.at_desk(move |desk| desk.list(&request)).await?;
+        let venue = self.0.venue();
+        Ok(Structured(Listed {
+            bookings: Shown::all(page.bookings, venue.clock()),
+            currency: venue.currency().code(),
+            next_cursor: page.next_cursor,
+        }))
+    }
+}

@@ -1,0 +1,94 @@
+//! Real bookings, through the tools.
+
+use serde_json::json;
+use tokio::task::JoinSet;
+
+use crate::site::{Site, call};
+
+#[tokio::test]
+async fn a_booking_is_made_once_outlives_its_process_and_is_refunded_once() {
+    let site = Site::new();
+    let arguments =
+        json!({ "room": "Focus", "start": site.time(3, "10:00"), "hours": 3, "title": "Plan" });
+    let first =
+        call(&site.host().await.seats().model, "book_room", arguments.clone()).await.unwrap();
+    assert_eq!((&first["total_cents"], &first["already_booked"]), (&json!(7500), &json!(false)));
+    assert!(first["bookings"][0]["end"].as_str().unwrap().starts_with(&site.time(3, "13:00:00")));
+
+    let model = site.host().await.seats().model;
+    let again = call(&model, "book_room", arguments).await.unwrap();
+    assert_eq!((&again["bookings"], &again["already_booked"]), (&first["bookings"], &json!(true)));
+    assert_eq!(
+        call(&model, "list_bookings", json!(null)).await.unwrap()["bookings"],
+        first["bookings"]
+    );
+
+    let cancel = json!({ "booking_id": first["bookings"][0]["booking_id"] });
+    for already in [false, true] {
+        let cancelled = call(&model, "cancel_booking", cancel.clone()).await.unwrap();
+        assert_eq!(
+            (&cancelled["refund_cents"], &cancelled["already_cancelled"]),
+            (&json!(7500), &json!(already))
+        );
+    }
+    assert_eq!(call(&model, "list_bookings", json!({})).await.unwrap()["bookings"], json!([]));
+}
+
+#[tokio::test]
+async fn the_tier_is_never_an_argument() {
+    let site = Site::new();
+    let arguments =
+        json!({ "room": "Focus", "start": site.time(3, "10:00"), "hours": 3, "tier": "pro" });
+    let refusal = call(&site.host().await.seats().model, "book_room", arguments).await.unwrap_err();
+    assert!(refusal.starts_with("There is no argument `tier`"), "{refusal}");
+}
+
+#[tokio::test]
+async fn a_client_that_cannot_ask_must_accept_the_fee() {
+    let site = Site::new();
+    let model = site.host().await.seats().model;
+    let booked = call(
+        &model,
+        "book_room",
+        json!({ "room": "Focus", "start": site.time(0, "15:00"), "hours": 1 }),
+    )
+    .await;
+    let id = &booked.unwrap()["bookings"][0]["booking_id"];
+
+    let preview = call(&model, "cancel_booking", json!({ "booking_id": id, "preview": "true" }))
+        .await
+        .unwrap();
+    assert_eq!(
+        (&preview["fee_cents"], &preview["bookings"][0]["status"]),
+        (&json!(1250), &json!("confirmed"))
+    );
+    let refusal = call(&model, "cancel_booking", json!({ "booking_id": id })).await.unwrap_err();
+    assert!(refusal.contains("12.50 USD") && refusal.contains("accept_fee"), "{refusal}");
+    let cancelled = call(&model, "cancel_booking", json!({ "booking_id": id, "accept_fee": true }))
+        .await
+        .unwrap();
+    assert_eq!(
+        (&cancelled["fee_cents"], &cancelled["bookings"][0]["status"]),
+        (&json!(1250), &json!("cancelled"))
+    );
+}
+
+#[tokio::test]
+async fn eight_processes_racing_in_a_new_database_give_one_booking_and_seven_clashes() {
+    for _ in 0..5 {
+        let (site, mut models, mut race) = (Site::new(), Vec::new(), JoinSet::new());
+        for _ in 0..8 {
+            models.push(site.host().await.seats().model);
+        }
+        for (index, model) in (1..).zip(models) {
+            let arguments = json!({ "room": "Focus", "start": site.time(3, "10:00"), "hours": f64::from(index) / 2.0 });
+            race.spawn(async move { call(&model, "book_room", arguments).await });
+        }
+        let clashes: Vec<String> =
+            race.join_all().await.into_iter().filter_map(Result::err).collect();
+        assert!(
+            clashes.len() == 7 && clashes.iter().all(|it| it.contains("is not free")),
+            "{clashes:?}"
+        );
+    }
+}

@@ -1,0 +1,7 @@
+//! The `reservo` binary, as hosts and people run it.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod booking;
+mod core;
+mod process;
+mod site;

@@ -1,0 +1,65 @@
+//! A place to run `reservo` in: a scratch folder, and a time zone in which it is now between 09:00 and 10:00.
+//!
+//! The binary reads the real clock. With the zone chosen so, "today at 15:00" is always open, and always
+//! too near to cancel for free.
+
+use std::{path::PathBuf, process::Command};
+
+use jiff::{
+    Timestamp, ToSpan,
+    civil::Date,
+    tz::{self, TimeZone},
+};
+use mcp_host::{Host, HostBuilder, Implementation, Model, Seat};
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Site {
+    folder: TempDir,
+    hours_east: i8,
+    today: Date,
+}
+
+impl Site {
+    pub fn new() -> Self {
+        let now = Timestamp::now();
+        let hours_east = 9 - TimeZone::UTC.to_datetime(now).hour();
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            hours_east,
+            today: tz::offset(hours_east).to_datetime(now).date(),
+        }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// A local time, `days` from today.
+    pub fn time(&self, days: i64, clock: &str) -> String {
+        format!("{}T{clock}", self.today + days.days())
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_reservo"));
+        // POSIX counts hours west.
+        command
+            .env("TZ", format!("LOCAL{}", -self.hours_east))
+            .env("RESERVO_DB", self.path("reservo.db"));
+        command
+    }
+
+    pub async fn host(&self) -> Host {
+        builder().spawn(self.command()).await.unwrap()
+    }
+}
+
+pub fn builder() -> HostBuilder {
+    Host::builder(Implementation::new("test", "0"))
+}
+
+/// A tool's data, or the text of its failure.
+pub async fn call(model: &Seat<Model>, tool: &str, arguments: Value) -> Result<Value, String> {
+    let result = model.call_tool(tool, arguments).await.unwrap();
+    if result.failed() { Err(result.text()) } else { Ok(result.data().unwrap()) }
+}
