@@ -1,0 +1,52 @@
+//! A fourth primitive, as small as one gets: bulletins, which the **application** decides to put on screen.
+//!
+//! It has its own method, capability and decider, and none of the other crates has heard of it.
+//! `cargo run --example beside_the_three` mounts it beside tools, resources and prompts.
+
+use mcp_protocol::{Application, Downgrade, Empty, Method};
+use mcp_runtime::{Mount, Primitive, Route};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+/// The id under which a server advertises bulletins.
+pub const EXTENSION: &str = "com.example/bulletins";
+
+/// `bulletins/list`: what should people know right now?
+#[derive(Debug, Clone, Copy)]
+pub struct ListBulletins;
+
+impl Method for ListBulletins {
+    const NAME: &'static str = "bulletins/list";
+    const CACHEABLE: bool = true;
+    // This line picks the seat. A host can send the method from no other.
+    type Decider = Application;
+    type Params = Empty;
+    type Result = Bulletins;
+}
+
+/// The bulletins of a server.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Bulletins {
+    /// Their texts.
+    pub bulletins: Vec<String>,
+}
+
+// The same on every revision.
+impl Downgrade for Bulletins {}
+
+impl Bulletins {
+    /// Adds one.
+    #[must_use]
+    pub fn with(mut self, text: impl Into<String>) -> Self {
+        self.bulletins.push(text.into());
+        self
+    }
+}
+
+impl Primitive for Bulletins {
+    fn mount(self, mount: &mut Mount) {
+        mount.extension(EXTENSION, json!({}));
+        mount.route(Route::new(ListBulletins, move |_, _| std::future::ready(Ok(self.clone()))));
+    }
+}
