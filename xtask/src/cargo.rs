@@ -1,0 +1,51 @@
+//! Building the project's programs, and running others.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+/// The top of the workspace.
+pub(crate) fn root() -> PathBuf {
+    // `cargo run` says where the package is now, which holds even if the clone was moved after the build.
+    let package = env::var_os("CARGO_MANIFEST_DIR")
+        .map_or_else(|| env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
+    package.parent().map(Path::to_owned).unwrap_or_default()
+}
+
+/// Runs `cargo build` with `arguments`, and returns the program that it made.
+pub(crate) fn build(arguments: &[&str]) -> Result<PathBuf> {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    // What `cargo run` tells this program about its own package would make build scripts run again.
+    let is_ours =
+        |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in env::vars_os().filter(|(name, _)| is_ours(&name.to_string_lossy())) {
+        cargo.env_remove(name);
+    }
+    cargo
+        .current_dir(root())
+        .args(["build", "--message-format=json-render-diagnostics"])
+        .args(arguments);
+    let output = cargo.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
+    ensure!(output.status.success(), "`cargo build {}` failed", arguments.join(" "));
+    let program =
+        |line: &str| Some(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?.into());
+    String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .rev()
+        .find_map(program)
+        .context("cargo built no program")
+}
+
+/// Runs `command` to its end. Anything but success is an error.
+pub(crate) fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let status =
+        command.status().with_context(|| format!("cannot run `{program}`; is it installed?"))?;
+    ensure!(status.success(), "`{program}` failed ({status})");
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! The terminal. Each decider has a colour, which is left out when output is piped or `NO_COLOR` is set.
+
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+use mcp_host::{Application, Direction, Model, User};
+use mcp_protocol::Decider;
+
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const PLAIN: Style = Style::new();
+
+/// A decider with a seat, and so with a colour.
+pub(crate) trait Painted: Decider {
+    const COLOUR: Style;
+}
+
+impl Painted for Model {
+    const COLOUR: Style = AnsiColor::Magenta.on_default();
+}
+
+impl Painted for Application {
+    const COLOUR: Style = AnsiColor::Cyan.on_default();
+}
+
+impl Painted for User {
+    const COLOUR: Style = AnsiColor::Green.on_default();
+}
+
+/// Prints a line. A reader who has left, as `head` does, is no reason to panic.
+pub(crate) fn line(text: impl AsRef<str>) {
+    let _ = writeln!(anstream::stdout(), "{}", text.as_ref());
+}
+
+/// Prints `text` after `lead`, wrapped to the terminal, with its further lines indented as far.
+pub(crate) fn wrapped(lead: &str, style: Style, text: &str) {
+    let indent = " ".repeat(textwrap::core::display_width(lead));
+    let width = if std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+        textwrap::termwidth().min(120)
+    } else {
+        100
+    };
+    let options = textwrap::Options::new(width.saturating_sub(indent.len()).max(20))
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    for (index, part) in textwrap::wrap(text, options).iter().enumerate() {
+        line(format!("{}{style}{part}{style:#}", if index == 0 { lead } else { &indent }));
+    }
+}
+
+/// What marks a frame as going to the server or coming from it.
+pub(crate) fn arrow(direction: Direction) -> &'static str {
+    if direction == Direction::Sent { "--> " } else { "<-- " }
+}
