@@ -5,13 +5,14 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::json;
 use serde_with::skip_serializing_none;
 
 use crate::{Empty, JsonObject, elicitation::Elicit, sampling::CreateMessage};
 
 /// One question.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(tag = "method", content = "params")]
 #[non_exhaustive]
 pub enum InputRequest {
@@ -24,6 +25,19 @@ pub enum InputRequest {
     /// For the application: which folders may the server work in?
     #[serde(rename = "roots/list")]
     ListRoots(Option<Empty>),
+}
+
+// Derived, this would write `"params": null` where there are none.
+impl Serialize for InputRequest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let request = match self {
+            Self::Elicit(params) => json!({ "method": "elicitation/create", "params": params }),
+            Self::Sample(params) => json!({ "method": "sampling/createMessage", "params": params }),
+            Self::ListRoots(Some(params)) => json!({ "method": "roots/list", "params": params }),
+            Self::ListRoots(None) => json!({ "method": "roots/list" }),
+        };
+        request.serialize(serializer)
+    }
 }
 
 /// The result of a request that cannot finish without answers.
