@@ -22,6 +22,8 @@ use mcp_protocol::{
 };
 use serde_json::value::RawValue;
 
+#[cfg(feature = "http")]
+pub(crate) use self::era::named_revision;
 pub(crate) use self::{
     call::Call,
     gate::Gate,
@@ -44,7 +46,7 @@ pub(crate) struct Link {
 
 /// What a link can carry beside responses.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(dead_code, reason = "a stream carries everything")]
+#[cfg_attr(not(feature = "http"), allow(dead_code))]
 pub(crate) enum Carries {
     /// Nothing.
     Responses,

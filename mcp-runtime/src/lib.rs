@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 pub mod ask;
+#[cfg(feature = "http")]
+pub mod http;
 pub mod middleware;
 pub mod schema;
 #[cfg(feature = "testing")]

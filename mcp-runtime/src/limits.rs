@@ -27,6 +27,14 @@ pub struct Limits {
     pub answer_timeout: Duration,
     /// How long running requests may go on once the server is closing.
     pub drain_timeout: Duration,
+    /// Over HTTP: sessions of the handshake era. At the limit, the one idle for longest makes room.
+    pub sessions: usize,
+    /// Over HTTP: how long a session is kept with no request and no stream.
+    pub session_idle_timeout: Duration,
+    /// Over HTTP: connections open at once.
+    pub connections: usize,
+    /// Over HTTP: how long a client may take to send its headers or its body, or stall in reading.
+    pub client_timeout: Duration,
 }
 
 impl Default for Limits {
@@ -43,6 +51,10 @@ impl Default for Limits {
             question_rounds: 16,
             answer_timeout: Duration::from_secs(600),
             drain_timeout: Duration::from_secs(30),
+            sessions: 4096,
+            session_idle_timeout: Duration::from_secs(24 * 3600),
+            connections: 8192,
+            client_timeout: Duration::from_secs(30),
         }
     }
 }

@@ -3,3 +3,6 @@
 mod lines;
 mod stdio;
 mod stream;
+
+#[cfg(feature = "http")]
+pub(crate) use stdio::log_to_stderr;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use mcp_protocol::{
     Capabilities, Feature, Method, Revision,
     jsonrpc::{Fields, code},
-    lifecycle::{Initialize, InitializeParams, Ping},
+    lifecycle::{Implementation, Initialize, InitializeParams, Ping},
     meta::{CLIENT_CAPABILITIES, PROTOCOL_VERSION, RequestMeta},
     reporting::LogLevel,
 };
@@ -17,6 +17,8 @@ use serde_json::json;
 
 use super::Link;
 use crate::{Error, Quoted, Route, caller::Client};
+
+const MOST_REMEMBERED_BYTES: usize = 8 << 10;
 
 /// A request's `_meta`, if it has one.
 pub(super) fn meta(params: &Fields<'_>) -> Result<Option<RequestMeta>, Error> {
@@ -35,7 +37,7 @@ pub(super) fn identify(
 ) -> Result<Arc<Client>, Error> {
     let stateless = meta.as_ref().is_some_and(|meta| meta.protocol_version.is_some());
     if method == Initialize::NAME && (!stateless || params.get("protocolVersion").is_some()) {
-        let client = Arc::new(from_handshake(Route::decode(params)?));
+        let client = Arc::new(from_handshake(params)?);
         link.session.begin(link, Arc::clone(&client));
         return Ok(client);
     }
@@ -44,7 +46,7 @@ pub(super) fn identify(
     if let Some(meta) = meta {
         match (&meta.protocol_version, meta.client_capabilities.take()) {
             (Some(version), capabilities) => {
-                let revision = revision(version)?;
+                let revision = named_revision(version)?;
                 if let Some(capabilities) = capabilities {
                     let (info, log_level) = (meta.client_info.take(), meta.log_level);
                     return Ok(Arc::new(Client { revision, info, capabilities, log_level }));
@@ -73,7 +75,7 @@ pub(super) fn identify(
 }
 
 /// The revision that `version` names, or the error that lists the ones there are.
-pub(crate) fn revision(version: &str) -> Result<Revision, Error> {
+pub(crate) fn named_revision(version: &str) -> Result<Revision, Error> {
     version.parse().map_err(|_| {
         let supported = Revision::supported();
         let message = format!(
@@ -87,9 +89,23 @@ pub(crate) fn revision(version: &str) -> Result<Revision, Error> {
     })
 }
 
-fn from_handshake(params: InitializeParams) -> Client {
+fn from_handshake(fields: &Fields<'_>) -> Result<Client, Error> {
+    // A session holds on to these for as long as it lasts.
+    let is_small =
+        |name: &str| fields.get(name).is_none_or(|raw| raw.get().len() <= MOST_REMEMBERED_BYTES);
+    if !is_small("capabilities") {
+        return Err(Error::invalid_params(format!(
+            "`capabilities` is larger than the limit of {MOST_REMEMBERED_BYTES} bytes."
+        )));
+    }
+    let mut params: InitializeParams = Route::decode(fields)?;
+    if !is_small("clientInfo") {
+        let short = |text: &str| text.chars().take(200).collect::<String>();
+        params.client_info =
+            params.client_info.map(|it| Implementation::new(short(&it.name), short(&it.version)));
+    }
     let asked = params.protocol_version.parse::<Revision>().ok();
-    Client {
+    Ok(Client {
         revision: asked
             .filter(|it| it.has(Feature::Handshake))
             .unwrap_or(Revision::LATEST_HANDSHAKE),
@@ -97,7 +113,7 @@ fn from_handshake(params: InitializeParams) -> Client {
         capabilities: params.capabilities,
         // Until `logging/setLevel`, the choice is the server's.
         log_level: Some(LogLevel::Info),
-    }
+    })
 }
 
 fn unintroduced(missing: &[&str]) -> Error {

@@ -3,12 +3,14 @@
 //! A proxy may have routed or authorized the request by its headers alone, so a difference is refused.
 
 use mcp_protocol::{
-    Feature, Revision, headers,
+    Method, headers,
     jsonrpc::{Fields, code},
+    lifecycle::Initialize,
     meta::RequestMeta,
 };
 use serde_json::Value;
 
+use super::era::named_revision;
 use crate::{Error, Identity, Quoted, Route};
 
 /// The headers of a transport that has them.
@@ -17,16 +19,20 @@ pub(crate) trait Headers: Sync {
     fn single(&self, name: &str) -> Result<Option<&str>, ()>;
 }
 
-pub(super) fn check_version(sent: &dyn Headers, meta: Option<&RequestMeta>) -> Result<(), Error> {
-    let Some(version) = meta.and_then(|meta| meta.protocol_version.as_deref()) else {
-        return Ok(());
-    };
-    if version.parse::<Revision>().is_ok_and(|revision| revision.has(Feature::Handshake))
-        && sent.single(headers::PROTOCOL_VERSION) == Ok(None)
-    {
-        return Ok(());
+pub(super) fn check_version(
+    sent: &dyn Headers,
+    method: &str,
+    meta: Option<&RequestMeta>,
+) -> Result<(), Error> {
+    match (
+        meta.and_then(|meta| meta.protocol_version.as_deref()),
+        sent.single(headers::PROTOCOL_VERSION),
+    ) {
+        (Some(version), _) => exactly(sent, headers::PROTOCOL_VERSION, version),
+        // `initialize` may come from the future, and is then offered what there is.
+        (None, Ok(Some(named))) if method != Initialize::NAME => named_revision(named).map(drop),
+        (None, _) => Ok(()),
     }
-    exactly(sent, headers::PROTOCOL_VERSION, version)
 }
 
 pub(super) fn check_method(sent: &dyn Headers, method: &str) -> Result<(), Error> {

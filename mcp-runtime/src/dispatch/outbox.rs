@@ -45,6 +45,11 @@ impl Outbox {
         });
     }
 
+    #[cfg(feature = "http")]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.lines.lock().is_empty()
+    }
+
     pub(crate) fn is_full(&self) -> bool {
         self.lines.lock().len() > self.limit
     }

@@ -9,7 +9,7 @@ use mcp_protocol::{
 };
 use tracing::{Instrument, Span};
 
-use super::{Call, Headers, Link, Response, Started, era, gate::Slot, mirror};
+use super::{Call, Carries, Headers, Link, Response, Started, era, gate::Slot, mirror};
 use crate::{
     Caller, Context, Error, ErrorKind, Quoted, Reply, Route, ask, middleware,
     seam::Era,
@@ -46,7 +46,10 @@ pub(super) async fn start(
     let finish = async move {
         let answer = async {
             let outcome = run_to_the_end(&call, &params, work).await;
-            call.link.outbox.room().await;
+            // On a shared stream, answers that the client is not reading wait here, in their slots.
+            if call.link.carries == Carries::Everything {
+                call.link.outbox.room().await;
+            }
             outcome
         };
         running.unless_cancelled(answer).await.map(|outcome| call.respond(outcome))
@@ -67,7 +70,7 @@ fn accept(
     }
     let mut meta = era::meta(params)?;
     if let Some(headers) = headers {
-        mirror::check_version(headers, meta.as_ref())?;
+        mirror::check_version(headers, method, meta.as_ref())?;
     }
     let client = era::identify(link, method, params, meta.as_mut())?;
     let stateless = !client.revision.has(Feature::Handshake);

@@ -20,7 +20,7 @@ pub(crate) struct Response {
     pub(crate) revision: Revision,
     pub(crate) outcome: Result<Reply, ErrorObject>,
     /// Whether the request was turned away before any handler saw it.
-    #[allow(dead_code, reason = "a stream has no status to set")]
+    #[cfg_attr(not(feature = "http"), allow(dead_code))]
     pub(crate) refused: bool,
 }
 

@@ -84,6 +84,12 @@ impl Session {
         cancelled.and_then(|(call, _)| call.upgrade()).inspect(|call| call.end()).is_some()
     }
 
+    #[cfg(feature = "http")]
+    pub(crate) fn cancel_all(&self) {
+        let cancelled = std::mem::take(&mut *self.running.lock());
+        cancelled.values().filter_map(|(call, _)| call.upgrade()).for_each(|call| call.end());
+    }
+
     /// An id for a request of the server's, and where its answer will arrive.
     pub(crate) fn expect_answer(&self) -> (RequestId, oneshot::Receiver<Answer>) {
         // Each side numbers its own requests; the prefix is for whoever reads the wire.

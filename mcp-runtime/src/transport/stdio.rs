@@ -28,7 +28,7 @@ impl Server {
     }
 }
 
-pub(super) fn log_to_stderr() {
+pub(crate) fn log_to_stderr() {
     if tracing::dispatcher::has_been_set() {
         return;
     }

@@ -1,0 +1,40 @@
+//! Streamable HTTP: one endpoint for both eras.
+//!
+//! [`Endpoint::serve`] runs it at `/mcp`. It is also a tower service, so it mounts in any axum app:
+//!
+//! ```no_run
+//! # async fn example(server: mcp_runtime::Server) -> std::io::Result<()> {
+//! use mcp_runtime::http::{Endpoint, shutdown_signal};
+//!
+//! let endpoint = Endpoint::builder(server).allow_host("rooms.example.com").build();
+//! let app = axum::Router::new().nest_service("/mcp", endpoint.clone());
+//! let listener = tokio::net::TcpListener::bind("127.0.0.1:8080").await?;
+//! let signal = shutdown_signal()?;
+//! let closing = async move {
+//!     signal.await;
+//!     endpoint.drain().await;
+//! };
+//! axum::serve(listener, app).with_graceful_shutdown(closing).await
+//! # }
+//! ```
+//!
+//! A layer in front of it says who is calling by putting an [`Identity`](crate::Identity) into the request's
+//! extensions. The HTTP+SSE transport of 2024-11-05 is deprecated, and is not served.
+
+mod body;
+mod endpoint;
+mod exchange;
+mod guard;
+mod intake;
+mod listener;
+mod media;
+mod post;
+mod refusal;
+mod sessions;
+mod stream;
+
+pub use body::Body;
+pub use endpoint::{Endpoint, EndpointBuilder};
+pub use listener::shutdown_signal;
+
+type Response = ::http::Response<Body>;

@@ -1,0 +1,121 @@
+//! A small HTTP server for one endpoint.
+
+use std::{convert::Infallible, io, pin::pin, sync::Arc, time::Duration};
+
+use http::{Request, StatusCode};
+use hyper::{body::Incoming, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::{
+    io::AsyncWriteExt,
+    net::{TcpListener, TcpStream},
+    sync::Semaphore,
+    task::JoinSet,
+    time::timeout,
+};
+use tokio_io_timeout::TimeoutStream;
+
+use super::{Endpoint, Response, refusal::Refusal};
+
+/// How long a closed connection's input is still read and thrown away.
+const LINGER: Duration = Duration::from_secs(2);
+
+impl Endpoint {
+    /// Serves the endpoint at `/mcp` until `shutdown`, which is usually [`shutdown_signal`], and then drains.
+    ///
+    /// `tracing` goes to stderr as it does for [stdio](crate::Server::serve_stdio).
+    pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
+        crate::transport::log_to_stderr();
+        let limits = &self.0.server.0.limits;
+        let places = Arc::new(Semaphore::new(limits.connections.min(Semaphore::MAX_PERMITS)));
+        let mut connections = JoinSet::new();
+        let accept = async {
+            // At the limit, new connections wait in the system's queue.
+            while let Ok(place) = Arc::clone(&places).acquire_owned().await {
+                match listener.accept().await {
+                    Ok((stream, _)) => {
+                        let endpoint = self.clone();
+                        connections
+                            .spawn(async move { (endpoint.connection(stream).await, drop(place)) });
+                    }
+                    // Most likely there are no file descriptors left, until some connection ends.
+                    Err(error) => {
+                        tracing::warn!(%error, "cannot accept a connection");
+                        tokio::time::sleep(Duration::from_millis(100)).await;
+                    }
+                }
+                while connections.try_join_next().is_some() {}
+            }
+        };
+        tokio::select! {
+            () = accept => {}
+            () = shutdown => {}
+        }
+        drop(listener);
+        self.drain().await;
+        // The last answers may still be on their way out.
+        let _ = timeout(limits.client_timeout, async {
+            while connections.join_next().await.is_some() {}
+        })
+        .await;
+    }
+
+    async fn connection(&self, stream: TcpStream) {
+        let (patience, closing) = (self.0.server.0.limits.client_timeout, &self.0.gate.closing);
+        // Answers are written whole; waiting to fill a packet only delays them.
+        let _ = stream.set_nodelay(true);
+        let mut stream = TimeoutStream::new(stream);
+        stream.set_write_timeout(Some(patience));
+        let mut stream = pin!(stream);
+        {
+            let mut builder = http1::Builder::new();
+            builder.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(64 << 10);
+            let service = service_fn(|request| async {
+                Ok::<_, Infallible>(self.at_its_path(request).await)
+            });
+            let mut connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), service));
+            if closing.run_until_cancelled(&mut connection).await.is_none() {
+                connection.as_mut().graceful_shutdown();
+                let _ = connection.await;
+                return;
+            }
+        }
+        // Closing with input unread resets the connection, and a client that is still sending a refused body
+        // would never see the refusal.
+        let linger = async {
+            stream.shutdown().await?;
+            tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+        };
+        let _ = closing.run_until_cancelled(timeout(LINGER, linger)).await;
+    }
+
+    async fn at_its_path(&self, request: Request<Incoming>) -> Response {
+        // A redirect would make some hosts drop the body, or their token.
+        match request.uri().path() {
+            "/mcp" | "/mcp/" => self.handle(request).await,
+            _ => Refusal::new(
+                StatusCode::NOT_FOUND,
+                "There is nothing here. The MCP endpoint is /mcp.",
+            )
+            .into(),
+        }
+    }
+}
+
+/// Completes at SIGTERM or Ctrl-C. On Unix they are caught from this call on, so make it before you announce
+/// that the server is up.
+pub fn shutdown_signal() -> io::Result<impl Future<Output = ()> + Send> {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let (mut terminate, mut interrupt) =
+            (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        Ok(async move {
+            tokio::select! {
+                _ = terminate.recv() => {}
+                _ = interrupt.recv() => {}
+            }
+        })
+    }
+    #[cfg(not(unix))]
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,112 @@
+//! POST: a frame comes in, in a session or standing alone.
+
+use std::sync::Arc;
+
+use http::{HeaderMap, StatusCode, request::Parts};
+use mcp_protocol::{
+    Feature, Method, Revision, headers,
+    jsonrpc::{Frame, Message},
+    lifecycle::Initialize,
+};
+use tokio::sync::oneshot;
+
+use super::{
+    Body, Response, endpoint::Shared, exchange::Exchange, intake, media, refusal::Refusal,
+};
+use crate::{
+    Identity,
+    dispatch::{Carries, Headers, Outgoing, Started, named_revision},
+};
+
+pub(super) async fn handle(
+    shared: &Shared,
+    request: &Parts,
+    body: impl http_body::Body,
+    identity: Identity,
+) -> Result<Response, Refusal> {
+    let (sent, limits) = (&request.headers, &shared.server.0.limits);
+    let accepts = media::accepts(sent)?;
+    media::check_content_type(sent)?;
+    let upload = intake::read(shared, sent, body).await?;
+    let frame = Frame::parse(&upload.bytes, limits.nesting);
+
+    let named = sent.single(headers::PROTOCOL_VERSION).ok().flatten().map(named_revision);
+    let is_initialize =
+        matches!(&frame, Ok(Frame::Message(Message::Request(it))) if it.method == Initialize::NAME);
+    let is_request = matches!(&frame, Ok(Frame::Message(Message::Request(_))));
+    let lease = match named {
+        // A request gets this error from dispatch, with its id.
+        Some(Err(unknown)) if !is_request => {
+            return Err(Refusal::of(
+                StatusCode::BAD_REQUEST,
+                &unknown.into_wire("", Revision::LATEST),
+            ));
+        }
+        Some(Ok(revision)) if !revision.has(Feature::Handshake) => None,
+        _ if is_initialize => None,
+        _ => shared.sessions.resume(sent, &identity)?,
+    };
+    let carries = match (accepts.events, &lease) {
+        (false, _) => Carries::Responses,
+        (true, None) => Carries::Notifications,
+        (true, Some(_)) => Carries::Requests,
+    };
+    let session = lease.as_ref().map_or_else(Arc::default, |lease| Arc::clone(&lease.session));
+    let link = shared.link(session, identity, carries);
+
+    let started = match frame {
+        Ok(Frame::Message(Message::Response(_))) if lease.is_none() => {
+            return Err(Refusal::new(
+                StatusCode::BAD_REQUEST,
+                "A response needs the `Mcp-Session-Id` of the session that asked.",
+            ));
+        }
+        Ok(frame) => link.receive(frame, upload.bytes.len(), Some(sent)).await,
+        Err(malformed) => Started::Done(Outgoing::One(link.refuse(malformed))),
+    };
+    drop(upload);
+
+    let exchange = Exchange { link: Arc::clone(&link), accepts };
+    let (mut response, succeeded) = match started {
+        Started::Silent => return Ok(Body::empty(StatusCode::ACCEPTED)),
+        Started::Done(answer) => exchange.answer(answer),
+        Started::Pending(answer) => {
+            let (mut sender, receiver) = oneshot::channel();
+            let grace = lease.as_ref().map(|_| limits.drain_timeout).unwrap_or_default();
+            shared.gate.tasks.spawn(async move {
+                // Hanging up cancels a stateless request. In a session it should not; but nothing could
+                // carry the answer any more, so the request gets only a while longer.
+                let hung_up = async {
+                    sender.closed().await;
+                    tokio::time::sleep(grace).await;
+                };
+                let answer = tokio::select! {
+                    biased;
+                    answer = answer => answer,
+                    () = hung_up => None,
+                };
+                drop(lease);
+                answer.map(|answer| sender.send(answer).is_ok())
+            });
+            exchange.await_answer(receiver).await
+        }
+    };
+    if is_initialize && succeeded && link.session.client().is_some() {
+        let lease = shared.sessions.begin(&link.session, &link.identity)?;
+        response
+            .headers_mut()
+            .extend(lease.id().map(|id| (http::HeaderName::from_static(headers::SESSION_ID), id)));
+    }
+    Ok(response)
+}
+
+impl Headers for HeaderMap {
+    fn single(&self, name: &str) -> Result<Option<&str>, ()> {
+        let mut all = self.get_all(name).iter();
+        match (all.next(), all.next()) {
+            (None, _) => Ok(None),
+            (Some(only), None) => only.to_str().map(|text| Some(text.trim_ascii())).map_err(drop),
+            _ => Err(()),
+        }
+    }
+}
