@@ -93,6 +93,13 @@ impl HostBuilder {
         }
     }
 
+    /// Talks to the MCP endpoint at `url`, with a bearer token if one is given.
+    #[cfg(feature = "http")]
+    pub async fn http(self, url: &str, token: Option<&str>) -> Result<Host, Error> {
+        era::meet(Connection::open(self, |this| crate::transport::http::open(url, token, this))?)
+            .await
+    }
+
     /// Talks to a server over a pair of streams, such as those of `mcp_runtime::Server::connect`.
     pub async fn connect(
         self,

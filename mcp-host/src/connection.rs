@@ -135,12 +135,19 @@ impl Connection {
         common.meta = self.meta(&id);
         let params = json!(write::Merged { first: params, second: common });
         let message = json!(write::Call { id: Some(&id), method, params });
-        tokio::select! {
+        let sent = tokio::select! {
             biased;
             outcome = &mut response => return outcome.unwrap_or(Err(Error::Closed)),
-            sent = self.send(message, subject) => sent?,
+            sent = self.send(message, subject) => sent,
+        };
+        match sent {
+            Ok(()) => response.await.unwrap_or(Err(Error::Closed)),
+            // Over HTTP, sending lasts until the response has been read, so it may be there.
+            Err(error) => {
+                self.stop_waiting(&id);
+                response.try_recv().unwrap_or(Err(error))
+            }
         }
-        response.await.unwrap_or(Err(Error::Closed))
     }
 
     fn meta(&self, id: &RequestId) -> Option<RequestMeta> {
@@ -228,7 +235,7 @@ impl Connection {
     }
 
     pub(crate) async fn close(&self) -> Result<(), Error> {
-        let closed = self.transport()?.close().await;
+        let closed = self.transport()?.close(self.revision()).await;
         self.end();
         closed
     }

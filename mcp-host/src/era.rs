@@ -1,6 +1,6 @@
 //! Finding out which era a server speaks, and making requests in either.
 
-use std::{sync::Arc, time::Duration};
+use std::{pin::Pin, sync::Arc, time::Duration};
 
 use mcp_protocol::{
     Downgrade, Empty, Feature, JsonObject, Method, Notification, Revision,
@@ -11,11 +11,12 @@ use mcp_protocol::{
     },
     meta::{RequestFields, ResultFields, SERVER_INFO},
     reporting::SetLevel,
+    tools::{CallTool, ListTools},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Error, Host, connection::Connection};
+use crate::{Error, Host, connection::Connection, seat::all_pages};
 
 /// A server of the handshake era may never answer a method that it does not know.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -107,8 +108,18 @@ pub(crate) async fn request_json<M: Method>(
     let (params, timeout) = (serde_json::to_value(params)?, connection.options.timeout);
     let mut retry = RequestFields::default();
     for _ in 0..=MOST_QUESTION_ROUNDS {
-        let result =
-            connection.exchange(M::NAME, M::SUBJECT, params.clone(), &retry, timeout).await?;
+        let send = || connection.exchange(M::NAME, M::SUBJECT, params.clone(), &retry, timeout);
+        let mut result = match send().await {
+            // Which arguments go into headers is learnt from the list of tools.
+            Err(Error::Server(error))
+                if error.code == code::HEADER_MISMATCH && M::NAME == CallTool::NAME =>
+            {
+                list_tools(connection).await?;
+                send().await?
+            }
+            result => result?,
+        };
+        connection.transport()?.inspect(M::NAME, &mut result);
         match result["resultType"].as_str() {
             None | Some(ResultFields::COMPLETE) => return Ok(result),
             Some(ResultFields::INPUT_REQUIRED) if M::MAY_ASK => {}
@@ -130,11 +141,21 @@ pub(crate) async fn request_json<M: Method>(
     Err(Error::Protocol(format!("it was still asking after {MOST_QUESTION_ROUNDS} rounds")))
 }
 
+/// Boxed, because listing is itself a request.
+fn list_tools(
+    connection: &Arc<Connection>,
+) -> Pin<Box<dyn Future<Output = Result<(), Error>> + Send + '_>> {
+    Box::pin(async { all_pages::<ListTools>(connection).await.map(drop) })
+}
+
 impl Error {
     fn may_mean_an_older_server(&self) -> bool {
         match self {
             Self::Server(error) => {
                 ![code::HEADER_MISMATCH, code::MISSING_CAPABILITY].contains(&error.code)
+            }
+            Self::Http { status, .. } => {
+                (400..500).contains(status) && ![401, 403, 429].contains(status)
             }
             Self::Timeout(_) => true,
             _ => false,

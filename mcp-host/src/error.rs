@@ -23,6 +23,18 @@ pub enum Error {
     /// The server has exited, or has closed the connection.
     #[error("the server has closed the connection")]
     Closed,
+    /// No connection could be made to the server's URL, or it broke.
+    #[error("cannot reach the server: {0}")]
+    Unreachable(String),
+    /// The server answered with an HTTP status that is no success, such as 401.
+    #[error("HTTP {status}: {message}")]
+    #[non_exhaustive]
+    Http {
+        /// The status.
+        status: u16,
+        /// What the server said.
+        message: String,
+    },
     /// No answer came in this time. The request was cancelled.
     #[error("the server did not answer within {0:?}")]
     Timeout(Duration),

@@ -1,5 +1,9 @@
 //! Moving frames to and from a server.
 
+#[cfg(feature = "http")]
+mod events;
+#[cfg(feature = "http")]
+pub(crate) mod http;
 pub(crate) mod stream;
 
 use async_trait::async_trait;
@@ -12,7 +16,7 @@ use crate::Error;
 const MOST_FRAME_BYTES: usize = 64 << 20;
 
 /// A message on its way out, with what a transport may have to mirror of it.
-#[allow(dead_code, reason = "a stream needs only the text")]
+#[cfg_attr(not(feature = "http"), allow(dead_code))]
 pub(crate) struct Outbound {
     pub(crate) text: String,
     pub(crate) message: Value,
@@ -25,5 +29,9 @@ pub(crate) struct Outbound {
 #[async_trait]
 pub(crate) trait Transport: Send + Sync {
     async fn send(&self, outbound: Outbound) -> Result<(), Error>;
-    async fn close(&self) -> Result<(), Error>;
+
+    /// Sees each result before its caller does.
+    fn inspect(&self, _method: &str, _result: &mut Value) {}
+
+    async fn close(&self, revision: Revision) -> Result<(), Error>;
 }

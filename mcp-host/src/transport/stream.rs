@@ -3,6 +3,7 @@
 use std::{process::Stdio, sync::Weak, time::Duration};
 
 use async_trait::async_trait;
+use mcp_protocol::Revision;
 use parking_lot::Mutex;
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
@@ -90,7 +91,7 @@ impl Transport for Stream {
         lines.send(outbound.text + "\n").await.map_err(|_| Error::Closed)
     }
 
-    async fn close(&self) -> Result<(), Error> {
+    async fn close(&self, _: Revision) -> Result<(), Error> {
         self.lines.lock().take();
         let child = self.child.lock().take();
         if let Some(mut child) = child
