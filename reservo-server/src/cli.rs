@@ -30,14 +30,14 @@ struct Common {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve MCP on stdin and stdout
-    Serve,
+    /// Serve MCP, on stdin and stdout or over HTTP
+    Serve(serve::Options),
 }
 
 pub(crate) fn run() -> ExitCode {
     let Cli { common, command } = Cli::parse();
-    let outcome = match command.unwrap_or(Command::Serve) {
-        Command::Serve => serve::run(&common),
+    let outcome = match command.unwrap_or(Command::Serve(serve::Options::default())) {
+        Command::Serve(options) => serve::run(&common, &options),
     };
     outcome.map_or_else(
         |error| {

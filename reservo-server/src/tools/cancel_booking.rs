@@ -1,6 +1,10 @@
 //! `cancel_booking`: give a room back. A fee needs the user's consent.
 
 use async_trait::async_trait;
+use mcp_runtime::{
+    ErrorKind,
+    ask::{Answer, Form},
+};
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
 use reservo_core::CancelRequest;
 use schemars::JsonSchema;
@@ -51,17 +55,11 @@ impl Tool for CancelBooking {
         let asked = request.clone();
         let mut outcome = self.0.at_desk(move |desk| desk.preview_cancel(&asked)).await?;
         if args.preview != Some(true) && !outcome.already_cancelled {
-            let fee = outcome.fee;
-            if fee.minor() > 0 && args.accept_fee != Some(true) {
-                return Err(Error::failed(format!(
-                    "Cancelling now costs a fee of {fee} ({} cents); {} is refunded. Nothing was cancelled. \
-                     Ask the user, and if they agree call again with `accept_fee: true`.",
-                    fee.minor(),
-                    outcome.refund
-                )));
+            let fee = outcome.fee.minor();
+            if fee > 0 {
+                self.get_consent(&outcome, args.accept_fee == Some(true), &cx)?;
             }
-            outcome =
-                cx.act(self.0.at_desk(move |desk| desk.cancel(&request, fee.minor()))).await?;
+            outcome = cx.act(self.0.at_desk(move |desk| desk.cancel(&request, fee))).await?;
         }
         Ok(Structured(Cancelled {
             bookings: Shown::all(outcome.bookings, self.0.venue().clock()),
@@ -70,5 +68,38 @@ impl Tool for CancelBooking {
             currency: outcome.fee.currency().code(),
             already_cancelled: outcome.already_cancelled,
         }))
+    }
+}
+
+impl CancelBooking {
+    /// `accept_fee` is only the model's word for it, so it counts only where the user cannot be asked.
+    fn get_consent(
+        &self,
+        preview: &reservo_core::Cancelled,
+        accept_fee: bool,
+        cx: &Context,
+    ) -> Result<(), Error> {
+        let (fee, refund, clock) = (preview.fee, preview.refund, self.0.venue().clock());
+        let which: Vec<String> = preview
+            .bookings
+            .iter()
+            .map(|it| format!("{} on {}", it.room, clock.show(it.time)))
+            .collect();
+        // The fee is part of the question, so if it rises before the answer comes, the user is asked again.
+        let question =
+            format!("Cancel {}? It costs a fee of {fee}; {refund} is refunded.", which.join(", "));
+        match cx.ask("fee", Form::confirm(question)) {
+            Ok(Answer::Accepted(_)) => Ok(()),
+            Ok(_) => Err(Error::failed(format!(
+                "The user did not accept the fee of {fee}. Nothing was cancelled."
+            ))),
+            Err(error) if error.kind() != ErrorKind::CannotAsk => Err(error),
+            Err(_) if accept_fee => Ok(()),
+            Err(_) => Err(Error::failed(format!(
+                "Cancelling now costs a fee of {fee} ({} cents); {refund} is refunded. Nothing was cancelled. \
+                 Ask the user, and if they agree call again with `accept_fee: true`.",
+                fee.minor()
+            ))),
+        }
     }
 }
