@@ -47,6 +47,13 @@ pub trait MayDecide<Whose> {}
 #[diagnostic::do_not_recommend]
 impl<D: Decider> MayDecide<D> for D {}
 
+/// With a single impl, the compiler would infer a method's decider from the seat, and then report a mismatch
+/// of types in place of the message above.
+enum Nobody {}
+
+#[diagnostic::do_not_recommend]
+impl<D: Decider> MayDecide<Nobody> for D {}
+
 impl<D: Decider> Seat<D> {
     pub(crate) fn new(connection: &Arc<Connection>) -> Self {
         Self { connection: Arc::clone(connection), decider: PhantomData }

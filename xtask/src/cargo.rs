@@ -2,8 +2,9 @@
 
 use std::{
     env,
+    io::{BufRead, BufReader},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -48,4 +49,33 @@ pub(crate) fn run(command: &mut Command) -> Result<()> {
         command.status().with_context(|| format!("cannot run `{program}`; is it installed?"))?;
     ensure!(status.success(), "`{program}` failed ({status})");
     Ok(())
+}
+
+/// An HTTP server that runs until this is dropped.
+pub(crate) struct Listening {
+    child: Child,
+    url: String,
+}
+
+impl Listening {
+    /// Starts a server whose first line of output is its URL.
+    pub(crate) fn start(command: &mut Command) -> Result<Self> {
+        let mut server =
+            Self { child: command.stdout(Stdio::piped()).spawn()?, url: String::new() };
+        BufReader::new(server.child.stdout.as_mut().context("no stdout")?)
+            .read_line(&mut server.url)?;
+        ensure!(server.url.starts_with("http"), "{command:?} printed no URL");
+        Ok(server)
+    }
+
+    pub(crate) fn url(&self) -> &str {
+        self.url.trim()
+    }
+}
+
+impl Drop for Listening {
+    fn drop(&mut self) {
+        // It may have exited by itself.
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
 }

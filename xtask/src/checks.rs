@@ -1,18 +1,6 @@
 //! The outside referees. Each needs something beyond Rust, and fails if that is missing.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, ensure};
-
-use crate::{
-    cargo,
-    site::{Morning, Site},
-};
-
-pub(crate) fn schema(folder: Option<PathBuf>) -> Result<()> {
-    let folder = folder.unwrap_or_else(|| cargo::root().join("../shared/mcp-schema"));
-    ensure!(folder.is_dir(), "there are no schemas in {}; name their folder", folder.display());
-    let (site, morning) = (Site::new()?, Morning::now());
-    let mut check = site.command(cargo::build(&["--package", "schema-check"])?);
-    cargo::run(check.env("TZ", morning.zone).arg(folder).arg(site.reservo()).arg(morning.soon))
-}
+pub(crate) mod conformance;
+pub(crate) mod interop;
+pub(crate) mod schema;
+mod toolchains;

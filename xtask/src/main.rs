@@ -36,6 +36,10 @@ enum Task {
         /// The folder with <revision>.json and examples-2026-07-28/ [default: ../shared/mcp-schema]
         folder: Option<PathBuf>,
     },
+    /// Drive Reservo with the official Python, TypeScript and Rust clients (needs Python 3.10 and Node 22)
+    Interop,
+    /// Run the official conformance suite (needs Node 22)
+    Conformance,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -53,6 +57,8 @@ async fn run(task: Task) -> Result<()> {
     match task {
         Task::Demo { wire, revision } => demo::run(wire, revision).await,
         Task::Study { primitive } => study::run(primitive).await,
-        Task::Schema { folder } => checks::schema(folder),
+        Task::Schema { folder } => checks::schema::run(folder),
+        Task::Interop => checks::interop::run(),
+        Task::Conformance => checks::conformance::run(),
     }
 }

@@ -7,6 +7,7 @@ mod concurrency;
 mod eras;
 mod fixture;
 mod framing;
+mod http;
 mod middleware;
 mod reporting;
 mod schema;

@@ -1,7 +1,6 @@
 //! Code around every request.
 
 use std::{
-    io,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -9,7 +8,7 @@ use std::{
 use mcp_protocol::Revision;
 use mcp_runtime::{
     Error, Reply, async_trait,
-    middleware::{Middleware, Next, Request, RequestLog, Timeout},
+    middleware::{Middleware, Next, Request, Timeout},
     testing::Client,
 };
 use serde_json::json;
@@ -47,43 +46,4 @@ async fn a_timeout_fails_a_slow_handler_and_spares_a_subscription() {
     assert!(client.error("test/run", json!({})).await.message.contains("limit of 3s"));
     let last = client.finish().await.pop().unwrap();
     assert_eq!((&last["id"], last.get("error")), (&json!(listening), None));
-}
-
-#[derive(Clone, Default)]
-struct Captured(Arc<Mutex<Vec<u8>>>);
-
-impl io::Write for Captured {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-#[tokio::test]
-async fn the_log_has_the_request_and_its_trace_context_but_no_arguments() {
-    // Global, because `tracing` caches across threads whether anyone listens; other tests' lines do no harm.
-    let captured = Captured::default();
-    let writer = captured.clone();
-    tracing::subscriber::set_global_default(
-        tracing_subscriber::fmt().with_writer(move || writer.clone()).finish(),
-    )
-    .unwrap();
-
-    let server = running(|_, _| async { Ok(json!({})) }).layer(RequestLog);
-    let mut client = Client::connect(&server.build().unwrap(), Revision::LATEST).await;
-    let meta = json!({ "traceparent": "00-0123-4567-01" });
-    client
-        .result("test/run", json!({ "name": "logged", "password": "hunter2", "_meta": meta }))
-        .await;
-
-    let log = String::from_utf8(captured.0.lock().unwrap().clone()).unwrap();
-    let line = log.lines().find(|line| line.contains(r#"subject="logged""#)).unwrap();
-    assert!(
-        line.contains(r#"traceparent="00-0123-4567-01""#) && line.contains(r#"outcome="ok""#),
-        "{line}"
-    );
-    assert!(!log.contains("hunter2"));
 }

@@ -1,9 +1,14 @@
 //! Real bookings, through the tools.
 
+use mcp_host::{Revision, Seats, User};
+use mcp_protocol::{
+    JsonObject,
+    elicitation::{Action, ElicitResult},
+};
 use serde_json::json;
 use tokio::task::JoinSet;
 
-use crate::site::{Site, call};
+use crate::site::{Site, builder, call};
 
 #[tokio::test]
 async fn a_booking_is_made_once_outlives_its_process_and_is_refunded_once() {
@@ -90,5 +95,43 @@ async fn eight_processes_racing_in_a_new_database_give_one_booking_and_seven_cla
             clashes.len() == 7 && clashes.iter().all(|it| it.contains("is not free")),
             "{clashes:?}"
         );
+    }
+}
+
+#[tokio::test]
+async fn a_client_that_can_ask_is_asked_about_a_fee_whatever_the_model_says() {
+    let site = Site::new();
+    let (_server, url) = site.serve_http().await;
+    for revision in [Revision::V2025_06_18, Revision::V2025_11_25, Revision::V2026_07_28] {
+        let host = || builder().revision(revision).answers(User);
+        for host in [host().spawn(site.command()).await, host().http(&url, None).await] {
+            let Seats { model, user, .. } = host.unwrap().seats();
+            let booked = call(
+                &model,
+                "book_room",
+                json!({ "room": "Focus", "start": site.time(0, "15:00"), "hours": 1 }),
+            )
+            .await
+            .unwrap();
+            assert_eq!(booked["already_booked"], false);
+            let cancel = async |action| {
+                let arguments = json!({ "booking_id": booked["bookings"][0]["booking_id"], "accept_fee": true });
+                let answer = async {
+                    let asked = user.next_question().await.unwrap();
+                    assert!(asked.question().message.contains("a fee of 12.50 USD"));
+                    asked.answer(
+                        ElicitResult::new(action)
+                            .content(JsonObject::from_iter([("confirm".into(), true.into())])),
+                    );
+                };
+                tokio::join!(call(&model, "cancel_booking", arguments), answer).0
+            };
+            assert!(cancel(Action::Decline).await.unwrap_err().contains("Nothing was cancelled"));
+            let cancelled = cancel(Action::Accept).await.unwrap();
+            assert_eq!(
+                (&cancelled["fee_cents"], &cancelled["already_cancelled"]),
+                (&json!(1250), &json!(false))
+            );
+        }
     }
 }

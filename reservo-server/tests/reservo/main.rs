@@ -3,5 +3,6 @@
 
 mod booking;
 mod core;
+mod http;
 mod process;
 mod site;

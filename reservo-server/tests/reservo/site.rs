@@ -3,7 +3,10 @@
 //! The binary reads the real clock. With the zone chosen so, "today at 15:00" is always open, and always
 //! too near to cancel for free.
 
-use std::{path::PathBuf, process::Command};
+use std::{
+    path::PathBuf,
+    process::{Command, Stdio},
+};
 
 use jiff::{
     Timestamp, ToSpan,
@@ -13,6 +16,10 @@ use jiff::{
 use mcp_host::{Host, HostBuilder, Implementation, Model, Seat};
 use serde_json::Value;
 use tempfile::TempDir;
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::Child,
+};
 
 pub struct Site {
     folder: TempDir,
@@ -47,6 +54,23 @@ impl Site {
             .env("TZ", format!("LOCAL{}", -self.hours_east))
             .env("RESERVO_DB", self.path("reservo.db"));
         command
+    }
+
+    /// A server that runs until it is dropped, and its URL.
+    pub async fn serve_http(&self) -> (Child, String) {
+        let mut command = tokio::process::Command::from(self.command());
+        command
+            .args(["serve", "--http", "127.0.0.1:0", "--no-auth"])
+            .stdout(Stdio::piped())
+            .kill_on_drop(true);
+        let mut child = command.spawn().unwrap();
+        let url = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next_line()
+            .await
+            .unwrap()
+            .unwrap();
+        (child, url)
     }
 
     pub async fn host(&self) -> Host {

@@ -1,0 +1,60 @@
+//! What only HTTP has: tokens, mirrored headers, sessions, and someone else's app around the endpoint.
+
+use axum::{Router, extract::Request, http::StatusCode, middleware::map_request};
+use mcp_host::{Error, Revision};
+use mcp_runtime::{Identity, http::Endpoint};
+use mcp_tools::{ToolInfo, Tools, from_fn};
+use serde_json::json;
+
+use crate::ways::{host, listener, serve_http, server};
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Routed {
+    #[schemars(extend("x-mcp-header" = "City"))]
+    city: String,
+}
+
+fn tools() -> Tools {
+    Tools::new().with(from_fn(ToolInfo::new("visit", ""), |args: Routed, cx| async move {
+        Ok(format!("{:?} in {}", cx.caller().identity().subject(), args.city))
+    }))
+}
+
+async fn sign_in(mut request: Request) -> Result<Request, StatusCode> {
+    if request.headers().get("authorization").is_none_or(|it| it != "Bearer secret") {
+        return Err(StatusCode::UNAUTHORIZED);
+    }
+    request.extensions_mut().insert(Identity::new("ana", []));
+    Ok(request)
+}
+
+#[tokio::test]
+async fn the_endpoint_mounts_in_an_axum_app_behind_its_own_sign_in() {
+    let endpoint = Endpoint::builder(server().with(tools()).build().unwrap()).build();
+    let app = Router::new().nest_service("/mcp", endpoint).layer(map_request(sign_in));
+    let (listener, url) = listener().await;
+    tokio::spawn(async { axum::serve(listener, app).await });
+
+    for (revision, url) in
+        [(Revision::LATEST, url.clone()), (Revision::V2025_03_26, format!("{url}/"))]
+    {
+        let model =
+            host().revision(revision).http(&url, Some("secret")).await.unwrap().seats().model;
+        // The host has not listed the tools, so it learns of the mirrored argument by being refused.
+        let result = model.call_tool("visit", json!({ "city": "Málaga" })).await.unwrap();
+        assert_eq!(result.text(), r#"Some("ana") in Málaga"#);
+    }
+    assert!(matches!(host().http(&url, None).await, Err(Error::Http { status: 401, .. })));
+}
+
+#[tokio::test]
+async fn closing_a_host_ends_its_session() {
+    let url =
+        serve_http(server().with(tools()).limits(|limits| limits.sessions = 1).build().unwrap())
+            .await;
+    let connect = || host().revision(Revision::V2025_11_25).http(&url, None);
+    let first = connect().await.unwrap();
+    assert!(matches!(connect().await, Err(Error::Http { status: 429, .. })));
+    first.close().await.unwrap();
+    connect().await.unwrap();
+}

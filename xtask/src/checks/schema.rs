@@ -1,0 +1,18 @@
+//! `cargo xtask schema`: the official schemas and examples.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use crate::{
+    cargo,
+    site::{Morning, Site},
+};
+
+pub(crate) fn run(folder: Option<PathBuf>) -> Result<()> {
+    let folder = folder.unwrap_or_else(|| cargo::root().join("../shared/mcp-schema"));
+    ensure!(folder.is_dir(), "there are no schemas in {}; name their folder", folder.display());
+    let (site, morning) = (Site::new()?, Morning::now());
+    let mut check = site.command(cargo::build(&["--package", "schema-check"])?);
+    cargo::run(check.env("TZ", morning.zone).arg(folder).arg(site.reservo()).arg(morning.soon))
+}
