@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod entry;
+#[cfg(feature = "folder")]
+mod folder;
 mod from_fn;
 mod handler;
 mod input;

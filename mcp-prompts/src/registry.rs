@@ -13,7 +13,7 @@ use crate::{Prompt, entry::Entry};
 /// The prompts of a server. Clones share them, so keep one to change the list while serving.
 #[derive(Debug, Clone)]
 pub struct Prompts {
-    catalog: Catalog<Entry>,
+    pub(crate) catalog: Catalog<Entry>,
 }
 
 impl Prompts {

@@ -24,7 +24,7 @@ use crate::{
 /// The resources of a server. Clones share them, so keep one to change the list while serving.
 #[derive(Debug, Clone)]
 pub struct Resources {
-    catalog: Catalog<Entry>,
+    pub(crate) catalog: Catalog<Entry>,
     templates: Catalog<Family>,
     router: Arc<RwLock<Router>>,
     updated: Topic,
@@ -84,6 +84,11 @@ impl Resources {
     pub fn updated_where(&self, concerns: impl Fn(&str, &Identity) -> bool) {
         self.updated
             .notify_where(|subscribed, identity| concerns(&uri::normalize(subscribed), identity));
+    }
+
+    #[cfg(feature = "folder")]
+    pub(crate) fn without_keeping(&self) -> Self {
+        Self { catalog: self.catalog.without_keeping(), ..self.clone() }
     }
 
     /// Whether `entry` is a template. If it is, URIs are tried against it from now on.

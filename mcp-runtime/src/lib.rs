@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 pub mod ask;
+#[cfg(feature = "files")]
+pub mod files;
 #[cfg(feature = "http")]
 pub mod http;
 pub mod middleware;

@@ -16,12 +16,17 @@ use mcp_runtime::{
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let address = std::env::args().nth(1).ok_or("usage: conformance-server ADDR")?;
-    let prompts = prompts::all();
+    let (prompts, resources) = (prompts::all(), resources::all());
+    let skills = mcp_skills::Skills::from_folder(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/skills"),
+        &resources,
+    )?;
     let server =
         Server::builder(Implementation::new("conformance-server", env!("CARGO_PKG_VERSION")))
             .with(asking::add_to(tools::all(&prompts)?))
-            .with(resources::all())
+            .with(resources)
             .with(prompts)
+            .with(skills)
             .with(Logging)
             .build()?;
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use mcp_protocol::{CacheHint, CacheScope, Downgrade, ListMethod, Method, PageParams, Revision};
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use serde::{
     Serialize, Serializer,
     ser::{Error as _, SerializeMap},
@@ -37,7 +37,8 @@ pub trait Listed: Send + Sync + 'static {
 /// Entries in the order in which they were added. Clones share them.
 pub struct Catalog<E> {
     state: Arc<RwLock<State<E>>>,
-    changed: Topic,
+    changed: Option<Topic>,
+    kept: Arc<Mutex<Vec<Box<dyn Send>>>>,
 }
 
 struct State<E> {
@@ -58,8 +59,8 @@ struct Shelved<E> {
 }
 
 impl<E: Listed> Catalog<E> {
-    /// An empty catalog that announces its changes on `changed`.
-    pub fn new(changed: Topic) -> Self {
+    /// An empty catalog that announces its changes on `changed`, if that is a topic.
+    pub fn new(changed: impl Into<Option<Topic>>) -> Self {
         let state = State {
             by_position: BTreeMap::new(),
             by_key: HashMap::new(),
@@ -68,13 +69,13 @@ impl<E: Listed> Catalog<E> {
             filtered: false,
             mistakes: Vec::new(),
         };
-        Self { state: Arc::new(RwLock::new(state)), changed }
+        Self { state: Arc::new(RwLock::new(state)), changed: changed.into(), kept: Arc::default() }
     }
 
     /// Adds an entry while the server is put together. A bad or duplicate one fails the build.
     pub fn declare(&self, entry: Result<E, BuildError>) {
         let mistake = match entry {
-            Ok(entry) if !self.state.read().by_key.contains_key(entry.key()) => {
+            Ok(entry) if !self.contains(entry.key()) => {
                 return self.insert(entry);
             }
             Ok(entry) => BuildError::new(format!("there are two {}s `{}`", E::NOUN, entry.key())),
@@ -95,7 +96,7 @@ impl<E: Listed> Catalog<E> {
             .by_position
             .insert(position, Arc::new(Shelved { entry, encoded: Default::default() }));
         drop(state);
-        self.changed.notify();
+        self.changed.iter().for_each(Topic::notify);
     }
 
     /// Removes an entry and tells subscribers, if it was there.
@@ -104,8 +105,24 @@ impl<E: Listed> Catalog<E> {
         let Some((position, _)) = state.by_key.remove(key) else { return false };
         state.by_position.remove(&position);
         drop(state);
-        self.changed.notify();
+        self.changed.iter().for_each(Topic::notify);
         true
+    }
+
+    /// Whether there is an entry `key`, for anyone.
+    pub fn contains(&self, key: &str) -> bool {
+        self.state.read().by_key.contains_key(key)
+    }
+
+    /// Keeps `source`, such as the watcher of a folder, for as long as the catalog is in use.
+    pub fn keep(&self, source: impl Send + 'static) {
+        self.kept.lock().push(Box::new(source));
+    }
+
+    /// A clone for a [kept](Self::keep) source to change the entries by. It does not keep that source alive.
+    #[must_use]
+    pub fn without_keeping(&self) -> Self {
+        Self { kept: Arc::default(), ..self.clone() }
     }
 
     /// The entry `key`, if it exists for `identity`.
@@ -136,7 +153,7 @@ impl<E: Listed> Catalog<E> {
     /// Serves `list` from this catalog, with its change notification.
     pub fn mount(&self, list: E::List, mount: &mut Mount) {
         self.state.write().mistakes.drain(..).for_each(|mistake| mount.mistake(mistake));
-        mount.topic(&self.changed);
+        self.changed.iter().for_each(|topic| mount.topic(topic));
         let catalog = self.clone();
         mount.route(Route::raw(list, move |params, cx| {
             let size = cx.call.link.server.0.limits.page_size;
@@ -174,7 +191,11 @@ impl<E: Listed> Catalog<E> {
 
 impl<E> Clone for Catalog<E> {
     fn clone(&self) -> Self {
-        Self { state: Arc::clone(&self.state), changed: self.changed.clone() }
+        Self {
+            state: Arc::clone(&self.state),
+            changed: self.changed.clone(),
+            kept: Arc::clone(&self.kept),
+        }
     }
 }
 

@@ -51,6 +51,8 @@ pub struct Mount {
     routes: Routes,
     pub(crate) completers: HashMap<&'static str, Completer>,
     pub(crate) topics: Vec<MountedTopic>,
+    /// Capabilities that some primitive builds on, each with the reason.
+    required: Vec<(&'static str, &'static str)>,
     mistakes: Vec<String>,
 }
 
@@ -61,6 +63,7 @@ impl Mount {
             routes: HashMap::new(),
             completers: HashMap::new(),
             topics: Vec::new(),
+            required: Vec::new(),
             mistakes: Vec::new(),
         }
     }
@@ -84,6 +87,11 @@ impl Mount {
         } else {
             self.advertise(&[name], settings);
         }
+    }
+
+    /// Fails the build unless another primitive, mounted before or after, advertises the capability `name`.
+    pub fn require_capability(&mut self, name: &'static str, reason: &'static str) {
+        self.required.push((name, reason));
     }
 
     /// Advertises an extension. Its `id` is a reversed domain, a slash and a name: `com.example/dice`.
@@ -157,7 +165,11 @@ impl Mount {
         self.capabilities.set(path, settings);
     }
 
-    pub(crate) fn finish(self) -> Result<(Capabilities, Routes, Vec<MountedTopic>), BuildError> {
+    pub(crate) fn finish(
+        mut self,
+    ) -> Result<(Capabilities, Routes, Vec<MountedTopic>), BuildError> {
+        let missing = self.required.iter().filter(|(name, _)| !self.capabilities.has(&[name]));
+        self.mistakes.extend(missing.map(|(name, reason)| format!("mount `{name}` too: {reason}")));
         if self.mistakes.is_empty() {
             Ok((self.capabilities, self.routes, self.topics))
         } else {

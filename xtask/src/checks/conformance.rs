@@ -5,7 +5,7 @@
 
 use std::{
     fs::{self, File},
-    path::Path,
+    path::{Path, PathBuf},
     process::Command,
 };
 
@@ -17,6 +17,9 @@ use crate::{
     cargo::{self, Listening},
     screen::line,
 };
+
+const SKILLS: [&str; 3] =
+    ["sep-2640-skills-enumeration", "sep-2640-skills-manifest", "sep-2640-skills-directory"];
 
 /// Each revision that has requirements, with the unscored scenarios that must pass on it as well.
 const CLAIMS: [(&str, &[&str]); 2] = [
@@ -34,38 +37,35 @@ pub(crate) fn run() -> Result<()> {
     let server = Listening::start(
         Command::new(cargo::build(&["--package", "conformance-server"])?).arg("127.0.0.1:0"),
     )?;
+    // Runs part of the suite into a fresh folder, and says whether the suite itself was content.
+    let run = |name: &str, part: &[&str]| -> Result<(PathBuf, bool)> {
+        let results = cargo::root().join("target/conformance").join(name);
+        let _ = fs::remove_dir_all(&results);
+        fs::create_dir_all(&results)?;
+        let (log, mut node) = (File::create(results.join("suite.log"))?, Command::new("node"));
+        node.arg(suite.join("dist/index.js")).args(["server", "--url", server.url()]).args(part);
+        let status =
+            node.arg("--output-dir").arg(&results).stdout(log.try_clone()?).stderr(log).status()?;
+        Ok((results, status.success()))
+    };
+    let claim = |results: &Path, revision: &str, scenario: &str| {
+        let passed = passes(results, scenario);
+        line(format!("{revision}: {scenario} {}", if passed { "passes" } else { "FAILS" }));
+        passed
+    };
 
     let mut all_passed = true;
     for (revision, unscored) in CLAIMS {
-        let results = cargo::root().join("target/conformance").join(revision);
-        let _ = fs::remove_dir_all(&results);
-        fs::create_dir_all(&results)?;
-        let log = File::create(results.join("suite.log"))?;
-        let mut command = Command::new("node");
-        command.arg(suite.join("dist/index.js")).args([
-            "server",
-            "--url",
-            server.url(),
-            "--requirements",
-            revision,
-        ]);
-        all_passed &= command
-            .arg("--output-dir")
-            .arg(&results)
-            .stdout(log.try_clone()?)
-            .stderr(log)
-            .status()?
-            .success();
-
+        let (results, content) = run(revision, &["--requirements", revision])?;
         let required = required(&suite.join(format!("requirements/{revision}.yaml")))?;
         let passed = required.iter().filter(|scenario| passes(&results, scenario)).count();
         line(format!("{revision}: {passed} of {} required scenarios pass", required.len()));
-        all_passed &= passed == required.len();
-        for scenario in unscored {
-            let passed = passes(&results, scenario);
-            line(format!("{revision}: {scenario} {}", if passed { "passes" } else { "FAILS" }));
-            all_passed &= passed;
-        }
+        all_passed &= content && passed == required.len();
+        unscored.iter().for_each(|scenario| all_passed &= claim(&results, revision, scenario));
+    }
+    for scenario in SKILLS {
+        let (results, content) = run(scenario, &["--scenario", scenario])?;
+        all_passed &= claim(&results, "extension", scenario) && content;
     }
     ensure!(all_passed, "the suite did not pass; its output is in target/conformance");
     Ok(())

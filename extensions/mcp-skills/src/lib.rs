@@ -1,0 +1,12 @@
+#![doc = include_str!("../README.md")]
+
+mod directories;
+mod entry;
+mod registry;
+mod wire;
+
+pub use registry::Skills;
+pub use wire::{
+    DirectoryParams, EXTENSION, Files, GetSkill, GetSkillResult, ListSkills, ListSkillsResult,
+    ReadDirectory, Skill, SkillFile,
+};

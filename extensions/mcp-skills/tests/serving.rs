@@ -1,0 +1,112 @@
+//! Skills as a host meets them.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+use mcp_host::{Application, Error, Host, Seat};
+use mcp_protocol::resources::UriParams;
+use mcp_resources::Resources;
+use mcp_runtime::{Identity, Implementation, Server};
+use mcp_skills::{DirectoryParams, Files, GetSkill, ListSkills, ReadDirectory, Skills};
+use serde_json::json;
+
+fn manifest(name: &str) -> String {
+    format!("---\nname: {name}\ndescription: Do it.\nmetadata: {{version: '2'}}\n---\nSteps.")
+}
+
+async fn application() -> Seat<Application> {
+    let files = [
+        ("acme/refunds/SKILL.md", manifest("refunds")),
+        ("acme/refunds/notes/a b.txt", "abc".to_owned()),
+        ("acme/refunds/urgent/SKILL.md", manifest("urgent")),
+        ("acme/README.md", "Of no skill.".to_owned()),
+    ];
+    let resources = Resources::new();
+    let skills = Skills::from_files(files, &resources).unwrap();
+    let server = Server::builder(Implementation::new("s", "1"))
+        .with(skills)
+        .with(resources)
+        .build()
+        .unwrap();
+    Host::builder(Implementation::new("h", "1"))
+        .connect(server.connect(Identity::default()))
+        .await
+        .unwrap()
+        .seats()
+        .application
+}
+
+#[tokio::test]
+async fn an_entry_has_the_front_matter_and_every_file_s_digest() {
+    let application = application().await;
+    let skills = application.list(ListSkills).await.unwrap();
+    assert_eq!(
+        json!(skills[0].frontmatter),
+        json!({ "name": "refunds", "description": "Do it.", "metadata": { "version": "2" } })
+    );
+    let Files::Listed(files) = &skills[0].resources else { panic!() };
+    assert_eq!((skills.len(), files.len(), files[1].size), (2, 3, 3));
+    assert_eq!(
+        files[1].digest,
+        "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+    );
+    assert_eq!(application.read_resource(&files[1].uri).await.unwrap()[0].as_text(), Some("abc"));
+    assert_eq!(
+        application.send(GetSkill, UriParams::new(&skills[1].uri)).await.unwrap().skill,
+        skills[1]
+    );
+    assert!(
+        matches!(application.send(GetSkill, UriParams::new(&files[1].uri)).await, Err(Error::Server(it)) if it.code == -32602)
+    );
+    assert!(application.read_resource("skill://acme/README.md").await.is_err());
+}
+
+#[tokio::test]
+async fn a_directory_lists_its_direct_children() {
+    let application = application().await;
+    let children = application
+        .send(ReadDirectory, DirectoryParams::new("skill://acme/refunds"))
+        .await
+        .unwrap()
+        .resources;
+    let children: Vec<_> =
+        children.iter().map(|it| (&*it.name, it.mime_type.as_deref().unwrap())).collect();
+    assert_eq!(
+        children,
+        [("refunds", "text/markdown"), ("notes", "inode/directory"), ("urgent", "inode/directory")]
+    );
+    assert!(
+        application
+            .send(ReadDirectory, DirectoryParams::new("skill://acme/refunds/SKILL.md"))
+            .await
+            .is_err()
+    );
+}
+
+#[test]
+fn what_breaks_the_extension_s_rules_is_refused() {
+    for (path, text, why) in [
+        ("a/SKILL.md", manifest("b"), "must be that of its folder"),
+        ("A--b/SKILL.md", manifest("A--b"), "lower-case"),
+        ("a/SKILL.md", "---\nname: a\n---\n".to_owned(), "`description`"),
+        ("a/SKILL.md", "---\nname: [a\n---\n".to_owned(), "a/SKILL.md:2"),
+        ("../a/SKILL.md", manifest("a"), "not a path inside"),
+    ] {
+        let error = Skills::from_files([(path, text)], &Resources::new()).unwrap_err().to_string();
+        assert!(error.contains(why), "{error}");
+    }
+    let many = (0..512)
+        .map(|n| (format!("a/{n}"), String::new()))
+        .chain([("a/SKILL.md".to_owned(), manifest("a"))]);
+    assert!(
+        Skills::from_files(many, &Resources::new()).unwrap_err().to_string().contains("512 files")
+    );
+
+    let alone = Skills::from_files([("a/SKILL.md", manifest("a"))], &Resources::new()).unwrap();
+    assert!(
+        Server::builder(Implementation::new("s", "1"))
+            .with(alone)
+            .build()
+            .unwrap_err()
+            .to_string()
+            .contains("`resources`")
+    );
+}

@@ -1,0 +1,109 @@
+//! Prompts as Markdown files in a folder, reloaded as they change.
+
+mod markdown;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+    path::PathBuf,
+};
+
+use mcp_runtime::{
+    BuildError, Catalog,
+    files::{FileError, Tree, Watcher, decode},
+};
+
+use self::markdown::Markdown;
+use crate::{Prompts, entry::Entry};
+
+const MOST_BYTES: u64 = 1 << 20;
+
+impl Prompts {
+    /// Adds the `.md` files in the folder `path`, and follows it while serving. It need not exist yet.
+    ///
+    /// A broken file is reported through `tracing`, with its line. Its last good version goes on being served.
+    /// A file cannot take the name of a prompt that is already there.
+    #[must_use]
+    pub fn with_folder(self, path: impl Into<PathBuf>) -> Self {
+        let (path, mut reported) = (path.into(), Vec::new());
+        let mut folder = Folder::new(path.clone(), self.catalog.clone());
+        folder.load();
+        let watcher = Watcher::new(&path, move || {
+            let problems = folder.load();
+            problems
+                .iter()
+                .filter(|it| !reported.contains(*it))
+                .for_each(|it| tracing::warn!("{it}"));
+            reported = problems;
+        });
+        match watcher {
+            Ok(watcher) => self.catalog.keep(watcher),
+            Err(error) => self
+                .catalog
+                .declare(Err(BuildError::new(format!("cannot watch {}: {error}", path.display())))),
+        }
+        self
+    }
+
+    /// Adds the `.md` files in the folder `path` as they are now, and returns what is wrong with any.
+    pub fn load_folder(&self, path: impl Into<PathBuf>) -> Vec<FileError> {
+        Folder::new(path.into(), self.catalog.clone()).load()
+    }
+}
+
+struct Folder {
+    tree: Tree,
+    catalog: Catalog<Entry>,
+    /// For each file that is served: its prompt's name, and the text that it was made from.
+    served: BTreeMap<String, (String, String)>,
+}
+
+impl Folder {
+    fn new(path: PathBuf, catalog: Catalog<Entry>) -> Self {
+        Self { tree: Tree::new(path), catalog: catalog.without_keeping(), served: BTreeMap::new() }
+    }
+
+    /// Brings the catalog up to date with the folder.
+    fn load(&mut self) -> Vec<FileError> {
+        let mut files = match self.tree.scan() {
+            Ok(files) => files,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            Err(error) => return vec![FileError::new(self.tree.root(), None, error)],
+        };
+        files.retain(|file| file.path().to_ascii_lowercase().ends_with(".md"));
+        let present: BTreeSet<&str> = files.iter().map(|file| file.path()).collect();
+        for (_, (name, _)) in self.served.extract_if(.., |path, _| !present.contains(path.as_str()))
+        {
+            self.catalog.remove(&name);
+        }
+        let load = |file: &mcp_runtime::files::File| {
+            let bytes = self.tree.read(file, MOST_BYTES);
+            let bytes = bytes
+                .map_err(|error| FileError::new(&self.tree.root().join(file.path()), None, error));
+            bytes.and_then(|bytes| self.serve(file.path(), decode(&bytes))).err()
+        };
+        files.iter().filter_map(load).collect()
+    }
+
+    fn serve(&mut self, file: &str, text: String) -> Result<(), FileError> {
+        let before = self.served.get(file);
+        if before.is_some_and(|(_, served)| *served == text) {
+            return Ok(());
+        }
+        let path = self.tree.root().join(file);
+        let prompt = Markdown::parse(&path, &text)?;
+        let (name, old_name) = (prompt.name().to_owned(), before.map(|(name, _)| name));
+        if old_name != Some(&name) && self.catalog.contains(&name) {
+            return Err(FileError::new(
+                &path,
+                Some(1),
+                format_args!("there is a prompt `{name}` already; give this one another name"),
+            ));
+        }
+        self.catalog
+            .insert(Entry::new(prompt).map_err(|mistake| FileError::new(&path, Some(1), mistake))?);
+        old_name.filter(|old| **old != name).map(|old| self.catalog.remove(old));
+        self.served.insert(file.to_owned(), (name, text));
+        Ok(())
+    }
+}
