@@ -14,6 +14,7 @@ use mcp_protocol::{
     jsonrpc::{Frame, Message, RequestId, write},
     lifecycle::{Cancelled, Discover, Initialize},
     meta::{RequestFields, RequestMeta},
+    subscriptions::Keyed,
 };
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,9 @@ use crate::{
 
 /// serde_json decodes no deeper than this anyway.
 const MOST_NESTING: usize = 128;
+
+/// How much longer a request may take while questions are open.
+const QUESTION_TIME: Duration = Duration::from_secs(15 * 60);
 
 /// Which way a frame goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,6 +48,8 @@ pub(crate) struct Connection {
     pub(crate) options: HostBuilder,
     pub(crate) questions: Questions,
     transport: OnceLock<Box<dyn Transport>>,
+    /// In the handshake era: how many watches there are of each item.
+    pub(crate) watched: Mutex<HashMap<(Keyed, String), usize>>,
     revision: Mutex<Revision>,
     last_id: AtomicU64,
     /// None once the connection has ended.
@@ -66,6 +72,7 @@ impl Connection {
             options,
             questions: Questions::new(),
             transport: OnceLock::new(),
+            watched: Mutex::default(),
             last_id: AtomicU64::new(0),
             open: Mutex::new(Some(Open {
                 waiting: Waiting::new(),
@@ -107,12 +114,15 @@ impl Connection {
     ) -> Result<Value, Error> {
         let mut response =
             std::pin::pin!(self.exchange_as(self.next_id(), method, subject, params, retry));
+        let started = tokio::time::Instant::now();
         loop {
             let asked = self.questions.activity();
             match tokio::time::timeout(timeout, &mut response).await {
                 Ok(outcome) => return outcome,
                 // In the handshake era a request stays open while its questions are answered.
-                Err(_) if self.questions.was_busy_since(asked) => {}
+                Err(_)
+                    if self.questions.was_busy_since(asked)
+                        && started.elapsed() < QUESTION_TIME => {}
                 Err(_) => return Err(Error::Timeout(timeout)),
             }
         }
@@ -163,7 +173,11 @@ impl Connection {
     }
 
     pub(crate) async fn notify(&self, method: &str, params: &impl Serialize) -> Result<(), Error> {
-        self.send(json!(write::Call { id: None, method, params }), None).await
+        let (sent, timeout) = (
+            self.send(json!(write::Call { id: None, method, params }), None),
+            self.options.timeout,
+        );
+        tokio::time::timeout(timeout, sent).await.unwrap_or(Err(Error::Timeout(timeout)))
     }
 
     pub(crate) async fn send(

@@ -7,7 +7,8 @@ use mcp_protocol::{
     input::InputRequired,
     jsonrpc::code,
     lifecycle::{
-        Discover, DiscoverResult, Implementation, Initialize, InitializeParams, Initialized,
+        Discover, DiscoverResult, Implementation, Initialize, InitializeParams, InitializeResult,
+        Initialized,
     },
     meta::{RequestFields, ResultFields, SERVER_INFO},
     reporting::SetLevel,
@@ -63,15 +64,26 @@ pub(crate) async fn meet(connection: Arc<Connection>) -> Result<Host, Error> {
 }
 
 pub(crate) async fn shake_hands(connection: Arc<Connection>) -> Result<Host, Error> {
+    let InitializeResult { server_info, capabilities, instructions, .. } =
+        begin_session(&connection).await?;
+    Ok(Host { connection, server: Some(server_info), capabilities, instructions })
+}
+
+/// Initializes, and asks again for whatever an earlier session had been asked for.
+async fn begin_session(connection: &Arc<Connection>) -> Result<InitializeResult, Error> {
+    let plain = RequestFields::default();
+    let send = |method, params| {
+        connection.exchange(method, None, params, &plain, connection.options.timeout)
+    };
     let options = &connection.options;
     let proposed = options.revision.unwrap_or(Revision::LATEST_HANDSHAKE);
     connection.speak(proposed);
     let (mut info, mut capabilities) = (options.info.clone(), options.capabilities.clone());
     info.downgrade(proposed);
     capabilities.downgrade(proposed);
-    let result =
-        request::<Initialize>(&connection, &InitializeParams::new(proposed, capabilities, info))
-            .await?;
+    let result = InitializeResult::deserialize(
+        send(Initialize::NAME, json!(InitializeParams::new(proposed, capabilities, info))).await?,
+    )?;
 
     let offered =
         result.protocol_version.parse::<Revision>().ok().filter(|it| it.has(Feature::Handshake));
@@ -86,11 +98,14 @@ pub(crate) async fn shake_hands(connection: Arc<Connection>) -> Result<Host, Err
     connection.speak(revision);
     connection.notify(Initialized::NAME, &Empty {}).await?;
     if let Some(level) = options.log_level.filter(|_| result.capabilities.has(&["logging"])) {
-        request::<SetLevel>(&connection, &SetLevel { level }).await?;
+        send(SetLevel::NAME, json!(SetLevel { level })).await?;
     }
-    let (server, capabilities, instructions) =
-        (Some(result.server_info), result.capabilities, result.instructions);
-    Ok(Host { connection, server, capabilities, instructions })
+    let watched: Vec<_> = connection.watched.lock().keys().cloned().collect();
+    for (keyed, item) in watched {
+        // An item that is gone meanwhile has no more changes to tell of.
+        let _ = send(keyed.subscribe, json!({ keyed.key: item })).await;
+    }
+    Ok(result)
 }
 
 pub(crate) async fn request<M: Method>(
@@ -115,6 +130,13 @@ pub(crate) async fn request_json<M: Method>(
                 if error.code == code::HEADER_MISMATCH && M::NAME == CallTool::NAME =>
             {
                 list_tools(connection).await?;
+                send().await?
+            }
+            // The server has forgotten the session, so it has not run the request either.
+            Err(Error::Http { status: 404, .. })
+                if connection.revision().has(Feature::Handshake) =>
+            {
+                begin_session(connection).await?;
                 send().await?
             }
             result => result?,

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, fmt, marker::PhantomData, sync::Arc};
 use mcp_protocol::{
     Feature, JsonObject, Method, Notification,
     meta::{RequestFields, SUBSCRIPTION_ID},
-    subscriptions::{Acknowledged, Change, Listen},
+    subscriptions::{Acknowledged, Change, Keyed, Listen},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -62,8 +62,8 @@ pub struct Watch<C> {
     items: Vec<String>,
     /// In the stateless era: the id of the `subscriptions/listen` request, and the task that keeps it open.
     listening: Option<(Value, JoinSet<Result<Value, Error>>)>,
-    /// The handshake era's method to unsubscribe, and its parameter.
-    unsubscribe: Option<(&'static str, &'static str)>,
+    /// In the handshake era: how its items were subscribed to.
+    keyed: Option<Keyed>,
     /// Changes that may have been missed.
     assumed: VecDeque<Value>,
     change: PhantomData<fn() -> C>,
@@ -91,7 +91,7 @@ impl Host {
             notices: self.connection.notices(),
             items: items.iter().map(|item| (*item).to_owned()).collect(),
             listening: None,
-            unsubscribe: None,
+            keyed: None,
             assumed: VecDeque::new(),
             change: PhantomData,
         };
@@ -101,7 +101,10 @@ impl Host {
                 .await
                 .map_err(|_| Error::Timeout(timeout))??;
         } else if let Some(keyed) = C::KEYED {
-            watch.unsubscribe = Some((keyed.unsubscribe, keyed.key));
+            watch.keyed = Some(keyed);
+            for item in &watch.items {
+                *self.connection.watched.lock().entry((keyed, item.clone())).or_default() += 1;
+            }
             for item in items {
                 self.connection
                     .exchange(keyed.subscribe, None, json!({ keyed.key: item }), &plain, timeout)
@@ -190,23 +193,33 @@ impl<C: Change> Watch<C> {
 
 impl<C> Drop for Watch<C> {
     fn drop(&mut self) {
-        let (Some((method, key)), Ok(runtime)) =
-            (self.unsubscribe, tokio::runtime::Handle::try_current())
-        else {
+        let (Some(keyed), Ok(runtime)) = (self.keyed, tokio::runtime::Handle::try_current()) else {
             return;
         };
         for item in self.items.drain(..) {
-            let (connection, plain) = (Arc::clone(&self.connection), RequestFields::default());
+            let (connection, key) = (Arc::clone(&self.connection), (keyed, item));
+            connection.watched.lock().entry(key.clone()).and_modify(|count| *count -= 1);
             runtime.spawn(async move {
-                connection
-                    .exchange(
-                        method,
-                        None,
-                        json!({ key: item }),
-                        &plain,
-                        connection.options.timeout,
-                    )
-                    .await
+                // A session has one subscription for all the watches of an item, and one may have begun since.
+                if connection
+                    .watched
+                    .lock()
+                    .extract_if(|other, count| *other == key && *count == 0)
+                    .next()
+                    .is_some()
+                {
+                    let (params, timeout) =
+                        (json!({ keyed.key: key.1 }), connection.options.timeout);
+                    let _ = connection
+                        .exchange(
+                            keyed.unsubscribe,
+                            None,
+                            params,
+                            &RequestFields::default(),
+                            timeout,
+                        )
+                        .await;
+                }
             });
         }
     }

@@ -17,7 +17,7 @@ pub trait Change: Notification {
 }
 
 /// How the items of a [`Change`] are named and subscribed to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Keyed {
     /// The parameter that names an item.

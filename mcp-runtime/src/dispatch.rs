@@ -26,6 +26,7 @@ use serde_json::value::RawValue;
 pub(crate) use self::era::named_revision;
 pub(crate) use self::{
     call::Call,
+    era::ensure_small,
     gate::Gate,
     mirror::Headers,
     outbox::Outbox,

@@ -26,24 +26,34 @@ impl App {
         &self.0.venue
     }
 
-    /// Does `work` at the desk, on a thread that may block. This is where the time is read.
-    pub(crate) fn at_desk<T, F>(
-        &self,
-        work: F,
-    ) -> impl Future<Output = Result<T, Error>> + use<T, F>
-    where
-        T: Send + 'static,
-        F: FnOnce(&Desk<'_>) -> Result<T, reservo_core::Error> + Send + 'static,
-    {
-        let app = Arc::clone(&self.0);
-        async move {
-            let turn = Arc::clone(&app.queue).lock_owned().await;
-            let done = tokio::task::spawn_blocking(move || {
-                let _turn = turn;
-                work(&Desk::new(&app.venue, &app.store, Timestamp::now()))
-            });
-            done.await.map_err(Error::internal)?.map_err(meaning)
+    /// Waits for the database. A request that is cancelled while it waits here has done nothing.
+    pub(crate) async fn turn(&self) -> Turn {
+        Turn {
+            app: Arc::clone(&self.0),
+            _held: Arc::new(Arc::clone(&self.0.queue).lock_owned().await),
         }
+    }
+}
+
+/// The database, with no other request of this process in between.
+#[derive(Clone)]
+pub(crate) struct Turn {
+    app: Arc<Inner>,
+    _held: Arc<tokio::sync::OwnedMutexGuard<()>>,
+}
+
+impl Turn {
+    /// Does `work` at the desk, on a thread that may block. This is where the time is read.
+    pub(crate) async fn at_desk<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Desk<'_>) -> Result<T, reservo_core::Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let done = tokio::task::spawn_blocking(move || self.open(work));
+        done.await.map_err(Error::internal)?.map_err(meaning)
+    }
+
+    fn open<T>(self, work: impl FnOnce(&Desk<'_>) -> T) -> T {
+        work(&Desk::new(&self.app.venue, &self.app.store, Timestamp::now()))
     }
 }
 

@@ -9,6 +9,8 @@ pub(super) struct Events {
     /// Whether the event is of a type other than `message`.
     is_foreign: bool,
     after_cr: bool,
+    /// The last `retry` field.
+    pub(super) retry: Option<std::time::Duration>,
 }
 
 impl Events {
@@ -34,6 +36,12 @@ impl Events {
             self.data.extend_from_slice(data.trim_ascii());
         } else if let Some(kind) = line.strip_prefix(b"event:") {
             self.is_foreign = !matches!(kind.trim_ascii(), b"" | b"message");
+        } else if let Some(millis) = line.strip_prefix(b"retry:") {
+            self.retry = String::from_utf8_lossy(millis)
+                .trim()
+                .parse()
+                .ok()
+                .map(std::time::Duration::from_millis);
         } else if line.is_empty() {
             let data = std::mem::take(&mut self.data);
             if !std::mem::take(&mut self.is_foreign) && !data.is_empty() {

@@ -42,6 +42,8 @@ struct Target {
     url: Url,
     token: Option<String>,
     session: Mutex<Option<String>>,
+    /// How long the server wants us to wait before a stream is opened again.
+    retry: Mutex<Duration>,
     connection: Weak<Connection>,
 }
 
@@ -67,6 +69,7 @@ pub(crate) fn open(
         url,
         token: token.map(str::to_owned),
         session: Mutex::default(),
+        retry: Mutex::new(Duration::from_secs(1)),
         connection,
     };
     Ok(Box::new(Http {
@@ -84,6 +87,10 @@ impl Transport for Http {
         if stateless && method == Some(Cancelled::NAME) {
             // The request's stream was closed, which says the same.
             return Ok(());
+        }
+        if method == Some(Initialize::NAME) {
+            self.listener.lock().abort_all();
+            self.target.session.lock().take();
         }
         let mut request = self.target.request(
             reqwest::Method::POST,
@@ -182,7 +189,8 @@ impl Http {
                     Ok(response) => drop(target.read(response).await),
                     Err(error) => tracing::debug!(%error, "cannot open the stream of changes"),
                 }
-                tokio::time::sleep(Duration::from_secs(1)).await;
+                let pause = *target.retry.lock();
+                tokio::time::sleep(pause).await;
             }
         });
         let _ = tokio::time::timeout(COURTESY, is_open).await;
@@ -222,6 +230,7 @@ impl Target {
             if is_stream {
                 let connection = self.connection()?;
                 events.feed(&chunk, |frame| connection.receive(frame));
+                events.retry.take().into_iter().for_each(|retry| *self.retry.lock() = retry);
             } else {
                 body.extend_from_slice(&chunk);
             }
@@ -242,11 +251,10 @@ impl Target {
         let error = serde_json::from_slice::<Value>(&body)
             .ok()
             .and_then(|it| ErrorObject::deserialize(&it["error"]).ok());
-        if status == StatusCode::NOT_FOUND && self.session.lock().take().is_some() {
-            connection.end();
+        if status == StatusCode::NOT_FOUND && self.session.lock().is_some() {
             return Err(Error::Http {
                 status: status.as_u16(),
-                message: "the session has ended; connect again".to_owned(),
+                message: "the session has ended".to_owned(),
             });
         }
         if error.is_some() {

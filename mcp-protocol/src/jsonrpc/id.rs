@@ -56,6 +56,10 @@ impl Visitor<'_> for IdVisitor {
     }
 
     fn visit_str<E: Error>(self, id: &str) -> Result<RequestId, E> {
+        // An id is repeated in every message about its request.
+        if id.len() > 1024 {
+            return Err(E::custom("an id is longer than the limit of 1024 bytes"));
+        }
         Ok(RequestId::String(id.to_owned()))
     }
 }

@@ -121,7 +121,10 @@ impl<'a> Message<'a> {
                 return match (id, envelope.id) {
                     (Some(id), _) => Ok(Self::Request(Request { id, method, params })),
                     (None, None) => Ok(Self::Notification { method, params }),
-                    (None, Some(_)) => Err(invalid(None, "`id` must be a string or an integer")),
+                    (None, Some(_)) => Err(invalid(
+                        None,
+                        "`id` must be an integer, or a string of up to 1024 bytes",
+                    )),
                 };
             }
             // An answer is never answered, however it looks: two peers would go on for ever.

@@ -73,7 +73,6 @@ pub(crate) fn answer<Q: Question>(
             .with_data(json!({ "requiredCapabilities": {} })));
     }
     let mut request = question.request()?;
-    ensure_can_ask(call, &request)?;
     let fingerprint = fingerprint(&json!(request));
 
     let mut interview = call.interview.lock();
@@ -82,6 +81,8 @@ pub(crate) fn answer<Q: Question>(
         None => question.takes_unprompted_answer(),
     });
     let Some(recorded) = recorded else {
+        // Only now: an answer that was given stands, whatever the client says of itself on a retry.
+        ensure_can_ask(call, &request)?;
         if interview.open.get(key).is_some_and(|open| open.fingerprint != fingerprint) {
             return Err(Error::internal(format_args!(
                 "two different questions have the key `{key}`"

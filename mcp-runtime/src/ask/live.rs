@@ -19,6 +19,7 @@ use crate::{
 pub(crate) async fn ask_now(call: &Call) -> Result<(), Error> {
     let (link, limits) = (&*call.link, &call.link.server.0.limits);
     let round = call.interview.lock().next_round(limits.question_rounds)?;
+    link.gate.step_aside(&mut call.slot.lock())?;
     link.outbox.room().await;
 
     let mut waiting = Vec::new();

@@ -13,12 +13,14 @@ use serde_json::{Value, json};
 use super::{MountedTopic, Subscription, subscription::too_many_items};
 use crate::{
     Context, Error, Quoted, Reply, Route,
-    dispatch::{Call, Carries, builtin::done},
+    dispatch::{Call, Carries, builtin::done, ensure_small},
     seam::Era,
 };
 
 pub(crate) fn routes(topics: &[MountedTopic]) -> Vec<Route> {
     let mut routes = vec![Route::named(Listen::NAME, Era::Stateless, |params, cx| {
+        // The request is held for as long as its stream lasts.
+        params.get("_meta").map_or(Ok(()), |meta| ensure_small("_meta", meta))?;
         Ok(Box::pin(listen(Route::decode(params)?, cx)))
     })];
     for (index, mounted) in topics.iter().enumerate() {
@@ -60,7 +62,7 @@ async fn listen(filter: Filter, cx: Context) -> Result<Reply, Error> {
     // It does no work, so it gives up its place among the requests in flight.
     *call.slot.lock() = call.link.gate.admit_subscription()?;
     let subscription = Subscription::new(call.link.identity.clone());
-    let agreed = join(&subscription, &filter, call)?;
+    let agreed = join(&subscription, filter, call)?;
 
     let tag = JsonObject::from_iter([(SUBSCRIPTION_ID.to_owned(), json!(call.id))]);
     let send = |method: &str, mut params: JsonObject| {
@@ -81,7 +83,7 @@ async fn listen(filter: Filter, cx: Context) -> Result<Reply, Error> {
 }
 
 /// Joins what `filter` asks for, and returns the part of it that exists.
-fn join(subscription: &Subscription, filter: &Filter, call: &Call) -> Result<JsonObject, Error> {
+fn join(subscription: &Subscription, filter: Filter, call: &Call) -> Result<JsonObject, Error> {
     let (server, mut agreed) = (&call.link.server.0, JsonObject::new());
     let limit = server.limits.subscribed_items;
     for mounted in &server.topics {

@@ -13,12 +13,27 @@ use mcp_protocol::{
     reporting::LogLevel,
 };
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{json, value::RawValue};
 
 use super::Link;
 use crate::{Error, Quoted, Route, caller::Client};
 
-const MOST_REMEMBERED_BYTES: usize = 8 << 10;
+const MOST_REMEMBERED_BYTES: usize = 16 << 10;
+/// A parsed value takes many times its bytes on the wire, so they are counted too.
+const MOST_REMEMBERED_VALUES: usize = 256;
+
+/// Refuses the parameter `name` if it is too much to keep for a whole session or stream.
+pub(crate) fn ensure_small(name: &str, raw: &RawValue) -> Result<(), Error> {
+    let text = raw.get();
+    if text.len() <= MOST_REMEMBERED_BYTES
+        && text.matches([',', '{', '[']).count() <= MOST_REMEMBERED_VALUES
+    {
+        return Ok(());
+    }
+    Err(Error::invalid_params(format!(
+        "`{name}` is past the limit of {MOST_REMEMBERED_BYTES} bytes or {MOST_REMEMBERED_VALUES} values."
+    )))
+}
 
 /// A request's `_meta`, if it has one.
 pub(super) fn meta(params: &Fields<'_>) -> Result<Option<RequestMeta>, Error> {
@@ -91,15 +106,10 @@ pub(crate) fn named_revision(version: &str) -> Result<Revision, Error> {
 
 fn from_handshake(fields: &Fields<'_>) -> Result<Client, Error> {
     // A session holds on to these for as long as it lasts.
-    let is_small =
-        |name: &str| fields.get(name).is_none_or(|raw| raw.get().len() <= MOST_REMEMBERED_BYTES);
-    if !is_small("capabilities") {
-        return Err(Error::invalid_params(format!(
-            "`capabilities` is larger than the limit of {MOST_REMEMBERED_BYTES} bytes."
-        )));
-    }
+    let check = |name: &str| fields.get(name).map_or(Ok(()), |raw| ensure_small(name, raw));
+    check("capabilities")?;
     let mut params: InitializeParams = Route::decode(fields)?;
-    if !is_small("clientInfo") {
+    if check("clientInfo").is_err() {
         let short = |text: &str| text.chars().take(200).collect::<String>();
         params.client_info =
             params.client_info.map(|it| Implementation::new(short(&it.name), short(&it.version)));

@@ -28,6 +28,7 @@ const PATIENCE: Duration = Duration::from_millis(250);
 pub(crate) struct Gate {
     limits: Limits,
     requests: Arc<Semaphore>,
+    asking: Arc<Semaphore>,
     subscriptions: Arc<Semaphore>,
     stalled: AtomicBool,
     /// Requests that had to wait, and the actions that outlive them.
@@ -44,6 +45,7 @@ impl Gate {
         Self {
             limits: limits.clone(),
             requests: slots(limits.requests_in_flight),
+            asking: slots(limits.requests_in_flight),
             subscriptions: slots(limits.subscriptions),
             stalled: AtomicBool::new(false),
             tasks: TaskTracker::new(),
@@ -69,6 +71,18 @@ impl Gate {
     /// A request was cancelled and its task is about to let go, so waiting is worth it again.
     pub(super) fn expect_a_slot(&self) {
         self.stalled.store(false, Relaxed);
+    }
+
+    /// Moves a request among those that wait for an answer, so that people who take their time hold up nobody.
+    pub(crate) fn step_aside(&self, slot: &mut Slot) -> Result<(), Error> {
+        if !Arc::ptr_eq(slot.semaphore(), &self.asking) {
+            let aside = Arc::clone(&self.asking)
+                .try_acquire_many_owned(u32::try_from(slot.num_permits()).unwrap_or(u32::MAX));
+            *slot = aside.map_err(|_| {
+                busy(self.limits.requests_in_flight, "requests with open questions")
+            })?;
+        }
+        Ok(())
     }
 
     /// A slot for a stream of change notifications.

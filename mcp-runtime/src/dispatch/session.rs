@@ -21,7 +21,7 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::{Call, Link};
-use crate::{Identity, caller::Client, changes::Subscription};
+use crate::{Error, ErrorKind, Identity, caller::Client, changes::Subscription};
 
 /// What a client gave in answer to a request of the server's.
 pub(crate) type Answer = Result<Value, ErrorObject>;
@@ -121,13 +121,16 @@ pub(super) struct Running {
 }
 
 impl Running {
-    /// What `work` gives, unless the client cancels first or the server stops waiting.
-    pub(super) async fn unless_cancelled<T>(mut self, work: impl Future<Output = T>) -> Option<T> {
+    /// What `work` gives, unless the client cancels first. If the server stops waiting, an error says so.
+    pub(super) async fn unless_cancelled<T>(
+        mut self,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Option<Result<T, Error>> {
         let outcome = tokio::select! {
             biased;
             _ = &mut self.cancelled => return None,
             outcome = work => outcome,
-            () = self.call.link.gate.abandoned.cancelled() => return None,
+            () = self.call.link.gate.abandoned.cancelled() => Err(Error::new(ErrorKind::TimedOut, "The server closed before this request finished. Check whether it took effect.")),
         };
         self.leave().then_some(outcome)
     }

@@ -120,6 +120,7 @@ impl Shared {
         if request.method == Method::POST {
             return post::handle(self, request, body, identity).await;
         }
+        post::named_version(&request.headers)?;
         // Only the handshake era has other methods, and only in a session.
         match (&request.method, self.sessions.resume(&request.headers, &identity)?) {
             (&Method::GET, Some(lease)) => stream::open(self, request, lease, identity),

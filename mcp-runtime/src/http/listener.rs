@@ -16,7 +16,7 @@ use tokio_io_timeout::TimeoutStream;
 
 use super::{Endpoint, Response, refusal::Refusal};
 
-/// How long a closed connection's input is still read and thrown away.
+/// How long a connection that is over gets for its last bytes.
 const LINGER: Duration = Duration::from_secs(2);
 
 impl Endpoint {
@@ -53,10 +53,7 @@ impl Endpoint {
         drop(listener);
         self.drain().await;
         // The last answers may still be on their way out.
-        let _ = timeout(limits.client_timeout, async {
-            while connections.join_next().await.is_some() {}
-        })
-        .await;
+        let _ = timeout(LINGER, async { while connections.join_next().await.is_some() {} }).await;
     }
 
     async fn connection(&self, stream: TcpStream) {

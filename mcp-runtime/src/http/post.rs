@@ -30,21 +30,17 @@ pub(super) async fn handle(
     let upload = intake::read(shared, sent, body).await?;
     let frame = Frame::parse(&upload.bytes, limits.nesting);
 
-    let named = sent.single(headers::PROTOCOL_VERSION).ok().flatten().map(named_revision);
+    let named = named_version(sent);
     let is_initialize =
         matches!(&frame, Ok(Frame::Message(Message::Request(it))) if it.method == Initialize::NAME);
     let is_request = matches!(&frame, Ok(Frame::Message(Message::Request(_))));
-    let lease = match named {
-        // A request gets this error from dispatch, with its id.
-        Some(Err(unknown)) if !is_request => {
-            return Err(Refusal::of(
-                StatusCode::BAD_REQUEST,
-                &unknown.into_wire("", Revision::LATEST),
-            ));
-        }
-        Some(Ok(revision)) if !revision.has(Feature::Handshake) => None,
-        _ if is_initialize => None,
-        _ => shared.sessions.resume(sent, &identity)?,
+    // A request gets the error of an unknown version from dispatch, with its id.
+    let named = if is_request { named.unwrap_or_default() } else { named? };
+    let is_stateless = named.is_some_and(|revision| !revision.has(Feature::Handshake));
+    let lease = if is_stateless || is_initialize {
+        None
+    } else {
+        shared.sessions.resume(sent, &identity)?
     };
     let carries = match (accepts.events, &lease) {
         (false, _) => Carries::Responses,
@@ -62,7 +58,11 @@ pub(super) async fn handle(
             ));
         }
         Ok(frame) => link.receive(frame, upload.bytes.len(), Some(sent)).await,
-        Err(malformed) => Started::Done(Outgoing::One(link.refuse(malformed))),
+        Err(malformed) => {
+            let mut refusal = link.refuse(malformed);
+            refusal.revision = named.unwrap_or(refusal.revision);
+            Started::Done(Outgoing::One(refusal))
+        }
     };
     drop(upload);
 
@@ -98,6 +98,15 @@ pub(super) async fn handle(
             .extend(lease.id().map(|id| (http::HeaderName::from_static(headers::SESSION_ID), id)));
     }
     Ok(response)
+}
+
+/// The revision that `MCP-Protocol-Version` names, if it is there.
+pub(super) fn named_version(sent: &HeaderMap) -> Result<Option<Revision>, Refusal> {
+    let named =
+        sent.single(headers::PROTOCOL_VERSION).ok().flatten().map(named_revision).transpose();
+    named.map_err(|unknown| {
+        Refusal::of(StatusCode::BAD_REQUEST, &unknown.into_wire("", Revision::LATEST))
+    })
 }
 
 impl Headers for HeaderMap {

@@ -114,12 +114,14 @@ async fn read_requests(link: &Arc<Link>, input: impl AsyncRead + Unpin) -> io::R
                     }
                 }
                 Started::Pending(answer) => {
-                    let (tasks, link) = (&link.gate.tasks, Arc::clone(link));
+                    let (tasks, outbox, link) = (&link.gate.tasks, &link.outbox, Arc::clone(link));
                     tasks.spawn(async move {
                         if let Some(answer) = answer.await {
                             link.outbox.push(|out| answer.write(&link.server, out));
                         }
                     });
+                    // It may have sent something on the way, which counts like an answer.
+                    outbox.room().await;
                 }
             }
         }

@@ -304,9 +304,10 @@ async fn a_question_that_gets_no_answer_is_withdrawn_and_nothing_is_done() {
     let (question, withdrawn) = (client.next().await, client.next().await);
     assert_eq!(withdrawn["params"]["requestId"], question["id"]);
 
-    // The request holds the only slot, and the reader hears the client's error all the same.
+    // While the question is open, the one slot is free for others.
     let id = client.start("test/run", json!({})).await;
     let question = client.next().await;
+    client.result("test/echo", json!({})).await;
     client.send(json!({ "jsonrpc": "2.0", "id": question["id"], "error": { "code": -1, "message": "no dialog" } })).await;
     assert!(client.response(id).await.unwrap_err().message.contains("no dialog"));
 
@@ -318,4 +319,15 @@ async fn a_question_that_gets_no_answer_is_withdrawn_and_nothing_is_done() {
             .contains("closing")
     );
     assert_eq!(sales.load(SeqCst), 0);
+}
+
+#[tokio::test]
+async fn a_refusal_stands_though_the_retry_declares_no_capabilities() {
+    let mut client =
+        able(&shop(&Arc::default(), &Arc::default()).build().unwrap(), Revision::LATEST).await;
+    let state = client.result("test/run", json!({})).await["requestState"].take();
+    client.introduce(Revision::LATEST, json!({})).await;
+    let retry =
+        json!({ "requestState": state, "inputResponses": { "buy": { "action": "decline" } } });
+    assert_eq!(client.result("test/run", retry).await["sold"], false);
 }

@@ -91,7 +91,7 @@ async fn an_id_that_is_in_use_is_refused_and_a_stuck_handler_does_not_block_the_
     let id = client.start("test/run", json!({})).await;
     client.send(json!({ "jsonrpc": "2.0", "id": id, "method": "test/echo" })).await;
     let answers = client.finish().await;
-    assert_eq!((answers.len(), &answers[0]["error"]["code"]), (1, &json!(-32600)));
+    assert_eq!(answers.iter().map(|it| &it["error"]["code"]).collect::<Vec<_>>(), [-32600, 504]);
 }
 
 #[tokio::test]

@@ -117,3 +117,9 @@ async fn methods_of_one_era_are_not_found_in_the_other() {
     client.introduce(Revision::V2025_11_25, json!({})).await;
     assert_eq!(client.error("subscriptions/listen", json!({})).await.code, -32601);
 }
+
+#[tokio::test]
+async fn a_session_remembers_only_so_much() {
+    let params = json!({ "protocolVersion": "2025-11-25", "capabilities": { "experimental": { "a": vec![0; 300] } } });
+    assert!(fresh().error("initialize", params).await.message.contains("256 values"));
+}

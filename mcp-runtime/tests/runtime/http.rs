@@ -197,7 +197,12 @@ async fn an_error_has_the_status_that_its_era_calls_for() {
     let session = begin(&endpoint).await;
     assert_eq!(in_session(&endpoint, "POST", &session, "no/such").await.status(), 200);
     let unknown = [("mcp-session-id", session.as_str()), ("mcp-protocol-version", "1999-01-01")];
-    assert_eq!(send(&endpoint, "POST", &unknown, &request("ping", json!({}))).await.status(), 400);
+    for verb in ["POST", "GET", "DELETE"] {
+        assert_eq!(
+            send(&endpoint, verb, &unknown, &request("ping", json!({}))).await.status(),
+            400
+        );
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -62,7 +62,7 @@ impl Tool for BookRoom {
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let mut request = BookingRequest::new(args.room, args.start, args.hours);
         (request.title, request.max_price) = (args.title, args.max_price_cents);
-        let booked = cx.act(self.0.at_desk(move |desk| desk.book(&request))).await?;
+        let booked = cx.act(self.0.turn().await.at_desk(move |desk| desk.book(&request))).await?;
         Ok(Structured(Booked {
             bookings: Shown::all(booked.bookings, self.0.venue().clock()),
             total_cents: booked.total.minor(),

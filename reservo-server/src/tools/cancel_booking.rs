@@ -53,13 +53,14 @@ impl Tool for CancelBooking {
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let request = CancelRequest::new(args.booking_id);
         let asked = request.clone();
-        let mut outcome = self.0.at_desk(move |desk| desk.preview_cancel(&asked)).await?;
+        let turn = self.0.turn().await;
+        let mut outcome = turn.clone().at_desk(move |desk| desk.preview_cancel(&asked)).await?;
         if args.preview != Some(true) && !outcome.already_cancelled {
             let fee = outcome.fee.minor();
             if fee > 0 {
                 self.get_consent(&outcome, args.accept_fee == Some(true), &cx)?;
             }
-            outcome = cx.act(self.0.at_desk(move |desk| desk.cancel(&request, fee))).await?;
+            outcome = cx.act(turn.at_desk(move |desk| desk.cancel(&request, fee))).await?;
         }
         Ok(Structured(Cancelled {
             bookings: Shown::all(outcome.bookings, self.0.venue().clock()),

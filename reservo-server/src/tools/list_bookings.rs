@@ -48,7 +48,7 @@ impl Tool for ListBookings {
         let mut request = ListRequest::default();
         (request.from, request.to, request.room, request.cursor) =
             (args.from, args.to, args.room, args.cursor);
-        let page = self.0.at_desk(move |desk| desk.list(&request)).await?;
+        let page = self.0.turn().await.at_desk(move |desk| desk.list(&request)).await?;
         let venue = self.0.venue();
         Ok(Structured(Listed {
             bookings: Shown::all(page.bookings, venue.clock()),

@@ -122,3 +122,19 @@ fn the_default_database_is_in_the_data_folder() {
             && !site.path("reservo.db").exists()
     );
 }
+
+#[test]
+fn a_cancellation_and_a_new_booking_sent_together_happen_in_that_order() {
+    let site = Site::new();
+    let book =
+        ("book_room", json!({ "room": "Focus", "start": site.time(3, "10:00"), "hours": 1 }));
+    let data = |answers: Vec<Value>, id: u32| {
+        answers.iter().find(|it| it["id"] == id).unwrap()["result"]["structuredContent"].clone()
+    };
+    let first = data(piped(site.command(), script(std::slice::from_ref(&book)).as_bytes()), 1);
+    let cancel = ("cancel_booking", json!({ "booking_id": first["bookings"][0]["booking_id"] }));
+    assert_eq!(
+        data(piped(site.command(), script(&[cancel, book]).as_bytes()), 2)["already_booked"],
+        false
+    );
+}

@@ -58,3 +58,16 @@ async fn closing_a_host_ends_its_session() {
     first.close().await.unwrap();
     connect().await.unwrap();
 }
+
+#[tokio::test]
+async fn a_session_that_the_server_forgot_is_begun_again() {
+    // With no room for its stream of changes, a session is idle between requests, and the next one evicts it.
+    let server =
+        server().with(tools()).limits(|limits| (limits.sessions, limits.subscriptions) = (1, 0));
+    let url = serve_http(server.build().unwrap()).await;
+    let connect = || host().revision(Revision::V2025_11_25).http(&url, None);
+    let (first, second) = (connect().await.unwrap(), connect().await.unwrap());
+    for host in [first, second] {
+        assert_eq!(host.seats().model.tools().await.unwrap().len(), 1);
+    }
+}

@@ -26,6 +26,8 @@ async fn a_host_hears_of_the_changes_that_it_watches() {
         let mut pages = host.watch_items(ResourceUpdated, &["x://1"]).await.unwrap();
         assert!(host.watch_items(ResourceUpdated, &["y://1"]).await.is_err(), "{way:?}");
 
+        drop(host.watch_items(ResourceUpdated, &["x://1"]).await.unwrap());
+        host.seats().model.tools().await.unwrap();
         resources.updated("x://2");
         resources.updated("x://1");
         tools
