@@ -11,15 +11,20 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 /// The top of the workspace.
-pub(crate) fn root() -> PathBuf {
+pub fn root() -> PathBuf {
     // `cargo run` says where the package is now, which holds even if the clone was moved after the build.
     let package = env::var_os("CARGO_MANIFEST_DIR")
         .map_or_else(|| env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
-    package.parent().map(Path::to_owned).unwrap_or_default()
+    let xtask = package.ancestors().find(|folder| folder.ends_with("xtask"));
+    xtask
+        .unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")))
+        .parent()
+        .map(Path::to_owned)
+        .unwrap_or_default()
 }
 
-/// Runs `cargo build` with `arguments`, and returns the program that it made.
-pub(crate) fn build(arguments: &[&str]) -> Result<PathBuf> {
+/// Cargo, at the top of the workspace.
+pub fn command() -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     // What `cargo run` tells this program about its own package would make build scripts run again.
     let is_ours =
@@ -27,10 +32,14 @@ pub(crate) fn build(arguments: &[&str]) -> Result<PathBuf> {
     for (name, _) in env::vars_os().filter(|(name, _)| is_ours(&name.to_string_lossy())) {
         cargo.env_remove(name);
     }
+    cargo.current_dir(root());
     cargo
-        .current_dir(root())
-        .args(["build", "--message-format=json-render-diagnostics"])
-        .args(arguments);
+}
+
+/// Runs `cargo build` with `arguments`, and returns the program that it made.
+pub fn build(arguments: &[&str]) -> Result<PathBuf> {
+    let mut cargo = command();
+    cargo.args(["build", "--message-format=json-render-diagnostics"]).args(arguments);
     let output = cargo.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
     ensure!(output.status.success(), "`cargo build {}` failed", arguments.join(" "));
     let program =
@@ -43,7 +52,7 @@ pub(crate) fn build(arguments: &[&str]) -> Result<PathBuf> {
 }
 
 /// Runs `command` to its end. Anything but success is an error.
-pub(crate) fn run(command: &mut Command) -> Result<()> {
+pub fn run(command: &mut Command) -> Result<()> {
     let program = command.get_program().to_string_lossy().into_owned();
     let status =
         command.status().with_context(|| format!("cannot run `{program}`; is it installed?"))?;
@@ -52,14 +61,15 @@ pub(crate) fn run(command: &mut Command) -> Result<()> {
 }
 
 /// An HTTP server that runs until this is dropped.
-pub(crate) struct Listening {
+#[derive(Debug)]
+pub struct Listening {
     child: Child,
     url: String,
 }
 
 impl Listening {
     /// Starts a server whose first line of output is its URL.
-    pub(crate) fn start(command: &mut Command) -> Result<Self> {
+    pub fn start(command: &mut Command) -> Result<Self> {
         let mut server =
             Self { child: command.stdout(Stdio::piped()).spawn()?, url: String::new() };
         BufReader::new(server.child.stdout.as_mut().context("no stdout")?)
@@ -68,7 +78,8 @@ impl Listening {
         Ok(server)
     }
 
-    pub(crate) fn url(&self) -> &str {
+    /// Its URL.
+    pub fn url(&self) -> &str {
         self.url.trim()
     }
 }

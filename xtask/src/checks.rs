@@ -2,5 +2,6 @@
 
 pub(crate) mod conformance;
 pub(crate) mod interop;
+pub(crate) mod outside;
 pub(crate) mod schema;
 mod toolchains;

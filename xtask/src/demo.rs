@@ -8,7 +8,7 @@ use mcp_host::{Application, Host, Implementation, Model, Revision, Seat, Seats, 
 use mcp_protocol::{Content, Decider};
 use serde_json::{Value, json};
 
-use crate::{
+use xtask::{
     screen::{BOLD, DIM, PLAIN, Painted, arrow, line, wrapped},
     site::Site,
 };

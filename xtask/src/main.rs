@@ -1,10 +1,8 @@
 //! The project's own commands. `cargo xtask --help` lists them.
 
-mod cargo;
 mod checks;
 mod demo;
-mod screen;
-mod site;
+mod new_primitive;
 mod study;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -31,6 +29,20 @@ enum Task {
         /// Which one
         primitive: study::Primitive,
     },
+    /// Take each seat by hand, against Reservo or any MCP server
+    #[command(disable_help_flag = true)]
+    Explore {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Write a new primitive, as the crate extensions/mcp-NAME
+    NewPrimitive {
+        /// Its name, such as style-guides
+        name: String,
+        /// Who decides to use it
+        #[arg(long)]
+        decider: new_primitive::Decider,
+    },
     /// Check Reservo's messages, and our wire types, against the official schemas
     Schema {
         /// The folder with <revision>.json and examples-2026-07-28/ [default: ../shared/mcp-schema]
@@ -40,6 +52,8 @@ enum Task {
     Interop,
     /// Run the official conformance suite (needs Node 22)
     Conformance,
+    /// Build on the project from outside, in a scratch copy (needs git and Python 3.10)
+    Outside,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -58,7 +72,20 @@ async fn run(task: Task) -> Result<()> {
         Task::Demo { wire, revision } => demo::run(wire, revision).await,
         Task::Study { primitive } => study::run(primitive).await,
         Task::Schema { folder } => checks::schema::run(folder),
+        Task::Explore { .. } => explore(),
+        Task::NewPrimitive { name, decider } => new_primitive::run(&name, decider),
+        Task::Outside => checks::outside::run(),
         Task::Interop => checks::interop::run(),
         Task::Conformance => checks::conformance::run(),
     }
+}
+
+/// Hands over to the package `explore`, with the arguments as they were typed: clap would drop their `--`.
+fn explore() -> Result<()> {
+    let mut explore = std::process::Command::new(xtask::cargo::build(&["--package", "explore"])?);
+    explore.args(std::env::args_os().skip(2));
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(&mut explore).into());
+    #[cfg(not(unix))]
+    std::process::exit(explore.status()?.code().unwrap_or(1))
 }

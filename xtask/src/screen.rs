@@ -6,12 +6,16 @@ use anstyle::{AnsiColor, Style};
 use mcp_host::{Application, Direction, Model, User};
 use mcp_protocol::Decider;
 
-pub(crate) const BOLD: Style = Style::new().bold();
-pub(crate) const DIM: Style = Style::new().dimmed();
-pub(crate) const PLAIN: Style = Style::new();
+/// For headings.
+pub const BOLD: Style = Style::new().bold();
+/// For the wire and other asides.
+pub const DIM: Style = Style::new().dimmed();
+/// For the rest.
+pub const PLAIN: Style = Style::new();
 
 /// A decider with a seat, and so with a colour.
-pub(crate) trait Painted: Decider {
+pub trait Painted: Decider {
+    /// That colour.
     const COLOUR: Style;
 }
 
@@ -28,12 +32,12 @@ impl Painted for User {
 }
 
 /// Prints a line. A reader who has left, as `head` does, is no reason to panic.
-pub(crate) fn line(text: impl AsRef<str>) {
+pub fn line(text: impl AsRef<str>) {
     let _ = writeln!(anstream::stdout(), "{}", text.as_ref());
 }
 
 /// Prints `text` after `lead`, wrapped to the terminal, with its further lines indented as far.
-pub(crate) fn wrapped(lead: &str, style: Style, text: &str) {
+pub fn wrapped(lead: &str, style: Style, text: &str) {
     let indent = " ".repeat(textwrap::core::display_width(lead));
     let width = if std::io::IsTerminal::is_terminal(&std::io::stdout()) {
         textwrap::termwidth().min(120)
@@ -48,6 +52,6 @@ pub(crate) fn wrapped(lead: &str, style: Style, text: &str) {
 }
 
 /// What marks a frame as going to the server or coming from it.
-pub(crate) fn arrow(direction: Direction) -> &'static str {
+pub fn arrow(direction: Direction) -> &'static str {
     if direction == Direction::Sent { "--> " } else { "<-- " }
 }

@@ -16,25 +16,28 @@ use tempfile::TempDir;
 use crate::cargo;
 
 /// The `reservo` binary, and a database that is deleted afterwards.
-pub(crate) struct Site {
+#[derive(Debug)]
+pub struct Site {
     reservo: PathBuf,
     folder: TempDir,
 }
 
 impl Site {
-    pub(crate) fn new() -> Result<Self> {
+    /// Builds the binary.
+    pub fn new() -> Result<Self> {
         Ok(Self {
             reservo: cargo::build(&["--package", "reservo-server"])?,
             folder: tempfile::tempdir()?,
         })
     }
 
-    pub(crate) fn reservo(&self) -> &Path {
+    /// The binary.
+    pub fn reservo(&self) -> &Path {
         &self.reservo
     }
 
     /// `program`, in an environment that points `reservo` at this site.
-    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         for (name, _) in
             std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("RESERVO_"))
@@ -47,15 +50,17 @@ impl Site {
 }
 
 /// A time zone in which it is morning now, so that a check can meet a cancellation fee at any hour.
-pub(crate) struct Morning {
+#[derive(Debug)]
+pub struct Morning {
     /// The zone, as `TZ` names it.
-    pub(crate) zone: String,
+    pub zone: String,
     /// This afternoon: open, and too near to cancel for free.
-    pub(crate) soon: String,
+    pub soon: String,
 }
 
 impl Morning {
-    pub(crate) fn now() -> Self {
+    /// The zone for this moment.
+    pub fn now() -> Self {
         let now = Timestamp::now();
         let hours_east = 9 - TimeZone::UTC.to_datetime(now).hour();
         let today = tz::offset(hours_east).to_datetime(now).date();

@@ -12,7 +12,7 @@ use anyhow::{Result, bail};
 use mcp_host::{Error, Host, Implementation};
 use serde_json::Value;
 
-use crate::{
+use xtask::{
     cargo,
     screen::{BOLD, DIM, PLAIN, Painted, arrow, line, wrapped},
 };

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::toolchains;
-use crate::{
+use xtask::{
     cargo::{self, Listening},
     screen::line,
 };

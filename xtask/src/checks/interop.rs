@@ -5,7 +5,7 @@ use std::{ffi::OsString, process::Command};
 use anyhow::{Context, Result};
 
 use super::toolchains;
-use crate::{
+use xtask::{
     cargo::{self, Listening},
     screen::line,
     site::{Morning, Site},

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::{
+use xtask::{
     cargo,
     site::{Morning, Site},
 };

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cargo;
+use xtask::cargo;
 
 /// Installs the npm packages that are locked in `folder`.
 pub(crate) fn npm_install(folder: &Path) -> Result<()> {

@@ -1,0 +1,96 @@
+//! Where lines come from: a terminal, with history and completion, or a script.
+
+use std::{
+    io::{IsTerminal, stdin},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use rustyline::{
+    CompletionType, Config, Editor, Helper, error::ReadlineError, highlight::Highlighter,
+    hint::Hinter, history::FileHistory, validate::Validator,
+};
+use xtask::screen::PLAIN;
+
+use crate::{completion::Completer, show};
+
+const PROMPT: &str = "> ";
+
+pub(crate) enum Keyboard {
+    Terminal(Box<Editor<Completer, FileHistory>>),
+    Script,
+}
+
+impl Keyboard {
+    pub(crate) fn new() -> Result<Self> {
+        if !stdin().is_terminal() {
+            return Ok(Self::Script);
+        }
+        let mut editor =
+            Editor::with_config(Config::builder().completion_type(CompletionType::List).build())?;
+        // There is none the first time.
+        let _ = editor.load_history(&history());
+        Ok(Self::Terminal(Box::new(editor)))
+    }
+
+    /// The next command, or none at the end.
+    pub(crate) fn command(&mut self, completer: Completer) -> Result<Option<String>> {
+        let Self::Terminal(editor) = self else { return self.answer(PROMPT) };
+        editor.set_helper(Some(completer));
+        let line = editor.readline(PROMPT);
+        editor.set_helper(None);
+        match line {
+            Ok(line) => {
+                let _ =
+                    editor.add_history_entry(&line).and_then(|_| editor.append_history(&history()));
+                Ok(Some(line))
+            }
+            Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
+            Err(ReadlineError::Eof) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// A line that is kept out of the history, or none if the user backs out. A script's is echoed.
+    pub(crate) fn answer(&mut self, prompt: &str) -> Result<Option<String>> {
+        let Self::Terminal(editor) = self else {
+            let line = stdin()
+                .lines()
+                .next()
+                .transpose()?
+                .map(|line| line.trim_start_matches('\u{feff}').to_owned());
+            return Ok(
+                line.inspect(|line| show::styled(PLAIN, format!("{prompt}{line}").trim_end()))
+            );
+        };
+        match editor.readline(&show::clean(prompt)) {
+            Err(ReadlineError::Interrupted | ReadlineError::Eof) => Ok(None),
+            line => Ok(Some(line?)),
+        }
+    }
+}
+
+fn history() -> PathBuf {
+    xtask::cargo::root().join("target/explore-history")
+}
+
+impl rustyline::completion::Completer for Completer {
+    type Candidate = String;
+
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &rustyline::Context<'_>,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        Ok(self.complete(line.get(..cursor).unwrap_or(line)))
+    }
+}
+
+impl Hinter for Completer {
+    type Hint = String;
+}
+
+impl Highlighter for Completer {}
+impl Validator for Completer {}
+impl Helper for Completer {}
