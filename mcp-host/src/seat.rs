@@ -184,7 +184,8 @@ impl<D: Decider> Seat<D> {
         ))
     }
 
-    async fn complete(&self, params: CompleteParams) -> Result<Vec<String>, Error> {
+    /// Suggestions for any reference, that of a new primitive included.
+    pub async fn complete(&self, params: CompleteParams) -> Result<Vec<String>, Error> {
         Ok(era::request::<Complete<D>>(&self.connection, &params).await?.completion.values)
     }
 }

@@ -95,6 +95,13 @@ impl CompleteParams {
         }
     }
 
+    /// Adds an argument that is filled in already. Suggestions may depend on it.
+    #[must_use]
+    pub fn filled(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.context.get_or_insert_default().arguments.insert(name.into(), value.into());
+        self
+    }
+
     /// Those of `candidates` that start with the text so far, in any letter case.
     pub fn matching<T: Into<String>>(
         &self,

@@ -3,10 +3,15 @@
 use std::{sync::Arc, time::Duration};
 
 use mcp_host::{Error, Seats};
+use mcp_protocol::completion::{CompleteParams, Reference};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use tokio::runtime::Handle;
 
-use crate::{arguments::Parameter, inventory::Inventory, show};
+use crate::{
+    arguments::{self, Parameter},
+    inventory::Inventory,
+    show,
+};
 
 const COMMANDS: [&str; 8] =
     ["call ", "context", "help", "list", "quit", "reconnect", "say ", "wire"];
@@ -42,10 +47,21 @@ impl Completer {
                 })
             }
             [first, ..] => first.strip_prefix('/').map_or_else(Vec::new, |prompt| {
+                let parameters = inventory.prompt_parameters(prompt);
+                let earlier = line[..start].trim_start().strip_prefix(first).unwrap_or_default();
+                let filled = arguments::parse(earlier, &parameters).unwrap_or_default();
                 let ask = |it: &Parameter, typed: &str| {
-                    self.ask(self.seats.user.complete_argument(prompt, &it.name, typed))
+                    let typing = CompleteParams::new(
+                        Reference::new(Reference::PROMPT).name(prompt),
+                        &it.name,
+                        typed,
+                    );
+                    let typing = filled.iter().fold(typing, |typing, (name, value)| {
+                        typing.filled(name, arguments::text(value))
+                    });
+                    self.ask(self.seats.user.complete(typing))
                 };
-                argument(line, word, &inventory.prompt_parameters(prompt), ask)
+                argument(line, word, &parameters, ask)
             }),
         };
         (start, found.iter().map(|text| show::clean(text).replace(['\n', '\t'], " ")).collect())
