@@ -86,6 +86,11 @@ impl Resources {
             .notify_where(|subscribed, identity| concerns(&uri::normalize(subscribed), identity));
     }
 
+    /// Whether anyone has subscribed to a resource, for changes that are costly to look for.
+    pub fn has_subscribers(&self) -> bool {
+        self.updated.has_subscribers()
+    }
+
     #[cfg(feature = "folder")]
     pub(crate) fn without_keeping(&self) -> Self {
         Self { catalog: self.catalog.without_keeping(), ..self.clone() }

@@ -24,6 +24,12 @@ pub struct Booking {
     pub price: Money,
     /// Its cancellation terms, fixed when it was made.
     pub terms: Terms,
+    /// The start that notice counts from: its own, unless it was moved when cancelling already cost something.
+    pub notice_from: Timestamp,
+    /// The series that it is part of.
+    pub series: Option<String>,
+    /// How often it was changed or cancelled.
+    pub revision: i64,
     /// Set once it is cancelled.
     pub cancellation: Option<Cancellation>,
 }
@@ -41,12 +47,22 @@ pub struct Cancellation {
 impl Booking {
     /// The last moment at which cancelling costs nothing, if the terms have one.
     pub fn free_cancellation_until(&self) -> Option<Timestamp> {
-        self.terms.free_until(self.time.start)
+        self.terms.free_until(self.notice_from)
+    }
+
+    /// `confirmed` or `cancelled`.
+    pub fn status(&self) -> &'static str {
+        if self.cancellation.is_some() { "cancelled" } else { "confirmed" }
+    }
+
+    /// What the member owes for it: its price, or once it is cancelled, its fee.
+    pub fn owed(&self) -> Money {
+        self.cancellation.map_or(self.price, |cancellation| self.price.minus(cancellation.refund))
     }
 
     /// What was refunded, or what would be if it were cancelled at `now`.
     pub(crate) fn refund(&self, now: Timestamp) -> Money {
-        let due = || self.price.times(self.terms.refund_percent(self.time.start, now), 100);
+        let due = || self.price.times(self.terms.refund_percent(self.notice_from, now), 100);
         self.cancellation.map_or_else(due, |cancellation| cancellation.refund)
     }
 }

@@ -1,33 +1,107 @@
 //! What a member can do. Each file here is one of those things, with its rules.
 
+mod audit;
 mod book;
 mod cancel;
+mod change;
+mod find;
 mod free;
+mod history;
 mod list;
 mod rules;
+mod schedule;
 
 use jiff::Timestamp;
 
 pub use self::{
-    book::{Booked, BookingRequest},
+    book::{Booked, BookingRequest, Repeat},
     cancel::{CancelRequest, Cancelled},
+    change::{ChangeRequest, Changed},
+    find::{Found, Offer, Search},
+    history::{Bookmark, Event, News},
     list::{ListRequest, Page},
+    schedule::RoomDay,
 };
-use crate::{Booking, Error, ErrorKind, Member, Store, Venue, error::Said, store::Ledger};
+use crate::{
+    Booking, Error, ErrorKind, Member, Store, Tier, Venue,
+    error::Said,
+    member::{LOCAL, normal_email},
+    store::Ledger,
+};
 
 /// One member at the venue's desk, at one moment. Its methods block on the database.
 #[derive(Debug)]
 pub struct Desk<'a> {
-    venue: &'a Venue,
-    store: &'a Store,
-    member: Member,
-    now: Timestamp,
+    pub(crate) venue: &'a Venue,
+    pub(crate) store: &'a Store,
+    pub(crate) member: Member,
+    pub(crate) now: Timestamp,
 }
 
 impl<'a> Desk<'a> {
-    /// The desk as whoever runs the program sees it at `now`.
+    /// The desk as whoever runs the program sees it at `now`: an operator on the first tier.
     pub fn new(venue: &'a Venue, store: &'a Store, now: Timestamp) -> Self {
         Self { venue, store, member: Member::local(venue), now }
+    }
+
+    /// The desk as the member `email` sees it, or as before if there is none.
+    pub fn as_member(self, email: Option<&str>) -> Result<Self, Error> {
+        let Some(email) = email else { return Ok(self) };
+        Ok(Self {
+            member: self.store.read(|ledger| self.on_behalf_of(ledger, Some(email)))?,
+            ..self
+        })
+    }
+
+    /// Who is at the desk.
+    pub fn member(&self) -> &Member {
+        &self.member
+    }
+
+    /// The venue.
+    pub fn venue(&self) -> &Venue {
+        self.venue
+    }
+
+    /// The moment.
+    pub fn now(&self) -> Timestamp {
+        self.now
+    }
+
+    pub(crate) fn ensure_operator(&self, to: &str) -> Result<(), Error> {
+        let refusal = || Error::new(ErrorKind::Forbidden, format!("Only an operator may {to}."));
+        self.member.operator.then_some(()).ok_or_else(refusal)
+    }
+
+    /// The member whom an operator names, or else the one at the desk.
+    fn on_behalf_of(&self, ledger: &mut Ledger<'_>, email: Option<&str>) -> Result<Member, Error> {
+        match email
+            .map(normal_email)
+            .filter(|email| !email.is_empty() && *email != self.member.email)
+        {
+            None => Ok(self.member.clone()),
+            Some(email) => {
+                self.ensure_operator("act for another member; leave `member` out")?;
+                ledger.active_member(&email)
+            }
+        }
+    }
+
+    /// Whose booking it is, though they may have been removed since.
+    fn owner(&self, ledger: &mut Ledger<'_>, booking: &Booking) -> Result<Member, Error> {
+        let found = if booking.member == LOCAL { None } else { ledger.member(&booking.member)? };
+        Ok(found.map_or_else(|| Member::local(self.venue), |(member, _)| member))
+    }
+
+    fn tier_of(&self, member: &Member) -> Result<&'a Tier, Error> {
+        self.venue.tiers.get(&member.tier).ok_or_else(|| {
+            let (email, tier) = (&member.email, Said(&member.tier));
+            Error::invalid(format!("{email} is on the tier {tier}, which the venue no longer has. An operator must set another."))
+        })
+    }
+
+    pub(crate) fn may_see(&self, member: &str) -> bool {
+        self.member.operator || member == self.member.email
     }
 
     /// To a member, someone else's booking looks like one that does not exist.
@@ -35,16 +109,16 @@ impl<'a> Desk<'a> {
         let id = id.trim().to_ascii_lowercase();
         let is_id = id.len() < 40 && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let booking = if is_id { ledger.booking(&id)? } else { None };
-        booking.filter(|it| self.member.operator || it.member == self.member.email).ok_or_else(
-            || {
-                Error::new(
-                    ErrorKind::NotFound,
-                    format!(
-                        "You have no booking {}. List your bookings to find its id.",
-                        Said(&id)
-                    ),
-                )
-            },
-        )
+        booking.filter(|it| self.may_see(&it.member)).ok_or_else(|| {
+            Error::new(
+                ErrorKind::NotFound,
+                format!("You have no booking {}. List your bookings to find its id.", Said(&id)),
+            )
+        })
     }
+}
+
+/// An optional argument, unless it is blank: models fill those in with empty text.
+fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().filter(|text| !text.trim().is_empty())
 }

@@ -22,8 +22,12 @@ pub enum ErrorKind {
     Clash,
     /// It would cost more than was agreed to.
     NotAgreed,
+    /// Only an operator may do it.
+    Forbidden,
     /// The database failed.
     Storage,
+    /// An export or a backup could not be written.
+    Output,
 }
 
 impl Error {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Error;
+
 /// A currency of ISO 4217.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Currency(iso_currency::Currency);
@@ -66,6 +68,24 @@ impl Money {
             (i128::from(self.minor) * i128::from(numerator), i128::from(denominator));
         let rounded = (2 * exact + denominator).div_euclid(2 * denominator);
         Self { minor: i64::try_from(rounded).unwrap_or(i64::MAX), ..self }
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self { minor: self.minor.saturating_add(other.minor), ..self }
+    }
+
+    /// The sum of `amounts`, which must all be of `currency`.
+    pub(crate) fn sum(
+        currency: Currency,
+        mut amounts: impl Iterator<Item = Self>,
+    ) -> Result<Self, Error> {
+        let add = |sum: Self, amount: Self| (amount.currency == currency).then(|| sum.plus(amount));
+        let sum = amounts.try_fold(Self::new(0, currency), add);
+        sum.ok_or_else(|| {
+            Error::invalid(
+                "These bookings were priced in different currencies. Take them one at a time.",
+            )
+        })
     }
 
     pub(crate) fn minus(self, other: Self) -> Self {

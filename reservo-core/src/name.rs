@@ -22,7 +22,7 @@ pub(crate) trait Named {
 }
 
 /// Things in the order in which they were given, to be found by name.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Directory<T> {
     items: Vec<T>,
     /// Under the exact name too, which spares the usual request the folding.

@@ -3,7 +3,10 @@
 //! [`Ledger`] holds every query, written against the small [`Sql`](sql::Sql) trait. A [`Store`] hands one out
 //! for the length of a transaction.
 
+mod backup;
+mod events;
 mod ledger;
+mod members;
 mod schema;
 mod sql;
 mod sqlite;
@@ -28,6 +31,11 @@ impl Store {
         let path = path.into();
         // An absolute path is never one of SQLite's special names, such as `:memory:`.
         Self { path: std::path::absolute(&path).unwrap_or(path), connection: Mutex::new(None) }
+    }
+
+    /// Whether it has been made yet.
+    pub fn exists(&self) -> bool {
+        self.path.exists()
     }
 
     /// Reads from one consistent state of the database.
@@ -68,13 +76,22 @@ impl Store {
             *idle = Some(sql);
             outcome
         };
-        run().map_err(|error| match error.kind() {
-            ErrorKind::Storage => Error::new(
-                ErrorKind::Storage,
-                format!("The database {} {error}", self.path.display()),
-            ),
-            _ => error,
-        })
+        run().map_err(|error| self.name_in(error))
+    }
+
+    fn name_in(&self, error: Error) -> Error {
+        if error.kind() == ErrorKind::Storage {
+            Error::new(ErrorKind::Storage, format!("The database {self} {error}"))
+        } else {
+            error
+        }
+    }
+}
+
+/// Where it is.
+impl fmt::Display for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.display().fmt(f)
     }
 }
 

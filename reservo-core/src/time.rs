@@ -5,7 +5,7 @@ mod parse;
 
 pub use clock::Clock;
 use jiff::{SignedDuration, Timestamp};
-pub(crate) use parse::Written;
+pub(crate) use parse::{Written, minute_of_day};
 
 /// From `start` up to but not including `end`, so that one may begin as another ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,8 @@ impl Interval {
         hours(self.minutes())
     }
 
-    pub(crate) fn overlaps(self, other: Self) -> bool {
+    /// Whether the two share an instant.
+    pub fn overlaps(self, other: Self) -> bool {
         self.start < other.end && other.start < self.end
     }
 
@@ -42,6 +43,24 @@ impl Interval {
     pub(crate) fn widened(self, minutes: i64) -> Self {
         Self { start: shift(self.start, -minutes), end: shift(self.end, minutes) }
     }
+}
+
+impl From<Timestamp> for Interval {
+    /// From `start` on, with no end.
+    fn from(start: Timestamp) -> Self {
+        Self { start, end: Timestamp::MAX }
+    }
+}
+
+/// What is left of `intervals` when `hole` is cut out of them.
+pub(crate) fn without(intervals: Vec<Interval>, hole: Interval) -> Vec<Interval> {
+    let sides = |it: Interval| {
+        [
+            Interval { end: it.end.min(hole.start), ..it },
+            Interval { start: it.start.max(hole.end), ..it },
+        ]
+    };
+    intervals.into_iter().flat_map(sides).filter(|side| side.start < side.end).collect()
 }
 
 /// `minutes` later, or as late as time goes.

@@ -1,5 +1,6 @@
 //! What is on offer: rooms, tiers, opening hours and rules.
 
+mod file;
 mod opening;
 mod policies;
 mod slots;
@@ -8,13 +9,14 @@ use jiff::tz::TimeZone;
 
 use self::opening::Week;
 pub(crate) use self::slots::Slots;
+pub use self::{file::VenueError, opening::Closure};
 use crate::{
     Clock, Currency, Error, Money, Terms,
     name::{Directory, Named},
 };
 
 /// A place with rooms to book.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Venue {
     pub(crate) name: String,
     pub(crate) clock: Clock,
@@ -23,6 +25,7 @@ pub struct Venue {
     pub(crate) tiers: Directory<Tier>,
     pub(crate) terms: Terms,
     pub(crate) week: Week,
+    pub(crate) closures: Vec<Closure>,
     pub(crate) slots: Slots,
     /// Kept free between two bookings of a room.
     pub(crate) buffer_minutes: i64,
@@ -36,8 +39,12 @@ pub struct Venue {
 pub struct Room {
     /// Its name.
     pub name: String,
+    /// What it is like. It may be empty.
+    pub description: String,
+    /// What it has, such as `screen`.
+    pub amenities: Vec<String>,
     /// How many people it holds.
-    pub capacity: u32,
+    pub capacity: i64,
     /// What an hour costs, before any discount.
     pub rate: Money,
 }
@@ -56,8 +63,10 @@ impl Venue {
     /// The built-in venue, in the time zone `zone`.
     pub fn sample(zone: TimeZone) -> Self {
         let currency = Currency::USD;
-        let room = |(name, capacity, rate): (&str, u32, i64)| Room {
+        let room = |(name, capacity, rate): (&str, i64, i64)| Room {
             name: name.into(),
+            description: String::new(),
+            amenities: Vec::new(),
             capacity,
             rate: Money::new(rate, currency),
         };
@@ -74,6 +83,7 @@ impl Venue {
             terms: Terms::new([(24 * 60, 100), (2 * 60, 50)]),
             week: Week::every_day(8 * 60, 20 * 60),
             slots: Slots { minutes: 30, shortest: 30, longest: 8 * 60 },
+            closures: Vec::new(),
             buffer_minutes: 0,
             advance_days: 365,
         }
@@ -119,6 +129,15 @@ impl Venue {
     /// The terms under which a booking made now can be cancelled.
     pub fn terms(&self) -> &Terms {
         &self.terms
+    }
+
+    /// The rules on when and for how long one may book, in a sentence or two.
+    pub fn booking_rules(&self) -> String {
+        let buffer = Some(self.buffer_minutes).filter(|minutes| *minutes > 0);
+        let buffer = buffer
+            .map(|minutes| format!(" {minutes} minutes are kept free between two."))
+            .unwrap_or_default();
+        format!("{} It may be made {} days ahead.{buffer}", self.slots.rule(), self.advance_days)
     }
 
     /// What `hours` in `room` cost on `tier`.

@@ -1,19 +1,35 @@
 //! The `reservo` command.
 
+mod check;
+mod common;
+mod config;
+mod init;
+mod member;
+mod reports;
+mod schedule;
+mod screen;
 mod serve;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{io, path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, Result, ensure};
-use clap::{Args, Parser, Subcommand};
-use etcetera::BaseStrategy;
-use reservo_core::Store;
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use self::common::Common;
 
 /// Book meeting rooms from your AI assistant.
 ///
 /// With no command, it serves MCP on stdin and stdout, for a host to start.
 #[derive(Parser)]
-#[command(name = "reservo", version)]
+#[command(
+    name = "reservo",
+    version,
+    after_help = "Examples:
+  reservo init venue                          write venue/reservo.toml, to edit
+  reservo --venue venue check                 see that it is right
+  reservo --venue venue config claude-desktop the entry to paste into a host
+  reservo --venue venue schedule tomorrow     who has which room"
+)]
 struct Cli {
     #[command(flatten)]
     common: Common,
@@ -21,50 +37,111 @@ struct Cli {
     command: Option<Command>,
 }
 
-#[derive(Args)]
-struct Common {
-    /// The database [default: reservo/reservo.db in your data folder]
-    #[arg(long, global = true, env = "RESERVO_DB", value_name = "PATH")]
-    db: Option<PathBuf>,
-}
-
 #[derive(Subcommand)]
 enum Command {
     /// Serve MCP, on stdin and stdout or over HTTP
+    #[command(after_help = "Example:\n  reservo serve --http 127.0.0.1:8080 --no-auth")]
     Serve(serve::Options),
+    /// Write a commented venue file
+    #[command(after_help = "Example:\n  reservo init venue")]
+    Init {
+        /// The folder to write reservo.toml in
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// Validate the venue file, its prompts and the database
+    #[command(after_help = "Example:\n  reservo check --venue reservo.toml")]
+    Check,
+    /// Add, change, remove, list or import members
+    #[command(
+        subcommand,
+        after_help = "Examples:
+  reservo member add ana@example.com --name \"Ana Ruiz\" --tier pro
+  reservo member set ana@example.com --operator=false
+  reservo member import members.csv"
+    )]
+    Member(member::Command),
+    /// Show a day as a grid of rooms and hours
+    #[command(after_help = "Example:\n  reservo schedule 2027-03-16")]
+    Schedule {
+        /// YYYY-MM-DD, today or tomorrow
+        #[arg(default_value = "today")]
+        date: String,
+    },
+    /// Show who made, changed and cancelled a booking, and when
+    #[command(after_help = "Example:\n  reservo history bk_4t9e2k7m1xq0")]
+    History {
+        /// As `schedule` and `export` show it
+        booking_id: String,
+    },
+    /// Write the bookings to stdout, for a spreadsheet or a calendar
+    #[command(after_help = "Example:\n  reservo export --format csv --month 2027-03 > march.csv")]
+    Export {
+        /// The kind of file
+        #[arg(long, ignore_case = true)]
+        format: reports::Format,
+        /// Only bookings that start in this month
+        #[arg(long, value_name = "YYYY-MM")]
+        month: Option<String>,
+    },
+    /// Show what each member owes for a month, and each room's occupancy
+    #[command(after_help = "Example:\n  reservo statement --month 2027-03")]
+    Statement {
+        /// The month in which the bookings start
+        #[arg(long, value_name = "YYYY-MM")]
+        month: String,
+    },
+    /// Copy the database to a new file; safe while serving
+    #[command(after_help = "Example:\n  reservo backup reservo-2027-03-16.db")]
+    Backup {
+        /// It must not exist yet
+        file: PathBuf,
+    },
+    /// Print the entry to paste into a host's settings
+    #[command(
+        after_help = "Example:\n  reservo config claude-desktop --venue reservo.toml --member ana@example.com"
+    )]
+    Config {
+        /// The program that will start Reservo
+        #[arg(ignore_case = true)]
+        host: config::Host,
+    },
 }
 
 pub(crate) fn run() -> ExitCode {
     let Cli { common, command } = Cli::parse();
-    let outcome = match command.unwrap_or(Command::Serve(serve::Options::default())) {
-        Command::Serve(options) => serve::run(&common, &options),
-    };
-    outcome.map_or_else(
-        |error| {
+    match dispatch(&common, command.unwrap_or(Command::Serve(serve::Options::default()))) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has had enough.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
             eprintln!("reservo: {error:#}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
-}
-
-impl Common {
-    fn store(&self) -> Result<Store> {
-        let path = self.db.clone().map_or_else(default_database, Ok)?;
-        ensure!(
-            !path.to_string_lossy().contains("://"),
-            "--db takes the path of a SQLite file, not a URL"
-        );
-        Ok(Store::sqlite(path))
+        }
     }
 }
 
-/// Never the working directory: hosts start servers wherever they like.
-fn default_database() -> Result<PathBuf> {
-    let folders = etcetera::base_strategy::choose_native_strategy();
-    Ok(folders
-        .context("cannot find your data folder; name a database with --db")?
-        .data_dir()
-        .join("reservo")
-        .join("reservo.db"))
+fn dispatch(common: &Common, command: Command) -> Result<()> {
+    match command {
+        Command::Serve(options) => serve::run(common, &options),
+        Command::Init { dir } => init::run(&dir),
+        Command::Check => check::run(common),
+        Command::Member(command) => common.at_desk(|desk| member::run(desk, command)),
+        Command::Schedule { date } => common.at_desk(|desk| schedule::run(desk, &date)),
+        Command::History { booking_id } => {
+            common.at_desk(|desk| reports::history(desk, &booking_id))
+        }
+        Command::Export { format, month } => {
+            common.at_desk(|desk| reports::export(desk, format, month.as_deref()))
+        }
+        Command::Statement { month } => common.at_desk(|desk| reports::statement(desk, &month)),
+        Command::Backup { file } => reports::backup(&common.store()?, &file),
+        Command::Config { host } => config::run(common, host),
+    }
 }

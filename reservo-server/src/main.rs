@@ -6,10 +6,12 @@
 
 mod app;
 mod cli;
+mod live;
 mod prompts;
 mod resources;
 mod server;
 mod tools;
+mod venue_file;
 
 fn main() -> std::process::ExitCode {
     cli::run()

@@ -6,14 +6,17 @@
 mod book_room;
 mod booking;
 mod cancel_booking;
+mod change_booking;
+mod find_rooms;
 mod get_quote;
+mod get_venue;
 mod list_bookings;
 
 use reservo_core::Venue;
 
 pub(crate) use self::{
-    book_room::BookRoom, cancel_booking::CancelBooking, get_quote::GetQuote,
-    list_bookings::ListBookings,
+    book_room::BookRoom, cancel_booking::CancelBooking, change_booking::ChangeBooking,
+    find_rooms::FindRooms, get_quote::GetQuote, get_venue::GetVenue, list_bookings::ListBookings,
 };
 
 /// The venue's own names for an argument, unless there are so many that they would swamp the list.

@@ -85,6 +85,9 @@ impl Conversation {
             "there was no clash"
         );
         self.tool("list_bookings", json!({})).await?;
+        self.tool("get_venue", json!({})).await?;
+        self.tool("find_rooms", json!({ "hours": 1, "people": 5 })).await?;
+        self.tool("change_booking", json!({ "booking_id": id, "title": "Review" })).await?;
         let cancelled =
             self.tool("cancel_booking", json!({ "booking_id": id, "accept_fee": true })).await?;
         ensure!(cancelled["fee_cents"] != 0, "cancelling should have cost a fee");

@@ -1,10 +1,15 @@
-//! Booking a room.
+//! Booking a room, once or as a series.
+
+use jiff::{Timestamp, ToSpan, civil::Weekday};
 
 use super::Desk;
 use crate::{
-    Booking, Error, ErrorKind, Interval, Money,
+    Booking, Error, ErrorKind, Interval, Money, Room,
     booking::{check_title, new_id},
+    store::Ledger,
 };
+
+const MOST_IN_A_SERIES: u32 = 366;
 
 /// What a member asks for, as they wrote it.
 #[derive(Debug, Clone, Default)]
@@ -18,8 +23,16 @@ pub struct BookingRequest {
     pub hours: f64,
     /// What for.
     pub title: Option<String>,
-    /// Refuse if it would cost more than this, in minor units.
+    /// How it repeats, if it is a series.
+    pub repeat: Option<Repeat>,
+    /// How many bookings the series has, the first included.
+    pub count: Option<u32>,
+    /// Book those of the series that can be booked, and not all or nothing.
+    pub skip_conflicts: bool,
+    /// Refuse if it would cost more than this in all, in minor units.
     pub max_price: Option<i64>,
+    /// For an operator: whom to book for.
+    pub member: Option<String>,
 }
 
 impl BookingRequest {
@@ -29,56 +42,173 @@ impl BookingRequest {
     }
 }
 
+/// How a series repeats. It keeps its local time across a clock change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Repeat {
+    /// Every day.
+    Daily,
+    /// Monday to Friday.
+    Weekdays,
+    /// On the same day of the week.
+    Weekly,
+}
+
 /// What a request to book came to.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Booked {
-    /// The bookings.
+    /// The bookings, those that were there already included.
     pub bookings: Vec<Booking>,
     /// What they cost together.
     pub total: Money,
-    /// Whether they were there already, so that nothing was booked or charged now.
+    /// Whether all were there already, so that nothing was booked or charged now.
     pub already_booked: bool,
+    /// The starts in a series that could not be booked, each with the reason.
+    pub skipped: Vec<(Timestamp, String)>,
 }
 
+/// One start of a series, and why it is none if the clocks skip or repeat its local time.
+type Occurrence = (Timestamp, Result<(), Error>);
+
 impl Desk<'_> {
-    /// Books a room at the member's own tier. Asking again returns the first booking.
+    /// Books a room at the member's own tier. Asking again returns the first bookings.
     pub fn book(&self, request: &BookingRequest) -> Result<Booked, Error> {
         let venue = self.venue;
         let (room, minutes) = (venue.room(&request.room)?, venue.slots.length(request.hours)?);
-        let time = Interval::lasting(venue.clock.read_instant("start", &request.start)?, minutes);
+        let first = venue.clock.read_instant("start", &request.start)?;
+        let occurrences = self.occurrences(first, request)?;
         let title = check_title(request.title.as_deref().unwrap_or_default())?;
-        let price = room.price(venue.tiers.find(&self.member.tier)?, minutes);
 
         self.store.write(|ledger| {
-            let in_the_way = self.in_the_way(ledger, room, time)?;
-            // This comes first, so that a retry works even once its time has begun.
-            if let Some(first) = in_the_way.iter().find(|it| it.time == time && it.member == self.member.email) {
-                return Ok(Booked { total: first.price, bookings: vec![first.clone()], already_booked: true });
+            let member = self.on_behalf_of(ledger, request.member.as_deref())?;
+            let price = room.price(self.tier_of(&member)?, minutes);
+            let mut series = (occurrences.len() > 1).then(|| new_id("se_")).transpose()?;
+            let (mut bookings, mut refused, mut already_booked) = (Vec::<Booking>::new(), Vec::new(), true);
+            for (start, exists) in occurrences {
+                let time = Interval::lasting(start, minutes);
+                let in_the_way = self.in_the_way(ledger, room, time, None)?;
+                // This comes first, so that a retry works even once its time has begun.
+                if let Some(made) = in_the_way.iter().find(|it| it.time == time && it.member == member.email) {
+                    series = series.map(|new| made.series.clone().filter(|_| already_booked).unwrap_or(new));
+                    bookings.push(made.clone());
+                } else if let Err(why) = exists.and_then(|()| self.check_time(room, time)) {
+                    // A first start in the past is a mistake in the date, and no conflict to skip.
+                    if start == first && start < self.bookable().start {
+                        return Err(why);
+                    }
+                    refused.push((time, why));
+                } else if !in_the_way.is_empty() {
+                    refused.push((time, Error::new(ErrorKind::Clash, self.not_free(room, time))));
+                } else {
+                    let booking = Booking {
+                        id: new_id("bk_")?,
+                        member: member.email.clone(),
+                        room: room.name.clone(),
+                        time,
+                        title: title.clone(),
+                        price,
+                        terms: venue.terms.clone(),
+                        notice_from: start,
+                        series: series.clone(),
+                        revision: 0,
+                        cancellation: None,
+                    };
+                    ledger.insert(&booking, &self.member.email, self.now)?;
+                    bookings.push(booking);
+                    already_booked = false;
+                }
             }
-            self.check_time(time)?;
-            if !in_the_way.is_empty() {
-                return Err(self.clash(ledger, room, time)?);
+            // An error undoes what was inserted.
+            if !refused.is_empty() && (bookings.is_empty() || !request.skip_conflicts) {
+                return Err(self.refusal(ledger, room, &refused, bookings.len())?);
             }
-            if let Some(most) = request.max_price.filter(|most| price.minor() > *most) {
-                let message = format!(
-                    "It would cost {price} ({} cents), more than `max_price_cents` {most}. Nothing was booked.",
-                    price.minor()
-                );
+            let currency = bookings.first().map_or(venue.currency, |it| it.price.currency());
+            let total = Money::sum(currency, bookings.iter().map(|it| it.price))?;
+            if let Some(most) = request.max_price.filter(|most| !already_booked && total.minor() > *most) {
+                let message = format!("It would cost {total} ({} cents), more than `max_price_cents` {most}. Nothing was booked.", total.minor());
                 return Err(Error::new(ErrorKind::NotAgreed, message));
             }
-            let booking = Booking {
-                id: new_id("bk_")?,
-                member: self.member.email.clone(),
-                room: room.name.clone(),
-                time,
-                title,
-                price,
-                terms: venue.terms.clone(),
-                cancellation: None,
-            };
-            ledger.insert(&booking, self.now)?;
-            Ok(Booked { total: price, bookings: vec![booking], already_booked: false })
+            let skipped = refused.into_iter().map(|(time, why)| (time.start, why.to_string())).collect();
+            Ok(Booked { bookings, total, already_booked, skipped })
         })
+    }
+
+    fn occurrences(
+        &self,
+        first: Timestamp,
+        request: &BookingRequest,
+    ) -> Result<Vec<Occurrence>, Error> {
+        let (clock, local) = (&self.venue.clock, self.venue.clock.local(first));
+        let is_weekend = |day: Weekday| matches!(day, Weekday::Saturday | Weekday::Sunday);
+        let (repeat, count) = match (request.repeat, request.count) {
+            (None, None | Some(1)) => return Ok(vec![(first, Ok(()))]),
+            (None, Some(_)) => {
+                return Err(Error::invalid("`count` needs `repeat`: daily, weekdays or weekly."));
+            }
+            (Some(Repeat::Weekdays), _) if is_weekend(local.weekday()) => {
+                return Err(Error::invalid(format!(
+                    "`start` is a {}. A series of weekdays must start on one.",
+                    clock.weekday(first)
+                )));
+            }
+            (Some(repeat), Some(count @ 1..=MOST_IN_A_SERIES)) => (repeat, count),
+            (Some(_), _) => {
+                return Err(Error::invalid(format!(
+                    "`repeat` needs `count`: how many bookings in all, from 1 to {MOST_IN_A_SERIES}."
+                )));
+            }
+        };
+        let later = local.series(if repeat == Repeat::Weekly { 1.week() } else { 1.day() }).skip(1);
+        let later = later.filter(|it| repeat != Repeat::Weekdays || !is_weekend(it.weekday())).map(
+            |local| match clock.resolve(local, None) {
+                Ok(start) => (start, Ok(())),
+                Err(why) => (
+                    clock.minutes_into(
+                        local.date(),
+                        i64::from(local.hour()) * 60 + i64::from(local.minute()),
+                    ),
+                    Err(why),
+                ),
+            },
+        );
+        Ok([(first, Ok(()))].into_iter().chain(later).take(count as usize).collect())
+    }
+
+    /// Why nothing was booked. The first clash comes with its alternatives.
+    fn refusal(
+        &self,
+        ledger: &mut Ledger<'_>,
+        room: &Room,
+        refused: &[(Interval, Error)],
+        possible: usize,
+    ) -> Result<Error, Error> {
+        let Some((time, why)) = refused.first() else {
+            return Ok(Error::invalid("Nothing was booked."));
+        };
+        let first = if why.kind() == ErrorKind::Clash {
+            self.clash(ledger, room, *time, None)?
+        } else {
+            why.clone()
+        };
+        if refused.len() + possible == 1 {
+            return Ok(first);
+        }
+        let days: Vec<String> = refused
+            .iter()
+            .take(12)
+            .map(|(time, _)| self.venue.clock.date(time.start).to_string())
+            .collect();
+        let (count, all) = (refused.len(), refused.len() + possible);
+        let more = if count > days.len() { ", …" } else { "" };
+        let advice =
+            if possible > 0 { " To book the others, pass `skip_conflicts: true`." } else { "" };
+        Ok(Error::new(
+            first.kind(),
+            format!(
+                "Nothing was booked: {count} of the {all} cannot be ({}{more}). {first}{advice}",
+                days.join(", ")
+            ),
+        ))
     }
 }

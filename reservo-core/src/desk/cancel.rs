@@ -9,12 +9,14 @@ use crate::{Booking, Cancellation, Error, ErrorKind, Money, store::Ledger};
 pub struct CancelRequest {
     /// The booking.
     pub booking_id: String,
+    /// The later ones of its series too.
+    pub following: bool,
 }
 
 impl CancelRequest {
     /// A request to cancel one booking.
     pub fn new(booking_id: impl Into<String>) -> Self {
-        Self { booking_id: booking_id.into() }
+        Self { booking_id: booking_id.into(), following: false }
     }
 }
 
@@ -52,29 +54,39 @@ impl Desk<'_> {
                 return Err(Error::new(ErrorKind::NotAgreed, message));
             }
             for booking in cancelled.bookings.iter_mut().filter(|it| it.cancellation.is_none()) {
+                let old = booking.clone();
                 booking.cancellation =
-                    Some(Cancellation { at: self.now, refund: booking.refund(self.now) });
-                ledger.update(booking)?;
+                    Some(Cancellation { at: self.now, refund: old.refund(self.now) });
+                booking.revision += 1;
+                ledger.update(&old, booking, &self.member.email, self.now)?;
             }
             Ok(cancelled)
         })
     }
 
     fn reckon(&self, ledger: &mut Ledger<'_>, request: &CancelRequest) -> Result<Cancelled, Error> {
-        let booking = self.own_booking(ledger, &request.booking_id)?;
-        let already_cancelled = booking.cancellation.is_some();
-        if !already_cancelled && booking.time.end <= self.now {
-            let time = self.venue.clock.show(booking.time);
-            return Err(Error::invalid(format!(
-                "That booking, on {time}, is over and cannot be cancelled."
-            )));
+        let named = self.own_booking(ledger, &request.booking_id)?;
+        let all = match named.series.as_ref().filter(|_| request.following) {
+            Some(series) => ledger.series_from(series, named.time.start)?,
+            None => vec![named.clone()],
+        };
+        let (mut bookings, others): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| it.cancellation.is_none() && it.time.end > self.now);
+        let already_cancelled = bookings.is_empty();
+        if already_cancelled {
+            // A retry gets the answer that the first try got.
+            let cancelled_at = |booking: &Booking| booking.cancellation.map(|it| it.at);
+            let Some(last) = others.iter().filter_map(cancelled_at).max() else {
+                let time = self.venue.clock.show(named.time);
+                return Err(Error::invalid(format!(
+                    "That booking, on {time}, is over and cannot be cancelled."
+                )));
+            };
+            bookings = others.into_iter().filter(|it| cancelled_at(it) == Some(last)).collect();
         }
-        let refund = booking.refund(self.now);
-        Ok(Cancelled {
-            refund,
-            fee: booking.price.minus(refund),
-            already_cancelled,
-            bookings: vec![booking],
-        })
+        let currency = bookings.first().unwrap_or(&named).price.currency();
+        let refund = Money::sum(currency, bookings.iter().map(|it| it.refund(self.now)))?;
+        let fee = Money::sum(currency, bookings.iter().map(|it| it.price))?.minus(refund);
+        Ok(Cancelled { bookings, refund, fee, already_cancelled })
     }
 }

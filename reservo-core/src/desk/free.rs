@@ -7,14 +7,17 @@ use crate::{Booking, Error, ErrorKind, Interval, Room, store::Ledger, time::shif
 const NEARBY: i64 = 7 * 24 * 60;
 
 impl Desk<'_> {
-    /// The bookings that keep `room` from being used in `time`, the buffer counted.
+    /// The bookings that keep `room` from being used in `time`, the buffer counted. One that is `moving` does not.
     pub(super) fn in_the_way(
         &self,
         ledger: &mut Ledger<'_>,
         room: &Room,
         time: Interval,
+        moving: Option<&str>,
     ) -> Result<Vec<Booking>, Error> {
-        ledger.confirmed_in_room(&room.name, time.widened(self.venue.buffer_minutes))
+        let taken =
+            ledger.confirmed_in_room(&room.name, time.widened(self.venue.buffer_minutes))?;
+        Ok(taken.into_iter().filter(|booking| Some(booking.id.as_str()) != moving).collect())
     }
 
     /// Every way to have `room` for `minutes` inside `window`, earliest first.
@@ -24,14 +27,15 @@ impl Desk<'_> {
         room: &Room,
         window: Interval,
         minutes: i64,
+        moving: Option<&str>,
     ) -> Result<Vec<Interval>, Error> {
         let (venue, bookable) = (self.venue, self.bookable());
         let window = Interval { start: window.start.max(bookable.start), ..window };
-        let taken = self.in_the_way(ledger, room, window)?;
+        let taken = self.in_the_way(ledger, room, window, moving)?;
         let mut taken =
             taken.iter().map(|booking| booking.time.widened(venue.buffer_minutes)).peekable();
         let mut free = Vec::new();
-        for open in venue.open_during(window) {
+        for open in venue.open_during(room, window) {
             let times = venue
                 .slots
                 .starts(&venue.clock, open.start)
@@ -45,22 +49,31 @@ impl Desk<'_> {
         Ok(free)
     }
 
+    pub(super) fn not_free(&self, room: &Room, time: Interval) -> String {
+        let buffer = Some(self.venue.buffer_minutes).filter(|minutes| *minutes > 0);
+        let buffer =
+            buffer.map(|minutes| format!(", counting the {minutes} minutes kept between bookings"));
+        format!(
+            "{} is not free on {}{}.",
+            room.name,
+            self.venue.clock.show(time),
+            buffer.unwrap_or_default()
+        )
+    }
+
     /// The error for a room that is taken. It names free alternatives, and nothing of who is in the way.
     pub(super) fn clash(
         &self,
         ledger: &mut Ledger<'_>,
         room: &Room,
         time: Interval,
+        moving: Option<&str>,
     ) -> Result<Error, Error> {
         let (venue, clock) = (self.venue, &self.venue.clock);
-        let mut message = format!("{} is not free on {}", room.name, clock.show(time));
-        message += &match venue.buffer_minutes {
-            0 => ".".to_owned(),
-            buffer => format!(", counting the {buffer} minutes kept between bookings."),
-        };
+        let mut message = self.not_free(room, time);
 
         let window = Interval { start: shift(time.start, -NEARBY), end: shift(time.end, NEARBY) };
-        let mut times = self.free_times(ledger, room, window, time.minutes())?;
+        let mut times = self.free_times(ledger, room, window, time.minutes(), moving)?;
         // The next free start is always among the offers, however many earlier ones are nearer.
         let next = times.iter().copied().find(|other| other.start > time.start);
         times.sort_by_key(|other| {
@@ -86,7 +99,7 @@ impl Desk<'_> {
         let mut free = Vec::new();
         for other in others {
             if free.len() < 3
-                && self.free_times(ledger, other, time, time.minutes())?.contains(&time)
+                && self.free_times(ledger, other, time, time.minutes(), moving)?.contains(&time)
             {
                 free.push(format!("{} (for {})", other.name, other.capacity));
             }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::Desk;
+use super::{Desk, given};
 use crate::{Booking, Error, Interval, error::Said, store::Filter};
 
 const PAGE_SIZE: usize = 50;
@@ -35,9 +35,7 @@ impl Desk<'_> {
     /// The member's confirmed bookings; everyone's, for an operator.
     pub fn list(&self, request: &ListRequest) -> Result<Page, Error> {
         let clock = &self.venue.clock;
-        // Models fill in optional arguments with empty text.
-        let given = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
-        let span = |name, text| given(text).map(|text| clock.read_span(name, &text)).transpose();
+        let span = |name, text| given(text).map(|text| clock.read_span(name, text)).transpose();
         let start = span("from", &request.from)?.map_or(self.now, |span| span.start);
         let end = span("to", &request.to)?.map_or(Timestamp::MAX, |span| span.end);
         if end < start {
@@ -46,13 +44,12 @@ impl Desk<'_> {
                 "`to` is before `from`, which is {start}. Give an earlier `from`."
             )));
         }
-        let room = given(&request.room);
         let filter = Filter {
-            during: Interval { start, end },
             member: (!self.member.operator).then_some(&self.member.email),
-            room: room.as_deref(),
-            after: given(&request.cursor).as_deref().map(read_cursor).transpose()?,
-            most: PAGE_SIZE + 1,
+            room: given(&request.room),
+            after: given(&request.cursor).map(read_cursor).transpose()?,
+            most: Some(PAGE_SIZE + 1),
+            ..Filter::confirmed(Interval { start, end })
         };
 
         let mut bookings = self.store.read(|ledger| {
@@ -63,7 +60,7 @@ impl Desk<'_> {
             {
                 return Err(unknown);
             }
-            ledger.confirmed(&filter)
+            ledger.matching(&filter)
         })?;
         let has_more = bookings.len() > PAGE_SIZE;
         bookings.truncate(PAGE_SIZE);

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::sql::{Cell, Row, Sql, damaged};
 use crate::{Booking, Cancellation, Currency, Error, Interval, Money, Terms, name::fold};
 
-const SELECT: &str = "SELECT id, member, room, starts, ends, title, price, currency, terms, cancelled_at, refund FROM bookings";
+const SELECT: &str = "SELECT id, member, room, starts, ends, title, price, currency, terms, cancelled_at, refund, notice_from, series, revision FROM bookings";
 
 /// The database, inside a transaction.
 pub(crate) struct Ledger<'a>(pub(super) &'a mut dyn Sql);
@@ -18,7 +18,14 @@ pub(crate) struct Filter<'a> {
     pub(crate) room: Option<&'a str>,
     /// Those after this start and id.
     pub(crate) after: Option<(i64, String)>,
-    pub(crate) most: usize,
+    pub(crate) cancelled_too: bool,
+    pub(crate) most: Option<usize>,
+}
+
+impl Filter<'_> {
+    pub(crate) fn confirmed(during: Interval) -> Self {
+        Self { during, member: None, room: None, after: None, cancelled_too: false, most: None }
+    }
 }
 
 impl Ledger<'_> {
@@ -39,13 +46,18 @@ impl Ledger<'_> {
         self.bookings(clause, &[fold(room).into(), time.start.into(), time.end.into()])
     }
 
-    /// Confirmed bookings, earliest first.
-    pub(crate) fn confirmed(&mut self, filter: &Filter<'_>) -> Result<Vec<Booking>, Error> {
+    /// Earliest first.
+    pub(crate) fn matching(&mut self, filter: &Filter<'_>) -> Result<Vec<Booking>, Error> {
         // No booking that starts earlier than this can still be running.
-        let earliest = filter.during.start.as_second() - self.longest()?;
+        let earliest = filter.during.start.as_second()
+            - self.integer(
+                "SELECT ends - starts FROM bookings ORDER BY ends - starts DESC LIMIT 1",
+            )?;
         let after = filter.after.clone().filter(|(start, _)| *start >= earliest);
         let (from, after_id) = after.unwrap_or((earliest, String::new()));
-        let mut clause = "WHERE cancelled_at IS NULL AND starts >= ?1 AND (starts > ?1 OR id > ?2) AND ends > ?3 AND starts < ?4".to_owned();
+        let mut clause =
+            "WHERE starts >= ?1 AND (starts > ?1 OR id > ?2) AND ends > ?3 AND starts < ?4"
+                .to_owned();
         let mut values = vec![
             from.into(),
             after_id.into(),
@@ -60,7 +72,20 @@ impl Ledger<'_> {
                 clause += &format!(" AND {column} = ?{}", values.len());
             }
         }
-        self.bookings(&format!("{clause} ORDER BY starts, id LIMIT {}", filter.most), &values)
+        let confirmed = if filter.cancelled_too { "" } else { "AND cancelled_at IS NULL" };
+        let limit = filter.most.map(|most| format!("LIMIT {most}")).unwrap_or_default();
+        self.bookings(&format!("{clause} {confirmed} ORDER BY starts, id {limit}"), &values)
+    }
+
+    pub(crate) fn series_from(
+        &mut self,
+        series: &str,
+        start: Timestamp,
+    ) -> Result<Vec<Booking>, Error> {
+        self.bookings(
+            "WHERE series = ?1 AND starts >= ?2 ORDER BY starts, id",
+            &[series.into(), start.into()],
+        )
     }
 
     pub(crate) fn was_booked(&mut self, room: &str) -> Result<bool, Error> {
@@ -69,31 +94,48 @@ impl Ledger<'_> {
             .is_empty())
     }
 
-    pub(crate) fn insert(&mut self, booking: &Booking, now: Timestamp) -> Result<(), Error> {
+    pub(crate) fn insert(
+        &mut self,
+        booking: &Booking,
+        actor: &str,
+        now: Timestamp,
+    ) -> Result<(), Error> {
         let statement = "INSERT INTO bookings (id, room, room_key, starts, ends, title, price, cancelled_at, refund,
-                                               member, currency, terms, booked_at)
-                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)";
+                             notice_from, revision, member, currency, terms, series, booked_at)
+                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)";
         let fixed = [
             booking.member.as_str().into(),
             booking.price.currency().code().into(),
             booking.terms.encode().into(),
+            booking.series.clone().into(),
             now.into(),
         ];
-        self.0.query(statement, &[changeable(booking), fixed.into()].concat()).map(drop)
+        self.0.query(statement, &[changeable(booking), fixed.into()].concat())?;
+        self.record(None, booking, actor, now)
     }
 
-    pub(crate) fn update(&mut self, booking: &Booking) -> Result<(), Error> {
+    pub(crate) fn update(
+        &mut self,
+        old: &Booking,
+        new: &Booking,
+        actor: &str,
+        now: Timestamp,
+    ) -> Result<(), Error> {
         let statement = "UPDATE bookings SET room = ?2, room_key = ?3, starts = ?4, ends = ?5, title = ?6, price = ?7,
-                                             cancelled_at = ?8, refund = ?9 WHERE id = ?1";
-        self.0.query(statement, &changeable(booking)).map(drop)
+                             cancelled_at = ?8, refund = ?9, notice_from = ?10, revision = ?11 WHERE id = ?1";
+        self.0.query(statement, &changeable(new))?;
+        self.record(Some(old), new, actor, now)
     }
 
-    /// The length of the longest booking ever made, in seconds.
-    fn longest(&mut self) -> Result<i64, Error> {
-        let longest = self
-            .0
-            .query("SELECT ends - starts FROM bookings ORDER BY ends - starts DESC LIMIT 1", &[])?;
-        longest.into_iter().next().map_or(Ok(0), |mut row| row.integer())
+    /// Reads the whole database for damage.
+    pub(crate) fn verify(&mut self) -> Result<(), Error> {
+        self.0.verify()
+    }
+
+    /// The one number that `statement` gives, or 0 if it gives none.
+    pub(super) fn integer(&mut self, statement: &str) -> Result<i64, Error> {
+        let row = self.0.query(statement, &[])?.pop();
+        Ok(row.map_or(Ok(None), |mut row| row.optional(Row::integer))?.unwrap_or(0))
     }
 
     fn bookings(&mut self, clause: &str, values: &[Cell]) -> Result<Vec<Booking>, Error> {
@@ -113,12 +155,14 @@ fn changeable(booking: &Booking) -> Vec<Cell> {
         booking.price.minor().into(),
         booking.cancellation.map(|it| it.at).into(),
         booking.cancellation.map(|it| it.refund.minor()).into(),
+        booking.notice_from.into(),
+        booking.revision.into(),
     ]
 }
 
 fn read(mut row: Row) -> Result<Booking, Error> {
     let (id, member, room) = (row.text()?, row.text()?, row.text()?);
-    let (time, title) = (Interval { start: row.time()?, end: row.time()? }, row.text()?);
+    let (time, title) = (row.interval()?, row.text()?);
     let (price, currency) = (row.integer()?, Currency::from_code(&row.text()?));
     let currency = currency.ok_or_else(|| damaged("a currency is unknown"))?;
     let terms =
@@ -126,7 +170,11 @@ fn read(mut row: Row) -> Result<Booking, Error> {
     let cancellation = row.optional(Row::time)?.zip(row.optional(Row::integer)?);
     let cancellation =
         cancellation.map(|(at, refund)| Cancellation { at, refund: Money::new(refund, currency) });
+    let (notice_from, series, revision) = (row.time()?, row.optional(Row::text)?, row.integer()?);
     Ok(Booking {
+        notice_from,
+        series,
+        revision,
         id,
         member,
         room,

@@ -4,7 +4,7 @@ use super::sql::{Access, Sql, failure};
 use crate::Error;
 
 /// Step `n` takes a database from format version `n` to `n + 1`. A step never changes once it is released.
-const STEPS: &[&str] = &[include_str!("sqlite/1.sql")];
+const STEPS: &[&str] = &[include_str!("sqlite/1.sql"), include_str!("sqlite/2.sql")];
 const CURRENT: i64 = STEPS.len() as i64;
 
 /// Whether steps are due. A database of a newer version is refused before anything is written to it.

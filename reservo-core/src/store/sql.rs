@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Interval};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
@@ -20,6 +20,9 @@ pub(super) trait Sql: Send {
 
     /// Runs one statement, with `values` for `?1`, `?2` and so on, and returns its rows.
     fn query(&mut self, statement: &str, values: &[Cell]) -> Result<Vec<Row>, Error>;
+
+    /// Reads everything for damage.
+    fn verify(&mut self) -> Result<(), Error>;
 
     /// The format version: 0 for a database with nothing in it yet.
     fn version(&mut self) -> Result<i64, Error>;
@@ -96,6 +99,10 @@ impl Row {
 
     pub(super) fn time(&mut self) -> Result<Timestamp, Error> {
         Timestamp::from_second(self.integer()?).map_err(damaged)
+    }
+
+    pub(super) fn interval(&mut self) -> Result<Interval, Error> {
+        Ok(Interval { start: self.time()?, end: self.time()? })
     }
 
     /// What `read` makes of the next cell, unless that is null.

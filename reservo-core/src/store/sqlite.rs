@@ -109,6 +109,18 @@ impl Sql for Sqlite {
             .map_err(explain)
     }
 
+    fn verify(&mut self) -> Result<(), Error> {
+        match self
+            .query("PRAGMA integrity_check(1)", &[])?
+            .pop()
+            .map(|mut row| row.text())
+            .transpose()?
+        {
+            Some(finding) if finding != "ok" => Err(damaged(finding.replace('\n', " "))),
+            _ => Ok(()),
+        }
+    }
+
     fn version(&mut self) -> Result<i64, Error> {
         // One statement sees one state, though another process be making the tables just now.
         let header = "SELECT application_id, user_version, EXISTS (SELECT 1 FROM sqlite_schema)

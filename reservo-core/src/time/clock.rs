@@ -10,7 +10,7 @@ use super::{Interval, Written};
 use crate::{Error, error::Said};
 
 /// Reads and shows times in the venue's zone.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Clock(TimeZone);
 
 impl Clock {
@@ -85,6 +85,27 @@ impl Clock {
                 Said(text)
             ))),
         }
+    }
+
+    /// The date that the argument `name` gives.
+    pub fn read_date(&self, name: &str, text: &str) -> Result<Date, Error> {
+        let date = Written::parse(text)
+            .filter(|written| written.time.is_none())
+            .map(|written| written.date);
+        date.ok_or_else(|| {
+            Error::invalid(format!(
+                "`{name}` cannot be {}. Write a date alone, as YYYY-MM-DD.",
+                Said(text)
+            ))
+        })
+    }
+
+    pub(crate) fn read_month(&self, text: &str) -> Result<Interval, Error> {
+        let first = self.read_date("month", &format!("{}-1", text.trim()));
+        let first = first.map_err(|_| {
+            Error::invalid(format!("The month cannot be {}. Write YYYY-MM.", Said(text)))
+        })?;
+        Ok(Interval { start: self.day(first).start, end: self.day(first.last_of_month()).end })
     }
 
     /// What the argument `name` spans: a whole day, or a single instant.

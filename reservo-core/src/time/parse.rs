@@ -66,6 +66,14 @@ fn time_of_day(text: &str) -> Option<Time> {
     Time::new(hour, number(minute, 2..=2)?, number(second, 2..=2)?, nanoseconds).ok()
 }
 
+/// A time of day in minutes past midnight, up to `24:00`.
+pub(crate) fn minute_of_day(text: &str) -> Option<i64> {
+    if matches!(text.trim(), "24:00" | "24:00:00") {
+        return Some(24 * 60);
+    }
+    time_of_day(text).map(|time| i64::from(time.hour()) * 60 + i64::from(time.minute()))
+}
+
 /// `z`, `utc`, `+02`, `+0200`, `+02:00`, `utc+2`.
 fn offset(text: &str) -> Option<Offset> {
     // The name of a zone after an offset, as in `+01:00[Europe/Madrid]`, adds nothing to the instant.

@@ -1,15 +1,49 @@
 //! When a room can be used. Opening hours are wall-clock times, so they move with a clock change.
 
+use std::fmt;
+
 use jiff::civil::Date;
 
-use super::Venue;
-use crate::Interval;
+use super::{Room, Venue};
+use crate::{Interval, time::without};
+
+pub(super) const DAYS: [&str; 7] =
+    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+
+/// Whole local days on which some rooms, or all, are closed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Closure {
+    /// The first day.
+    pub from: Date,
+    /// The last day.
+    pub to: Date,
+    /// The rooms. None means the whole venue.
+    pub rooms: Vec<String>,
+    /// Why. It may be empty.
+    pub reason: String,
+}
+
+impl fmt::Display for Closure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let what =
+            if self.rooms.is_empty() { "The venue".to_owned() } else { self.rooms.join(", ") };
+        let when = if self.from == self.to {
+            format!("on {}", self.from)
+        } else {
+            format!("from {} to {}", self.from, self.to)
+        };
+        let why =
+            if self.reason.is_empty() { String::new() } else { format!(" ({})", self.reason) };
+        write!(f, "{what} {} closed {when}{why}.", if self.rooms.len() > 1 { "are" } else { "is" })
+    }
+}
 
 /// From when to when, in minutes past midnight. The end may lie in the next day.
 pub(crate) type Span = (i64, i64);
 
 /// The opening hours of each day, Monday first.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Week(pub(crate) [Vec<Span>; 7]);
 
 impl Week {
@@ -39,13 +73,42 @@ fn in_words(spans: &[Span]) -> String {
 }
 
 impl Venue {
+    /// Each day of the week with its opening hours in words, Monday first.
+    pub fn opening_hours(&self) -> impl Iterator<Item = (&'static str, String)> {
+        DAYS.into_iter().zip(self.week.0.iter().map(|spans| in_words(spans)))
+    }
+
+    /// The closures that are not over by `today`, earliest first.
+    pub fn closures_from(&self, today: Date) -> impl Iterator<Item = &Closure> {
+        self.closures.iter().filter(move |closure| closure.to >= today)
+    }
+
+    pub(crate) fn closure_during(&self, room: &Room, time: Interval) -> Option<&Closure> {
+        self.closures_of(room, time).next().map(|(closure, _)| closure)
+    }
+
+    fn closures_of(
+        &self,
+        room: &Room,
+        window: Interval,
+    ) -> impl Iterator<Item = (&Closure, Interval)> {
+        let last = self.clock.date(window.end);
+        let near =
+            self.closures_from(self.clock.date(window.start)).take_while(move |it| it.from <= last);
+        let its = near.filter(|it| it.rooms.is_empty() || it.rooms.contains(&room.name));
+        let spans = its.map(|it| {
+            (it, Interval { start: self.clock.day(it.from).start, end: self.clock.day(it.to).end })
+        });
+        spans.filter(move |(_, closed)| closed.overlaps(window))
+    }
+
     /// The opening hours of `date`'s day of the week, in words.
     pub(crate) fn hours_on(&self, date: Date) -> String {
         in_words(self.week.on(date))
     }
 
-    /// The parts of `window` in which the venue is open. Parts that touch are joined.
-    pub(crate) fn open_during(&self, window: Interval) -> Vec<Interval> {
+    /// The parts of `window` in which `room` is open. Parts that touch are joined.
+    pub(crate) fn open_during(&self, room: &Room, window: Interval) -> Vec<Interval> {
         // The night before may run into the window.
         let first = self.clock.date(window.start);
         let (first, last) = (first.yesterday().unwrap_or(first), self.clock.date(window.end));
@@ -61,6 +124,6 @@ impl Venue {
                 }
             }
         }
-        open
+        self.closures_of(room, window).fold(open, |open, (_, closed)| without(open, closed))
     }
 }

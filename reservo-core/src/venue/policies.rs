@@ -1,6 +1,6 @@
 //! The policies as Markdown. They are written from the figures that price and refund, so they cannot drift.
 
-use super::Venue;
+use super::{Room, Venue};
 use crate::time::hours_in_words;
 
 impl Venue {
@@ -23,7 +23,26 @@ impl Venue {
             Some(step) if step.notice_minutes == 0 => "| After the start | none |\n".to_owned(),
             Some(step) => format!("| Less than {} | none |\n", hours_in_words(step.notice_minutes)),
         };
-        text + "\nWhat is not refunded is the fee. A booking keeps the price and the terms under which it was made.\n"
+        text + "\nWhat is not refunded is the fee. A booking keeps the price and the terms under which it was made.\nOnce cancelling would cost something, a change never lowers the price, and notice counts from the earlier start.\n"
+    }
+
+    /// One room: what it holds, has and costs.
+    pub fn room_page(&self, room: &Room) -> String {
+        let mut text = format!("# {}\n\n", plain(&room.name));
+        text.extend(
+            (!room.description.is_empty()).then(|| format!("{}\n\n", plain(&room.description))),
+        );
+        text += &format!("- People: {}\n", room.capacity);
+        text.extend(
+            (!room.amenities.is_empty())
+                .then(|| format!("- Amenities: {}\n", plain(&room.amenities.join(", ")))),
+        );
+        text.extend(
+            self.tiers().iter().map(|tier| {
+                format!("- An hour on {}: {}\n", plain(&tier.name), room.price(tier, 60))
+            }),
+        );
+        text
     }
 
     /// What each tier pays.

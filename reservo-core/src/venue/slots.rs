@@ -7,7 +7,7 @@ use crate::{
     time::{hours, hours_in_words, shift},
 };
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Slots {
     /// A slot's length. Slots are counted from local midnight.
     pub(crate) minutes: i64,
@@ -41,12 +41,18 @@ impl Slots {
             format!("{asked:e}")
         };
         Err(Error::invalid(format!(
-            "`hours` cannot be {asked}. A booking lasts from {} to {}, in steps of {} minutes. Try {}.",
-            hours(self.shortest),
-            hours_in_words(self.longest),
-            self.minutes,
+            "`hours` cannot be {asked}. {} Try {}.",
+            self.rule(),
             choices.join(" or ")
         )))
+    }
+
+    pub(crate) fn rule(self) -> String {
+        let (shortest, longest) = (hours(self.shortest), hours_in_words(self.longest));
+        format!(
+            "A booking lasts from {shortest} to {longest}, in steps of {} minutes.",
+            self.minutes
+        )
     }
 
     /// The start of the slot that `at` is in.

@@ -3,7 +3,15 @@
 
 mod booking;
 mod cancelling;
+mod changing;
+mod finding;
 mod listing;
+mod members;
+mod model;
 mod pricing;
+mod reports;
+mod series;
 mod storage;
+mod upgrade;
+mod venue_file;
 mod world;

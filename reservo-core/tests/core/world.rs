@@ -39,3 +39,25 @@ impl World {
         self.book(room, start, hours).unwrap_err().to_string()
     }
 }
+
+/// A venue in Madrid with the sample's rooms, always open. `settings` come first in its file.
+pub fn venue(settings: &str) -> Venue {
+    let hours = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+        .map(|day| format!("{day} = '00:00-24:00'\n"))
+        .concat();
+    let hours =
+        if settings.contains("[hours]") { String::new() } else { format!("[hours]\n{hours}") };
+    let rooms = "[[rooms]]\nname = 'Focus'\ncapacity = 2\nrate_cents = 2999\n\
+                 [[rooms]]\nname = 'Studio'\ncapacity = 6\nrate_cents = 4000\namenities = ['screen']\n";
+    let rooms = if settings.contains("[[rooms]]") { "" } else { rooms };
+    Venue::parse(&format!("{settings}\n{hours}{rooms}"), TimeZone::get("Europe/Madrid").unwrap())
+        .unwrap()
+}
+
+impl World {
+    pub fn with(settings: &str) -> Self {
+        let mut world = Self::new();
+        world.venue = venue(settings);
+        world
+    }
+}

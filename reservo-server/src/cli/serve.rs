@@ -7,16 +7,18 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use http::Uri;
-use jiff::tz::TimeZone;
 use mcp_runtime::{
     Server,
     http::{Endpoint, shutdown_signal},
 };
-use reservo_core::Venue;
 use tokio::{net::TcpListener, runtime::Builder};
 
-use super::Common;
-use crate::{app::App, server};
+use super::common::Common;
+use crate::{
+    app::App,
+    live,
+    server::{self, Parts},
+};
 
 #[derive(clap::Args, Default)]
 pub(super) struct Options {
@@ -35,13 +37,17 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(common: &Common, options: &Options) -> Result<()> {
-    let app = App::new(Venue::sample(TimeZone::system()), common.store()?);
-    let server = server::compose(&app)?;
+    let app = App::new(common.venue()?, common.store()?, common.member.clone());
+    let file = common.venue_file();
+    let Parts { server, tools, resources } = server::compose(&app, file.as_ref())?;
+    let _watcher = file
+        .map(|file| live::follow_venue(file, app.clone(), tools, resources.clone()))
+        .transpose()?;
+    let news = live::follow_bookings(app, resources);
     if let Some(address) = options.http {
-        return Builder::new_multi_thread()
-            .enable_all()
-            .build()?
-            .block_on(http(server, address, options));
+        let runtime = Builder::new_multi_thread().enable_all().build()?;
+        runtime.spawn(news);
+        return runtime.block_on(http(server, address, options));
     }
     if stdin().is_terminal() {
         eprintln!(
@@ -49,7 +55,9 @@ pub(super) fn run(common: &Common, options: &Options) -> Result<()> {
         );
     }
     // One client, and handlers that are quick or on a thread of their own: one thread serves best.
-    Ok(Builder::new_current_thread().enable_all().build()?.block_on(server.serve_stdio())?)
+    let runtime = Builder::new_current_thread().enable_all().build()?;
+    runtime.spawn(news);
+    Ok(runtime.block_on(server.serve_stdio())?)
 }
 
 async fn http(server: Server, address: SocketAddr, options: &Options) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
-use reservo_core::BookingRequest;
+use reservo_core::{BookingRequest, Repeat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +19,23 @@ pub(crate) struct Args {
     /// Such as 1.5.
     hours: f64,
     title: Option<String>,
-    /// Fail if it would cost more.
+    repeat: Option<Every>,
+    /// Bookings in the series, the first included.
+    count: Option<u32>,
+    /// Book the rest of a series if some dates are taken.
+    skip_conflicts: Option<bool>,
+    /// Fail if the total would be more.
     max_price_cents: Option<i64>,
+    /// Operators only: the member's e-mail.
+    member: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Every {
+    Daily,
+    Weekdays,
+    Weekly,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -56,19 +71,28 @@ impl Tool for BookRoom {
     }
 
     fn choices(&self, argument: &str) -> Option<Vec<String>> {
-        super::choices(self.0.venue(), argument)
+        super::choices(&self.0.venue(), argument)
     }
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let mut request = BookingRequest::new(args.room, args.start, args.hours);
-        (request.title, request.max_price) = (args.title, args.max_price_cents);
+        (request.title, request.max_price, request.member) =
+            (args.title, args.max_price_cents, args.member);
+        (request.count, request.skip_conflicts) = (args.count, args.skip_conflicts == Some(true));
+        request.repeat = args.repeat.map(|every| match every {
+            Every::Daily => Repeat::Daily,
+            Every::Weekdays => Repeat::Weekdays,
+            Every::Weekly => Repeat::Weekly,
+        });
         let booked = cx.act(self.0.turn().await.at_desk(move |desk| desk.book(&request))).await?;
+        let venue = self.0.venue();
+        let skipped = |(start, reason)| Skipped { start: venue.clock().rfc3339(start), reason };
         Ok(Structured(Booked {
-            bookings: Shown::all(booked.bookings, self.0.venue().clock()),
+            bookings: Shown::all(booked.bookings, &venue),
             total_cents: booked.total.minor(),
             currency: booked.total.currency().code(),
             already_booked: booked.already_booked,
-            skipped: Vec::new(),
+            skipped: booked.skipped.into_iter().map(skipped).collect(),
         }))
     }
 }

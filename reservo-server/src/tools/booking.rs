@@ -1,6 +1,6 @@
 //! A booking as every tool shows it.
 
-use reservo_core::{Booking, Clock};
+use reservo_core::{Booking, Venue};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -17,6 +17,12 @@ pub(crate) struct Shown {
     price_cents: i64,
     #[serde(skip_serializing_if = "Option::is_none")]
     free_cancellation_until: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    series_id: Option<String>,
+    member: String,
+    // Only for a booking from before the venue changed its currency.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    currency: Option<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -27,11 +33,12 @@ enum Status {
 }
 
 impl Shown {
-    pub(super) fn all(bookings: Vec<Booking>, clock: &Clock) -> Vec<Self> {
-        bookings.into_iter().map(|booking| Self::new(booking, clock)).collect()
+    pub(super) fn all(bookings: Vec<Booking>, venue: &Venue) -> Vec<Self> {
+        bookings.into_iter().map(|booking| Self::new(booking, venue)).collect()
     }
 
-    fn new(booking: Booking, clock: &Clock) -> Self {
+    pub(super) fn new(booking: Booking, venue: &Venue) -> Self {
+        let (clock, currency) = (venue.clock(), booking.price.currency());
         Self {
             start: clock.rfc3339(booking.time.start),
             end: clock.rfc3339(booking.time.end),
@@ -44,6 +51,9 @@ impl Shown {
             },
             price_cents: booking.price.minor(),
             free_cancellation_until: booking.free_cancellation_until().map(|at| clock.rfc3339(at)),
+            currency: (currency != venue.currency()).then(|| currency.code()),
+            series_id: booking.series,
+            member: booking.member,
             booking_id: booking.id,
             room: booking.room,
             title: booking.title,

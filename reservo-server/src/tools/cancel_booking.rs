@@ -18,10 +18,19 @@ pub(crate) struct CancelBooking(pub(crate) App);
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
     booking_id: String,
+    /// `following`: this and the later ones of its series.
+    scope: Option<Scope>,
     /// Only say what it would cost.
     preview: Option<bool>,
     /// The user has agreed to the fee.
     accept_fee: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Scope {
+    One,
+    Following,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -51,7 +60,8 @@ impl Tool for CancelBooking {
     }
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
-        let request = CancelRequest::new(args.booking_id);
+        let mut request = CancelRequest::new(args.booking_id);
+        request.following = args.scope == Some(Scope::Following);
         let asked = request.clone();
         let turn = self.0.turn().await;
         let mut outcome = turn.clone().at_desk(move |desk| desk.preview_cancel(&asked)).await?;
@@ -63,7 +73,7 @@ impl Tool for CancelBooking {
             outcome = cx.act(turn.at_desk(move |desk| desk.cancel(&request, fee))).await?;
         }
         Ok(Structured(Cancelled {
-            bookings: Shown::all(outcome.bookings, self.0.venue().clock()),
+            bookings: Shown::all(outcome.bookings, &self.0.venue()),
             refund_cents: outcome.refund.minor(),
             fee_cents: outcome.fee.minor(),
             currency: outcome.fee.currency().code(),
@@ -80,15 +90,16 @@ impl CancelBooking {
         accept_fee: bool,
         cx: &Context,
     ) -> Result<(), Error> {
-        let (fee, refund, clock) = (preview.fee, preview.refund, self.0.venue().clock());
-        let which: Vec<String> = preview
+        let (fee, refund, venue) = (preview.fee, preview.refund, self.0.venue());
+        let first = preview
             .bookings
-            .iter()
-            .map(|it| format!("{} on {}", it.room, clock.show(it.time)))
-            .collect();
+            .first()
+            .map(|it| format!("{} on {}", it.room, venue.clock().show(it.time)));
+        let later = (preview.bookings.len() > 1)
+            .then(|| format!(" and {} later in its series", preview.bookings.len() - 1));
+        let which: String = first.into_iter().chain(later).collect();
         // The fee is part of the question, so if it rises before the answer comes, the user is asked again.
-        let question =
-            format!("Cancel {}? It costs a fee of {fee}; {refund} is refunded.", which.join(", "));
+        let question = format!("Cancel {which}? It costs a fee of {fee}; {refund} is refunded.");
         match cx.ask("fee", Form::confirm(question)) {
             Ok(Answer::Accepted(_)) => Ok(()),
             Ok(_) => Err(Error::failed(format!(

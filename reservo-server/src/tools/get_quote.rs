@@ -36,7 +36,7 @@ impl Tool for GetQuote {
     }
 
     fn choices(&self, argument: &str) -> Option<Vec<String>> {
-        super::choices(self.0.venue(), argument)
+        super::choices(&self.0.venue(), argument)
     }
 
     async fn call(&self, args: Args, _: Context) -> Result<Self::Output, Error> {

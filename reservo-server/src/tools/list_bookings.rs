@@ -51,7 +51,7 @@ impl Tool for ListBookings {
         let page = self.0.turn().await.at_desk(move |desk| desk.list(&request)).await?;
         let venue = self.0.venue();
         Ok(Structured(Listed {
-            bookings: Shown::all(page.bookings, venue.clock()),
+            bookings: Shown::all(page.bookings, &venue),
             currency: venue.currency().code(),
             next_cursor: page.next_cursor,
         }))

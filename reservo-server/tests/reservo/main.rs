@@ -3,6 +3,9 @@
 
 mod booking;
 mod core;
+mod failures;
 mod http;
+mod operator;
 mod process;
 mod site;
+mod venue;

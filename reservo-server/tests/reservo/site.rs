@@ -87,3 +87,38 @@ pub async fn call(model: &Seat<Model>, tool: &str, arguments: Value) -> Result<V
     let result = model.call_tool(tool, arguments).await.unwrap();
     if result.failed() { Err(result.text()) } else { Ok(result.data().unwrap()) }
 }
+
+impl Site {
+    /// Runs a command in the scratch folder, and returns its stdout, or its stderr if it fails.
+    pub fn run(&self, arguments: &str) -> Result<String, String> {
+        let output = self
+            .command()
+            .current_dir(self.folder.path())
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+    }
+
+    pub async fn host_with(&self, arguments: &str) -> Host {
+        let mut command = self.command();
+        command.current_dir(self.folder.path()).args(arguments.split(' '));
+        builder().spawn(command).await.unwrap()
+    }
+
+    /// Saves a file as an editor does, so that it is never seen half-written.
+    pub fn save(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path("draft"), contents).unwrap();
+        std::fs::rename(self.path("draft"), self.path(name)).unwrap();
+    }
+
+    /// The arguments that book the Studio for an hour.
+    pub fn studio(&self, days: i64, clock: &str) -> Value {
+        serde_json::json!({ "room": "Studio", "start": self.time(days, clock), "hours": 1 })
+    }
+
+    pub fn date(&self, days: i64) -> String {
+        (self.today + days.days()).to_string()
+    }
+}

@@ -1,0 +1,100 @@
+//! Bookings for others to read: a spreadsheet, a calendar, a month's statement.
+
+mod calendar;
+mod sheet;
+mod statement;
+
+use std::io::{self, Write};
+
+use jiff::Timestamp;
+
+pub use self::statement::{Account, Occupancy, Statement};
+use crate::{Booking, Desk, Error, ErrorKind, Interval, store::Filter};
+
+/// How many bookings are in memory at once.
+const BATCH: usize = 1000;
+
+/// A kind of file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// For a spreadsheet.
+    Csv,
+    /// iCalendar.
+    Ics,
+}
+
+impl Desk<'_> {
+    /// Writes the member's bookings, or for an operator everyone's, cancelled ones included.
+    ///
+    /// With `month`, written `YYYY-MM`, only those that start in it. `progress` is told how many are written.
+    pub fn export(
+        &self,
+        format: Format,
+        month: Option<&str>,
+        mut out: impl Write,
+        mut progress: impl FnMut(usize),
+    ) -> Result<(), Error> {
+        let clock = &self.venue.clock;
+        let during =
+            month.map_or(Ok(Interval::from(Timestamp::MIN)), |month| clock.read_month(month))?;
+        let mut write = |bytes: &[u8]| out.write_all(bytes).map_err(unwritable);
+        let (mut head, tail) = if format == Format::Csv {
+            (Some(sheet::HEAD), "")
+        } else {
+            (Some(calendar::HEAD), calendar::TAIL)
+        };
+        let mut written = 0;
+        self.each_starting_in(during, |booking| {
+            // Nothing is written before the database has opened.
+            write(head.take().unwrap_or_default().as_bytes())?;
+            written += 1;
+            progress(written);
+            match format {
+                Format::Csv => write(&sheet::row(booking, clock).map_err(unwritable)?),
+                Format::Ics => write(calendar::event(booking, self.venue, self.now).as_bytes()),
+            }
+        })?;
+        write([head.unwrap_or_default(), tail].concat().as_bytes())?;
+        out.flush().map_err(unwritable)
+    }
+
+    /// One of the member's bookings as an iCalendar file.
+    pub fn calendar(&self, id: &str) -> Result<String, Error> {
+        Ok([
+            calendar::HEAD,
+            &calendar::event(&self.booking(id)?, self.venue, self.now),
+            calendar::TAIL,
+        ]
+        .concat())
+    }
+
+    /// Every booking that the member may see, from one state of the database.
+    fn each_starting_in(
+        &self,
+        during: Interval,
+        mut visit: impl FnMut(&Booking) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let member = (!self.member.operator).then_some(self.member.email.as_str());
+        let after = Some((during.start.as_second(), String::new()));
+        let mut filter = Filter {
+            member,
+            after,
+            cancelled_too: true,
+            most: Some(BATCH),
+            ..Filter::confirmed(during)
+        };
+        self.store.read(|ledger| {
+            loop {
+                let batch = ledger.matching(&filter)?;
+                batch.iter().try_for_each(&mut visit)?;
+                let Some(last) = batch.last() else { return Ok(()) };
+                filter.after = Some((last.time.start.as_second(), last.id.clone()));
+            }
+        })
+    }
+}
+
+fn unwritable(error: io::Error) -> Error {
+    Error::new(ErrorKind::Output, format!("The export cannot be written: {error}."))
+}

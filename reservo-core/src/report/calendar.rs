@@ -1,0 +1,53 @@
+//! Bookings as iCalendar, RFC 5545.
+//!
+//! The little that is needed is written out, so that an export streams and needs no second library of dates.
+//! Times are in UTC, so there is no zone for a reader to get wrong.
+
+use jiff::Timestamp;
+
+use crate::{Booking, Venue};
+
+pub(super) const HEAD: &str =
+    "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Reservo//Reservo//EN\r\n";
+pub(super) const TAIL: &str = "END:VCALENDAR\r\n";
+
+pub(super) fn event(booking: &Booking, venue: &Venue, now: Timestamp) -> String {
+    let time = |at: Timestamp| at.strftime("%Y%m%dT%H%M%SZ");
+    let lines = [
+        "BEGIN:VEVENT".to_owned(),
+        format!("UID:{}@reservo", booking.id),
+        format!("SEQUENCE:{}", booking.revision),
+        format!("DTSTAMP:{}", time(now)),
+        format!("DTSTART:{}", time(booking.time.start)),
+        format!("DTEND:{}", time(booking.time.end)),
+        format!(
+            "SUMMARY:{}",
+            escape(if booking.title.is_empty() { &booking.room } else { &booking.title })
+        ),
+        format!("LOCATION:{}", escape(&format!("{}, {}", booking.room, venue.name))),
+        format!(
+            "DESCRIPTION:{}",
+            escape(&format!("Booked for {}: {}", booking.member, booking.price))
+        ),
+        format!("STATUS:{}", booking.status().to_uppercase()),
+        "END:VEVENT".to_owned(),
+    ];
+    lines.iter().map(|line| fold(line)).collect()
+}
+
+fn escape(text: &str) -> String {
+    let text = text.replace('\\', r"\\").replace(';', r"\;").replace(',', r"\,");
+    text.replace("\r\n", r"\n").replace(['\r', '\n'], r"\n")
+}
+
+/// At most 75 octets a line, and never a break inside a character. A line that goes on starts with a space.
+fn fold(mut line: &str) -> String {
+    let mut folded = String::new();
+    while !line.is_empty() {
+        let lead = if folded.is_empty() { "" } else { " " };
+        let (part, rest) = line.split_at(line.floor_char_boundary(75 - lead.len()));
+        folded.extend([lead, part, "\r\n"]);
+        line = rest;
+    }
+    folded
+}

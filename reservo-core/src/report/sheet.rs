@@ -1,0 +1,41 @@
+//! Bookings as CSV.
+
+use std::io;
+
+use crate::{Booking, Clock};
+
+pub(super) const HEAD: &str =
+    "booking_id,member,room,start,end,hours,title,status,currency,price,refund,owed,series_id\r\n";
+
+pub(super) fn row(booking: &Booking, clock: &Clock) -> io::Result<Vec<u8>> {
+    let mut csv = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .buffer_capacity(512)
+        .from_writer(Vec::new());
+    csv.write_record([
+        booking.id.clone(),
+        as_text(&booking.member),
+        as_text(&booking.room),
+        clock.rfc3339(booking.time.start),
+        clock.rfc3339(booking.time.end),
+        booking.time.hours().to_string(),
+        as_text(&booking.title),
+        booking.status().to_owned(),
+        booking.price.currency().code().to_owned(),
+        booking.price.decimal(),
+        booking.price.minus(booking.owed()).decimal(),
+        booking.owed().decimal(),
+        booking.series.clone().unwrap_or_default(),
+    ])?;
+    csv.into_inner().map_err(csv::IntoInnerError::into_error)
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Numbers are ours,
+/// and are left alone.
+fn as_text(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
+}

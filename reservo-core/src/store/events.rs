@@ -1,0 +1,77 @@
+//! The queries on events. Writers take turns, so events are numbered in the order in which they became visible.
+
+use jiff::Timestamp;
+
+use super::{Ledger, sql::Row};
+use crate::{Booking, Bookmark, Error, Event, Interval, Money};
+
+/// How far back the first look for news goes, in events.
+const RECENT: i64 = 1000;
+
+/// A booking's id and member, and a room's time that it took or freed.
+type Touched = (String, String, String, Interval);
+
+impl Ledger<'_> {
+    pub(super) fn record(
+        &mut self,
+        old: Option<&Booking>,
+        new: &Booking,
+        actor: &str,
+        now: Timestamp,
+    ) -> Result<(), Error> {
+        let action = match (old, new.cancellation) {
+            (None, _) => "booked",
+            (_, None) => "changed",
+            (_, Some(_)) => "cancelled",
+        };
+        let statement = "INSERT INTO events (booking, at, actor, action, room, starts, ends, price, old_room, old_starts, old_ends)
+                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)";
+        let values = [
+            new.id.as_str().into(),
+            now.into(),
+            actor.into(),
+            action.into(),
+            new.room.as_str().into(),
+            new.time.start.into(),
+            new.time.end.into(),
+            new.price.minor().into(),
+            old.map(|it| it.room.as_str()).into(),
+            old.map(|it| it.time.start).into(),
+            old.map(|it| it.time.end).into(),
+        ];
+        self.0.query(statement, &values).map(drop)
+    }
+
+    pub(crate) fn events_of(&mut self, booking: &Booking) -> Result<Vec<Event>, Error> {
+        let statement = "SELECT at, actor, action, room, starts, ends, price FROM events WHERE booking = ?1 ORDER BY id";
+        let read = |mut row: Row| {
+            let (at, actor, action, room) = (row.time()?, row.text()?, row.text()?, row.text()?);
+            let (time, price) =
+                (row.interval()?, Money::new(row.integer()?, booking.price.currency()));
+            Ok(Event { at, actor, action, room, time, price })
+        };
+        self.0.query(statement, &[booking.id.as_str().into()])?.into_iter().map(read).collect()
+    }
+
+    /// What events after `bookmark` touched, and the number of the last event.
+    pub(crate) fn touched_since(
+        &mut self,
+        bookmark: Bookmark,
+    ) -> Result<(Vec<Touched>, i64), Error> {
+        let last = self.integer("SELECT MAX(id) FROM events")?;
+        let (after, since) = bookmark
+            .last_event
+            .map_or((last - RECENT, bookmark.since), |seen| (seen, Timestamp::MIN));
+        let statement = "SELECT b.id, b.member, e.room, e.starts, e.ends, e.old_room, e.old_starts, e.old_ends
+                         FROM events e JOIN bookings b ON b.id = e.booking WHERE e.id > ?1 AND e.at >= ?2";
+        let mut touched = Vec::new();
+        for mut row in self.0.query(statement, &[after.into(), since.into()])? {
+            let (id, member) = (row.text()?, row.text()?);
+            touched.push((id.clone(), member.clone(), row.text()?, row.interval()?));
+            if let Some(room) = row.optional(Row::text)? {
+                touched.push((id, member, room, row.interval()?));
+            }
+        }
+        Ok((touched, last))
+    }
+}

@@ -1,0 +1,73 @@
+//! Exports and statements, read back by other people's parsers.
+
+use icalendar::{Calendar, CalendarDateTime, Component, DatePerhapsTime};
+use reservo_core::{Booking, BookingRequest, CancelRequest, Format};
+
+use crate::world::{NOW, World};
+
+fn booked(titles: &[&str]) -> (World, Vec<Booking>) {
+    let world = World::with("");
+    let book = |(hour, title): (i32, &&str)| {
+        let mut request = BookingRequest::new("Focus", format!("2027-01-18T{hour}:00"), 1.0);
+        request.title = Some(title.to_string());
+        world.at(NOW).book(&request).unwrap().bookings.remove(0)
+    };
+    let bookings = (12..).zip(titles).map(book).collect();
+    (world, bookings)
+}
+
+fn export(world: &World, format: Format) -> String {
+    let mut bytes = Vec::new();
+    world.at(NOW).export(format, Some("2027-01"), &mut bytes, |_| {}).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn column(world: &World, name: &str) -> Vec<String> {
+    let text = export(world, Format::Csv);
+    let mut sheet = csv::Reader::from_reader(text.as_bytes());
+    let index = sheet.headers().unwrap().iter().position(|it| it == name).unwrap();
+    sheet.records().map(|row| row.unwrap()[index].to_owned()).collect()
+}
+
+#[test]
+fn another_parser_reads_the_calendar_back() {
+    let long = "ñ€🙂".repeat(40);
+    let (world, bookings) = booked(&["Plan, fase 1; ñ", &long, "a\\b\nEND:VEVENT"]);
+    let text = export(&world, Format::Ics);
+    assert!(text.contains(r"Plan\, fase 1\; ñ") && text.split("\r\n").all(|line| line.len() <= 75));
+
+    let second = |time| match time {
+        Some(DatePerhapsTime::DateTime(CalendarDateTime::Utc(at))) => at.timestamp(),
+        other => panic!("{other:?}"),
+    };
+    let calendar: Calendar = text.parse().unwrap();
+    let events = calendar.components.iter().filter_map(|it| it.as_event());
+    let read: Vec<_> = events
+        .map(|it| (second(it.get_start()), second(it.get_end()), it.get_summary().unwrap()))
+        .collect();
+    let made: Vec<_> = bookings
+        .iter()
+        .map(|it| (it.time.start.as_second(), it.time.end.as_second(), it.title.as_str()))
+        .collect();
+    assert_eq!(read, made);
+}
+
+#[test]
+fn a_title_that_looks_like_a_formula_stays_text() {
+    let (world, _) = booked(&["=1+1", "@SUM(A1)", "-2", "a, \"b\""]);
+    assert_eq!(column(&world, "title"), ["'=1+1", "'@SUM(A1)", "'-2", "a, \"b\""]);
+    assert_eq!(column(&world, "price")[0], "29.99");
+}
+
+#[test]
+fn the_statement_adds_up_to_the_export() {
+    let (world, bookings) = booked(&["", "", ""]);
+    world.at(NOW).cancel(&CancelRequest::new(&bookings[0].id), 1499).unwrap();
+    world.book("Studio", "2027-01-31T23:30", 1.0).unwrap();
+    world.book("Studio", "2027-02-01T00:30", 1.0).unwrap();
+    let sum: i64 =
+        column(&world, "owed").iter().map(|it| it.replace('.', "").parse::<i64>().unwrap()).sum();
+    let total = world.at(NOW).statement("2027-01").unwrap().totals.remove(0);
+    assert_eq!((total.owed().minor(), total.fees.minor()), (sum, 1499));
+    assert_eq!(sum, 1499 + 2 * 2999 + 4000);
+}

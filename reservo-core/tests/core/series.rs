@@ -1,0 +1,60 @@
+//! Bookings that repeat.
+
+use reservo_core::{BookingRequest, CancelRequest, ListRequest, Repeat};
+
+use crate::world::{NOW, World};
+
+fn series(start: &str, repeat: Repeat, count: u32) -> BookingRequest {
+    let mut request = BookingRequest::new("Studio", start, 1.0);
+    (request.repeat, request.count) = (Some(repeat), Some(count));
+    request
+}
+
+fn starts(world: &World) -> Vec<String> {
+    let page = world.at(NOW).list(&ListRequest::default()).unwrap();
+    page.bookings.iter().map(|it| it.time.start.strftime("%m-%d %H:%MZ").to_string()).collect()
+}
+
+#[test]
+fn a_series_keeps_its_local_time_across_a_clock_change() {
+    let world = World::new();
+    world.at(NOW).book(&series("2027-03-23T10:00", Repeat::Weekly, 2)).unwrap();
+    assert_eq!(starts(&world), ["03-23 09:00Z", "03-30 08:00Z"]);
+}
+
+#[test]
+fn weekdays_leave_out_the_weekend() {
+    let world = World::new();
+    world.at(NOW).book(&series("2027-01-21T10:00", Repeat::Weekdays, 3)).unwrap();
+    assert_eq!(starts(&world), ["01-21 09:00Z", "01-22 09:00Z", "01-25 09:00Z"]);
+}
+
+#[test]
+fn cancelling_one_leaves_the_rest_and_following_leaves_the_earlier() {
+    let world = World::new();
+    let made = world.at(NOW).book(&series("2027-05-03T10:00", Repeat::Weekly, 4)).unwrap().bookings;
+    world.at(NOW).cancel(&CancelRequest::new(&made[1].id), 0).unwrap();
+    assert_eq!(starts(&world), ["05-03 08:00Z", "05-17 08:00Z", "05-24 08:00Z"]);
+
+    let mut rest = CancelRequest::new(&made[2].id);
+    rest.following = true;
+    assert_eq!(world.at(NOW).cancel(&rest, 0).unwrap().refund.minor(), 8000);
+    assert_eq!(starts(&world), ["05-03 08:00Z"]);
+}
+
+#[test]
+fn a_series_is_all_or_nothing_unless_conflicts_are_skipped() {
+    let world = World::new();
+    world.book("Studio", "2027-05-10T10:30", 1.0).unwrap();
+    let mut request = series("2027-05-03T10:00", Repeat::Weekly, 3);
+    let refusal = world.at(NOW).book(&request).unwrap_err().to_string();
+    assert!(refusal.contains("skip_conflicts"), "{refusal}");
+    assert_eq!(starts(&world).len(), 1);
+
+    request.skip_conflicts = true;
+    let booked = world.at(NOW).book(&request).unwrap();
+    assert_eq!((booked.bookings.len(), booked.skipped.len(), booked.total.minor()), (2, 1, 8000));
+
+    let again = world.at(NOW).book(&request).unwrap();
+    assert_eq!((again.already_booked, again.bookings), (true, booked.bookings));
+}

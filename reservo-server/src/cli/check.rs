@@ -1,0 +1,44 @@
+//! `reservo check`.
+
+use anyhow::{Result, ensure};
+use jiff::Timestamp;
+use mcp_prompts::Prompts;
+use reservo_core::Desk;
+
+use super::{
+    common::Common,
+    screen::{count, progress, say},
+};
+use crate::{app::App, prompts::PlanBooking};
+
+pub(super) fn run(common: &Common) -> Result<()> {
+    let app = App::new(common.venue()?, common.store()?, None);
+    let (venue, store, now) = (app.venue(), app.store(), Timestamp::now());
+    let (rooms, tiers) = (count(venue.rooms().len(), "room"), count(venue.tiers().len(), "tier"));
+    say(format_args!(
+        "{}: {rooms}, {tiers}, {}, {}",
+        venue.name(),
+        venue.currency().code(),
+        venue.clock().zone_name(now)
+    ))?;
+
+    if store.exists() {
+        let busy = progress("Checking the database");
+        let warnings =
+            Desk::new(&venue, store, now).as_member(common.member.as_deref())?.audit()?;
+        drop(busy);
+        say(format_args!("The database {store} is sound."))?;
+        warnings.iter().try_for_each(|warning| say(format_args!("Warning: {warning}")))?;
+    } else {
+        say(format_args!("The database {store} will be made at first use."))?;
+    }
+
+    let prompts = Prompts::new().with(PlanBooking(app.clone()));
+    let mistakes =
+        common.venue_file().map(|file| prompts.load_folder(file.prompts())).unwrap_or_default();
+    ensure!(
+        mistakes.is_empty(),
+        mistakes.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+    );
+    Ok(())
+}

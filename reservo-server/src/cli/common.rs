@@ -1,0 +1,71 @@
+//! The flags that every command takes: which venue, which database, and as whom.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use etcetera::BaseStrategy;
+use jiff::{Timestamp, tz::TimeZone};
+use reservo_core::{Desk, Store, Venue};
+
+use crate::venue_file::VenueFile;
+
+#[derive(clap::Args)]
+pub(super) struct Common {
+    /// The venue file, or its folder [default: a sample venue]
+    #[arg(long, global = true, env = "RESERVO_VENUE", value_name = "FILE")]
+    venue: Option<PathBuf>,
+    /// The database [default: reservo/reservo.db in your data folder]
+    #[arg(long, global = true, env = "RESERVO_DB", value_name = "PATH")]
+    db: Option<PathBuf>,
+    /// Act as this member [default: `local`, an operator]
+    #[arg(long, global = true, env = "RESERVO_MEMBER", value_name = "EMAIL")]
+    pub(super) member: Option<String>,
+}
+
+impl Common {
+    pub(super) fn venue_file(&self) -> Option<VenueFile> {
+        self.venue.as_deref().map(VenueFile::at)
+    }
+
+    pub(super) fn venue(&self) -> Result<Venue> {
+        if let Some(file) = self.venue_file() {
+            return Ok(file.read()?);
+        }
+        // It is never picked up unasked: hosts start servers wherever they like.
+        if Path::new(VenueFile::NAME).exists() {
+            eprintln!(
+                "reservo: using the sample venue; for the one here, add --venue {}",
+                VenueFile::NAME
+            );
+        }
+        Ok(Venue::sample(TimeZone::system()))
+    }
+
+    pub(super) fn database(&self) -> Result<PathBuf> {
+        let path = self.db.clone().map_or_else(default_database, Ok)?;
+        ensure!(
+            !path.to_string_lossy().contains("://"),
+            "--db takes the path of a SQLite file, not a URL"
+        );
+        Ok(path)
+    }
+
+    pub(super) fn store(&self) -> Result<Store> {
+        self.database().map(Store::sqlite)
+    }
+
+    pub(super) fn at_desk<T>(&self, work: impl FnOnce(&Desk<'_>) -> Result<T>) -> Result<T> {
+        let (venue, store) = (self.venue()?, self.store()?);
+        work(&Desk::new(&venue, &store, Timestamp::now()).as_member(self.member.as_deref())?)
+    }
+}
+
+/// Never the working directory: hosts start servers wherever they like.
+fn default_database() -> Result<PathBuf> {
+    let folders = etcetera::base_strategy::choose_native_strategy();
+    Ok(folders
+        .context("cannot find your data folder; name a database with --db")?
+        .data_dir()
+        .join("reservo")
+        .join("reservo.db"))
+}

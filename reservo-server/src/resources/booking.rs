@@ -1,0 +1,41 @@
+//! `reservo://bookings/{booking_id}`: a booking for a calendar.
+
+use async_trait::async_trait;
+use mcp_resources::{Context, Error, Resource, ResourceInfo};
+use reservo_core::News;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::app::App;
+
+pub(crate) struct Booking(pub(crate) App);
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Args {
+    booking_id: String,
+}
+
+#[async_trait]
+impl Resource for Booking {
+    type Args = Args;
+    type Output = String;
+
+    fn info(&self) -> ResourceInfo {
+        ResourceInfo::new("reservo://bookings/{booking_id}", "booking")
+            .title("A booking")
+            .description("One of your bookings, to put in a calendar.")
+            .mime_type("text/calendar")
+    }
+
+    async fn read(&self, args: Args, _: Context) -> Result<String, Error> {
+        self.0.turn().await.at_desk(move |desk| desk.calendar(&args.booking_id)).await
+    }
+}
+
+impl Booking {
+    /// Whether `uri` is a booking that `news` has changed.
+    pub(crate) fn is_touched(uri: &str, news: &[News]) -> bool {
+        let Some(id) = uri.strip_prefix("reservo://bookings/") else { return false };
+        news.iter().flat_map(|it| &it.booking_id).any(|changed| changed.eq_ignore_ascii_case(id))
+    }
+}

@@ -1,0 +1,86 @@
+//! The operator's commands.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::site::{Site, call};
+
+#[test]
+fn init_writes_a_venue_that_checks_and_never_overwrites_one() {
+    let site = Site::new();
+    site.run("init venue").unwrap();
+    assert!(site.run("check --venue venue").unwrap().contains("2 rooms"));
+    assert!(!site.path("reservo.db").exists());
+
+    site.save("venue/reservo.toml", "name = 'Mine'\nslot = 5\n");
+    assert!(site.run("init venue").unwrap_err().contains("already"));
+    let mistake = site.run("check --venue venue").unwrap_err();
+    assert!(mistake.contains("reservo.toml:2") && mistake.contains("slot_minutes"), "{mistake}");
+}
+
+#[test]
+fn files_read_the_same_in_every_encoding() {
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let with_mark = |text: &str| format!("\u{feff}{text}").into_bytes();
+    let windows = |text: &str| text.chars().map(|c| u8::try_from(c).unwrap()).collect();
+    for encode in [utf16, with_mark, windows] as [fn(&str) -> Vec<u8>; 3] {
+        let site = Site::new();
+        site.save("v.toml", encode("[[tiers]]\r\nname = 'básico'\r\ndiscount_percent = 0\r\n[[rooms]]\r\nname = 'A'\r\ncapacity = 1\r\nrate_cents = 1\r\n"));
+        site.save("m.csv", encode("Name;Email\r\nAna Muñoz;ana@example.com\r\n"));
+        site.run("--venue v.toml member import m.csv").unwrap();
+        let members: Value = site.run("member list --json").unwrap().parse().unwrap();
+        assert_eq!(
+            members,
+            json!([{ "email": "ana@example.com", "name": "Ana Muñoz", "tier": "básico", "operator": false }])
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_booking_shows_in_every_report_and_in_a_backup_made_while_serving() {
+    let site = Site::new();
+    let host = site.host().await;
+    let mut wish = site.studio(2, "09:30");
+    wish["title"] = "Two\nlines".into();
+    let booked = call(&host.seats().model, "book_room", wish).await.unwrap();
+    let id = booked["bookings"][0]["booking_id"].as_str().unwrap();
+
+    let grid = site.run(&format!("schedule {}", site.date(2))).unwrap();
+    assert!(
+        grid.contains("\n           08  09  10  11")
+            && grid.contains("\nStudio     ......####...")
+            && grid.contains("Two lines"),
+        "{grid}"
+    );
+    let statement = site.run(&format!("statement --month {}", &site.date(2)[..7])).unwrap();
+    assert!(
+        statement.lines().any(|line| line.starts_with("Total") && line.contains("40.00")),
+        "{statement}"
+    );
+    assert!(site.run(&format!("history {id}")).unwrap().contains("local  booked  Studio"));
+
+    site.run("backup copy.db").unwrap();
+    assert!(site.run("--db copy.db export --format csv").unwrap().contains(id));
+    let before = fs::read(site.path("copy.db")).unwrap();
+    site.run("backup copy.db").unwrap_err();
+    assert_eq!(fs::read(site.path("copy.db")).unwrap(), before);
+}
+
+#[tokio::test]
+async fn the_entry_for_a_host_starts_the_same_venue_from_anywhere() {
+    let site = Site::new();
+    site.run("init").unwrap();
+    let entry: Value = site.run("config cursor --venue reservo.toml").unwrap().parse().unwrap();
+    let entry = &entry["mcpServers"]["reservo"];
+    let mut command = std::process::Command::new(entry["command"].as_str().unwrap());
+    command
+        .args(entry["args"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()))
+        .current_dir("/");
+    let host = crate::site::builder().spawn(command).await.unwrap();
+    assert_eq!(
+        call(&host.seats().model, "get_venue", json!({})).await.unwrap()["name"],
+        "My venue"
+    );
+}
