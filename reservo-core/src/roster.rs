@@ -133,14 +133,15 @@ impl Desk<'_> {
     }
 
     fn apply(&self, details: &MemberDetails, mut member: Member) -> Result<Member, Error> {
-        if let Some(name) = details.name.as_deref().map(str::trim) {
-            if name.chars().count() > 200 || name.contains(char::is_control) {
+        if let Some(name) = &details.name {
+            // Spreadsheet cells hold line breaks and no-break spaces.
+            member.name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+            if member.name.chars().count() > 200 || member.name.contains(char::is_control) {
                 return Err(Error::invalid(format!(
-                    "The name {} must be one line of up to 200 characters.",
+                    "The name {} must be plain text of up to 200 characters.",
                     Said(name)
                 )));
             }
-            member.name = name.to_owned();
         }
         if let Some(tier) = &details.tier {
             member.tier.clone_from(&self.venue.tiers.find(tier)?.name);

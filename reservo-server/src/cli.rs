@@ -141,7 +141,7 @@ fn dispatch(common: &Common, command: Command) -> Result<()> {
             common.at_desk(|desk| reports::export(desk, format, month.as_deref()))
         }
         Command::Statement { month } => common.at_desk(|desk| reports::statement(desk, &month)),
-        Command::Backup { file } => reports::backup(&common.store()?, &file),
+        Command::Backup { file } => reports::backup(common, &file),
         Command::Config { host } => config::run(common, host),
     }
 }

@@ -66,6 +66,8 @@ pub struct Booked {
     pub already_booked: bool,
     /// The starts in a series that could not be booked, each with the reason.
     pub skipped: Vec<(Timestamp, String)>,
+    /// What is newly owed, if some were there already and some were not.
+    pub note: Option<String>,
 }
 
 /// One start of a series, and why it is none if the clocks skip or repeat its local time.
@@ -84,13 +86,13 @@ impl Desk<'_> {
             let member = self.on_behalf_of(ledger, request.member.as_deref())?;
             let price = room.price(self.tier_of(&member)?, minutes);
             let mut series = (occurrences.len() > 1).then(|| new_id("se_")).transpose()?;
-            let (mut bookings, mut refused, mut already_booked) = (Vec::<Booking>::new(), Vec::new(), true);
+            let (mut bookings, mut refused, mut added) = (Vec::<Booking>::new(), Vec::new(), 0);
             for (start, exists) in occurrences {
                 let time = Interval::lasting(start, minutes);
                 let in_the_way = self.in_the_way(ledger, room, time, None)?;
                 // This comes first, so that a retry works even once its time has begun.
                 if let Some(made) = in_the_way.iter().find(|it| it.time == time && it.member == member.email) {
-                    series = series.map(|new| made.series.clone().filter(|_| already_booked).unwrap_or(new));
+                    series = series.map(|new| made.series.clone().filter(|_| added == 0).unwrap_or(new));
                     bookings.push(made.clone());
                 } else if let Err(why) = exists.and_then(|()| self.check_time(room, time)) {
                     // A first start in the past is a mistake in the date, and no conflict to skip.
@@ -116,13 +118,21 @@ impl Desk<'_> {
                     };
                     ledger.insert(&booking, &self.member.email, self.now)?;
                     bookings.push(booking);
-                    already_booked = false;
+                    added += 1;
                 }
             }
             // An error undoes what was inserted.
             if !refused.is_empty() && (bookings.is_empty() || !request.skip_conflicts) {
                 return Err(self.refusal(ledger, room, &refused, bookings.len())?);
             }
+            // A single booking that the series takes in is cancelled with the rest of it.
+            for booking in bookings.iter_mut().filter(|it| it.series.is_none() && series.is_some()) {
+                booking.series.clone_from(&series);
+                ledger.join_series(booking)?;
+            }
+            let (already_booked, old) = (added == 0, bookings.len() - added);
+            let owed = Money::sum(price.currency(), std::iter::repeat_n(price, added))?;
+            let note = (added > 0 && old > 0).then(|| format!("{old} of these had been booked before; only {owed} is newly owed."));
             let currency = bookings.first().map_or(venue.currency, |it| it.price.currency());
             let total = Money::sum(currency, bookings.iter().map(|it| it.price))?;
             if let Some(most) = request.max_price.filter(|most| !already_booked && total.minor() > *most) {
@@ -130,7 +140,7 @@ impl Desk<'_> {
                 return Err(Error::new(ErrorKind::NotAgreed, message));
             }
             let skipped = refused.into_iter().map(|(time, why)| (time.start, why.to_string())).collect();
-            Ok(Booked { bookings, total, already_booked, skipped })
+            Ok(Booked { bookings, total, already_booked, skipped, note })
         })
     }
 

@@ -17,7 +17,8 @@ pub struct ChangeRequest {
     pub start: Option<String>,
     /// Another length.
     pub hours: Option<f64>,
-    /// Another title.
+    /// Another title. An empty one clears the title only if nothing else is changed: models send blanks for what
+    /// they mean to leave.
     pub title: Option<String>,
 }
 
@@ -47,9 +48,11 @@ impl Desk<'_> {
         let start = given(&request.start)
             .map(|start| venue.clock.read_instant("start", start))
             .transpose()?;
-        let title = request.title.as_deref().map(check_title).transpose()?;
         let room = given(&request.room);
-        if room.is_none() && start.is_none() && request.hours.is_none() && title.is_none() {
+        let moves = room.is_some() || start.is_some() || request.hours.is_some();
+        let title = request.title.as_deref().map(check_title).transpose()?;
+        let title = title.filter(|title| !(moves && title.is_empty()));
+        if !moves && title.is_none() {
             return Err(Error::invalid("Say what to change: `room`, `start`, `hours` or `title`."));
         }
 
@@ -134,7 +137,8 @@ impl Desk<'_> {
         }
         new.notice_from = new.time.start;
         if old.refund(self.now) == old.price {
-            return Ok(None);
+            let warning = "It now starts so soon that cancelling costs a fee, even if it is moved again. Tell the user.";
+            return Ok((new.refund(self.now) != new.price).then(|| warning.to_owned()));
         }
 
         let mut held = Vec::new();

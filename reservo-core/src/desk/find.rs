@@ -56,7 +56,7 @@ pub struct Found {
     pub options: Vec<Offer>,
     /// If none fits, those that come nearest.
     pub alternatives: Vec<Offer>,
-    /// Why none fits.
+    /// Why none fits, or what to mind about those that do.
     pub note: Option<String>,
 }
 
@@ -65,12 +65,20 @@ impl Desk<'_> {
     pub fn find(&self, search: &Search) -> Result<Found, Error> {
         let (venue, clock) = (self.venue, &self.venue.clock);
         let (minutes, tier) = (venue.slots.length(search.hours)?, self.tier_of(&self.member)?);
-        let date = given(&search.date).map(|date| clock.read_date("date", date)).transpose()?;
+        let date = given(&search.date).map(|date| clock.read_date("date", date)).transpose();
+        let date = date.map_err(|why| {
+            Error::invalid(format!("{why} Today is {}.", clock.format(self.now, "%A %F")))
+        })?;
         if let Some(date) = date.filter(|date| *date < clock.date(self.now)) {
             return Err(self.in_the_past(date));
         }
         let (from, to) =
             (time_of_day("from", &search.from)?.unwrap_or(0), time_of_day("to", &search.to)?);
+        if to.is_some_and(|to| to > from && to - from < minutes) {
+            return Err(Error::invalid(
+                "There is less time than `hours` between `from` and `to`. `to` is the latest end, not the latest start.",
+            ));
+        }
         let window = |day: Date| {
             let last_start = || crate::time::shift(clock.day(day).end, minutes - 1);
             // An end that is not after the start lies in the next day.
@@ -108,7 +116,11 @@ impl Desk<'_> {
             }
             offers.truncate(MOST_OFFERS);
             if !offers.is_empty() && mismatch.is_none() {
-                return Ok(Found { options: offers, ..Found::default() });
+                let has_begun = offers.iter().any(|offer| offer.time.start < self.now);
+                let note = has_begun.then(|| {
+                    "Some of these have begun already, and cost the full price.".to_owned()
+                });
+                return Ok(Found { options: offers, alternatives: Vec::new(), note });
             }
             let mut notes: Vec<String> = mismatch.into_iter().collect();
             if offers.is_empty() {

@@ -61,7 +61,7 @@ impl Desk<'_> {
         )
     }
 
-    /// The error for a room that is taken. It names free alternatives, and nothing of who is in the way.
+    /// The error for a room that is taken. It names free alternatives, and nothing of anyone else's booking.
     pub(super) fn clash(
         &self,
         ledger: &mut Ledger<'_>,
@@ -71,6 +71,13 @@ impl Desk<'_> {
     ) -> Result<Error, Error> {
         let (venue, clock) = (self.venue, &self.venue.clock);
         let mut message = self.not_free(room, time);
+        let in_the_way = self.in_the_way(ledger, room, time, moving)?;
+        if let Some(own) = in_the_way.iter().find(|it| it.member == self.member.email) {
+            message += &format!(
+                " Your own booking {} is in the way; to move or lengthen it, change that one.",
+                own.id
+            );
+        }
 
         let window = Interval { start: shift(time.start, -NEARBY), end: shift(time.end, NEARBY) };
         let mut times = self.free_times(ledger, room, window, time.minutes(), moving)?;

@@ -127,6 +127,11 @@ impl Ledger<'_> {
         self.record(Some(old), new, actor, now)
     }
 
+    pub(crate) fn join_series(&mut self, booking: &Booking) -> Result<(), Error> {
+        let values = [booking.id.as_str().into(), booking.series.clone().into()];
+        self.0.query("UPDATE bookings SET series = ?2 WHERE id = ?1", &values).map(drop)
+    }
+
     /// Reads the whole database for damage.
     pub(crate) fn verify(&mut self) -> Result<(), Error> {
         self.0.verify()

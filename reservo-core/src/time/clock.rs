@@ -81,7 +81,7 @@ impl Clock {
                 self.resolve(date.to_datetime(time), offset)
             }
             _ => Err(Error::invalid(format!(
-                "`{name}` cannot be {}. Write YYYY-MM-DDTHH:MM in venue time, or with an offset such as +02:00 or Z.",
+                "`{name}` cannot be {}. Write YYYY-MM-DDTHH:MM, on a day that exists: venue time, or with an offset such as +02:00 or Z.",
                 Said(text)
             ))),
         }
@@ -94,7 +94,7 @@ impl Clock {
             .map(|written| written.date);
         date.ok_or_else(|| {
             Error::invalid(format!(
-                "`{name}` cannot be {}. Write a date alone, as YYYY-MM-DD.",
+                "`{name}` cannot be {}. Write a real date alone, as YYYY-MM-DD.",
                 Said(text)
             ))
         })

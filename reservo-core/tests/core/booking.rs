@@ -7,13 +7,17 @@ use crate::world::{NOW, World};
 #[test]
 fn one_booking_may_begin_as_another_ends_but_not_before() {
     let world = World::new();
-    world.book("Studio", "2027-01-20 10:00", 1.0).unwrap();
+    let first = world.book("Studio", "2027-01-20 10:00", 1.0).unwrap();
     world.book("Studio", "2027-01-20 11:00", 1.0).unwrap();
     assert_eq!(
         world.refusal("studio", "2027-01-20 10:30", 1.0),
-        "Studio is not free on Wednesday 2027-01-20 10:30-11:30. It is free for as long from: \
+        format!(
+            "Studio is not free on Wednesday 2027-01-20 10:30-11:30. Your own booking {} is in the way; to move or \
+             lengthen it, change that one. It is free for as long from: \
          2027-01-20T08:30:00+01:00, 2027-01-20T09:00:00+01:00, 2027-01-20T12:00:00+01:00. \
-         Free at that time: Boardroom (for 14), Focus (for 2)."
+         Free at that time: Boardroom (for 14), Focus (for 2).",
+            first.id
+        )
     );
     assert_eq!(world.book("Studio", "2027-01-20 08:00", 8.0).unwrap_err().kind(), ErrorKind::Clash);
 }

@@ -63,3 +63,31 @@ fn a_move_keeps_the_old_rate_and_a_new_length_takes_the_new() {
     let longer = change(&world, &booking, None, Some(2.0)).unwrap();
     assert_eq!((longer.booking.price.minor(), longer.difference.minor()), (10000, 6000));
 }
+
+#[test]
+fn a_move_that_ends_free_cancellation_says_so() {
+    let world = World::new();
+    let booking = world.book("Studio", "2027-02-01T10:00", 1.0).unwrap();
+    assert_eq!(change(&world, &booking, Some("2027-01-25T12:00"), None).unwrap().note, None);
+    assert!(
+        change(&world, &booking, Some("2027-01-18T12:00"), None)
+            .unwrap()
+            .note
+            .unwrap()
+            .contains("fee")
+    );
+}
+
+#[test]
+fn a_blank_title_clears_the_title_only_by_itself() {
+    let world = World::new();
+    let id = world.book("Studio", "2027-02-01T10:00", 1.0).unwrap().id;
+    for (title, hours, kept) in
+        [("Review", None, "Review"), ("", Some(2.0), "Review"), ("", None, "")]
+    {
+        let mut request = ChangeRequest::new(&id);
+        (request.title, request.hours) = (Some(title.into()), hours);
+        assert_eq!(world.at(NOW).change(&request).unwrap().booking.title, kept);
+    }
+    assert!(world.refusal("Studio", "2027-02-01T10:00", 3.0).contains(&id));
+}

@@ -39,3 +39,10 @@ fn when_nothing_fits_each_alternative_can_be_booked() {
         );
     }
 }
+
+#[test]
+fn a_window_shorter_than_the_meeting_is_refused_as_such() {
+    let mut search = Search::new(2.0);
+    (search.from, search.to) = (Some("12:00".into()), Some("13:00".into()));
+    assert!(World::new().at(NOW).find(&search).unwrap_err().to_string().contains("latest end"));
+}

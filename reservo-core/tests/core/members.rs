@@ -26,7 +26,7 @@ fn a_file_as_people_save_it_reads_like_the_clean_one() {
     assert_eq!((clean[0].name.as_str(), clean[1].name.as_str()), ("Ana Muñoz", "Ito, Ben"));
     for text in [
         "email;name;tier;operator\nana@example.com;Ana Muñoz;pro;no\nben@example.com;Ito, Ben;basic;no",
-        "TIER\tName\tE-mail\nPro\tAna Muñoz\t ANA@example.com \n\tIto, Ben\tben@example.com\n",
+        "TIER\tName\tE-mail\nPro\tAna\u{a0}Muñoz\t ANA@example.com \n\tIto, Ben\tben@example.com\n",
         &format!("Members, January\n\n{CLEAN},,,\n\n"),
     ] {
         let world = World::new();

@@ -58,3 +58,15 @@ fn a_series_is_all_or_nothing_unless_conflicts_are_skipped() {
     let again = world.at(NOW).book(&request).unwrap();
     assert_eq!((again.already_booked, again.bookings), (true, booked.bookings));
 }
+
+#[test]
+fn a_series_takes_in_a_booking_that_its_member_has_already() {
+    let world = World::new();
+    let single = world.book("Studio", "2027-05-03T10:00", 1.0).unwrap();
+    let booked = world.at(NOW).book(&series("2027-05-03T10:00", Repeat::Weekly, 3)).unwrap();
+    assert!(booked.note.unwrap().contains("80.00"));
+
+    let mut all = CancelRequest::new(single.id);
+    all.following = true;
+    assert_eq!(world.at(NOW).cancel(&all, 0).unwrap().bookings.len(), 3);
+}

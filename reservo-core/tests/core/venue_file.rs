@@ -11,9 +11,9 @@ fn a_mistake_is_told_with_its_line_and_what_would_do() {
     for (text, line, hint) in [
         (format!("name = 'X'\ncurency = 'EUR'\n{room}"), 2, "currency"),
         (format!("\n\ntimezone = 'Madrid/Spain'\n{room}"), 3, "Europe/Madrid"),
-        (format!("currency = 'EURO'\n{room}"), 1, "EURO"),
+        (format!("currency = 'EURO'\n{room}"), 1, "ISO 4217"),
         (format!("[hours]\nmon = 'mornings'\n{room}"), 2, "08:00-20:00"),
-        (format!("{room}{}", room.replace('A', "á")), 6, "á"),
+        (format!("{room}{}", room.replace('A', "á")), 6, "already"),
         (room.replace("100", "-1"), 4, "rate_cents"),
         (format!("{room}[[closures]]\nfrom = 2027-05-01\nto = 2027-05-01\nrooms = ['B']"), 8, "A"),
         ("name = 'X'".to_owned(), 1, "rooms"),

@@ -15,9 +15,13 @@ pub(super) fn run(common: &Common) -> Result<()> {
     let app = App::new(common.venue()?, common.store()?, None);
     let (venue, store, now) = (app.venue(), app.store(), Timestamp::now());
     let (rooms, tiers) = (count(venue.rooms().len(), "room"), count(venue.tiers().len(), "tier"));
+    let name = if common.venue_file().is_some() {
+        venue.name()
+    } else {
+        "The sample venue (no --venue was given)"
+    };
     say(format_args!(
-        "{}: {rooms}, {tiers}, {}, {}",
-        venue.name(),
+        "{name}: {rooms}, {tiers}, {}, {}",
         venue.currency().code(),
         venue.clock().zone_name(now)
     ))?;

@@ -1,6 +1,6 @@
 //! The flags that every command takes: which venue, which database, and as whom.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
@@ -31,13 +31,6 @@ impl Common {
         if let Some(file) = self.venue_file() {
             return Ok(file.read()?);
         }
-        // It is never picked up unasked: hosts start servers wherever they like.
-        if Path::new(VenueFile::NAME).exists() {
-            eprintln!(
-                "reservo: using the sample venue; for the one here, add --venue {}",
-                VenueFile::NAME
-            );
-        }
         Ok(Venue::sample(TimeZone::system()))
     }
 
@@ -54,8 +47,23 @@ impl Common {
         self.database().map(Store::sqlite)
     }
 
+    /// A forgotten `--venue` or a mistyped `--db` gives output that looks right, so both are pointed out.
+    fn point_out_defaults(&self) -> Result<()> {
+        if self.venue.is_none() {
+            eprintln!("reservo: this is the sample venue; name your own with --venue");
+        }
+        let store = self.store()?;
+        if !store.exists() {
+            eprintln!(
+                "reservo: there is no database at {store} yet; an empty one is made at first use"
+            );
+        }
+        Ok(())
+    }
+
     pub(super) fn at_desk<T>(&self, work: impl FnOnce(&Desk<'_>) -> Result<T>) -> Result<T> {
         let (venue, store) = (self.venue()?, self.store()?);
+        self.point_out_defaults()?;
         work(&Desk::new(&venue, &store, Timestamp::now()).as_member(self.member.as_deref())?)
     }
 }

@@ -12,8 +12,10 @@ use jiff::tz::TimeZone;
 use super::screen::say;
 use crate::venue_file::VenueFile;
 
-pub(super) fn run(folder: &Path) -> Result<()> {
-    let path = folder.join(VenueFile::NAME);
+pub(super) fn run(place: &Path) -> Result<()> {
+    let is_file = place.extension().is_some_and(|it| it == "toml");
+    let path = if is_file { place.to_owned() } else { place.join(VenueFile::NAME) };
+    let folder = path.parent().unwrap_or(place);
     let text =
         include_str!("init.toml").replace("ZONE", TimeZone::system().iana_name().unwrap_or("UTC"));
     fs::create_dir_all(folder)

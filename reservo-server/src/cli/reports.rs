@@ -5,10 +5,13 @@ use std::{
     path::Path,
 };
 
-use anyhow::Result;
-use reservo_core::{Account, Desk, Occupancy, Store};
+use anyhow::{Result, ensure};
+use reservo_core::{Account, Desk, Occupancy};
 
-use super::screen::{progress, say, table};
+use super::{
+    common::Common,
+    screen::{progress, say, table},
+};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum Format {
@@ -83,11 +86,19 @@ pub(super) fn history(desk: &Desk<'_>, id: &str) -> Result<()> {
             it.price.to_string(),
         ]
     });
-    Ok(table(rows, 5)?)
+    let head = ["When", "Who", "Did", "Room", "Time", "Price"].map(str::to_owned);
+    Ok(table([head].into_iter().chain(rows), 5)?)
 }
 
-pub(super) fn backup(store: &Store, file: &Path) -> Result<()> {
-    let busy = progress("Copying");
+pub(super) fn backup(common: &Common, file: &Path) -> Result<()> {
+    // Otherwise the venue is not read, so that a broken venue file does not stop a backup.
+    if common.member.is_some() {
+        ensure!(
+            common.at_desk(|desk| Ok(desk.member().operator))?,
+            "Only an operator may make a backup."
+        );
+    }
+    let (store, busy) = (common.store()?, progress("Copying"));
     store.back_up(file)?;
     drop(busy);
     Ok(say(format_args!("Copied {store} to {}.", file.display()))?)

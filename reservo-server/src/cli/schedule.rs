@@ -1,6 +1,6 @@
 //! `reservo schedule`: a day as a grid of rooms and hours, and its bookings below.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use jiff::{SignedDuration, Timestamp};
 use reservo_core::{Desk, Interval, RoomDay};
 
@@ -14,7 +14,9 @@ pub(super) fn run(desk: &Desk<'_>, date: &str) -> Result<()> {
     let date = match date.to_lowercase().as_str() {
         "today" => clock.date(desk.now()),
         "tomorrow" => clock.date(desk.now()).tomorrow()?,
-        _ => clock.read_date("DATE", date)?,
+        _ => clock
+            .read_date("DATE", date)
+            .map_err(|why| anyhow!("{why} `today` and `tomorrow` work too."))?,
     };
     let rooms = desk.schedule(date, None)?;
     say(format_args!("{}, {}", desk.venue().name(), date.strftime("%A %-d %B %Y")))?;

@@ -19,9 +19,10 @@ pub(crate) struct Args {
     /// Such as 1.5.
     hours: f64,
     title: Option<String>,
+    /// Leave out for one booking.
     repeat: Option<Every>,
     /// Bookings in the series, the first included.
-    count: Option<u32>,
+    count: Option<u64>,
     /// Book the rest of a series if some dates are taken.
     skip_conflicts: Option<bool>,
     /// Fail if the total would be more.
@@ -46,6 +47,8 @@ pub(crate) struct Booked {
     /// It was booked before; nothing more is charged.
     already_booked: bool,
     skipped: Vec<Skipped>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -78,7 +81,8 @@ impl Tool for BookRoom {
         let mut request = BookingRequest::new(args.room, args.start, args.hours);
         (request.title, request.max_price, request.member) =
             (args.title, args.max_price_cents, args.member);
-        (request.count, request.skip_conflicts) = (args.count, args.skip_conflicts == Some(true));
+        request.count = args.count.map(|count| count.try_into().unwrap_or(u32::MAX));
+        request.skip_conflicts = args.skip_conflicts == Some(true);
         request.repeat = args.repeat.map(|every| match every {
             Every::Daily => Repeat::Daily,
             Every::Weekdays => Repeat::Weekdays,
@@ -93,6 +97,7 @@ impl Tool for BookRoom {
             currency: booked.total.currency().code(),
             already_booked: booked.already_booked,
             skipped: booked.skipped.into_iter().map(skipped).collect(),
+            note: booked.note,
         }))
     }
 }

@@ -41,6 +41,8 @@ pub(crate) struct Cancelled {
     currency: &'static str,
     /// It was cancelled before; these figures are not due again.
     already_cancelled: bool,
+    /// Nothing was cancelled.
+    preview: bool,
 }
 
 #[async_trait]
@@ -78,6 +80,7 @@ impl Tool for CancelBooking {
             fee_cents: outcome.fee.minor(),
             currency: outcome.fee.currency().code(),
             already_cancelled: outcome.already_cancelled,
+            preview: args.preview == Some(true),
         }))
     }
 }

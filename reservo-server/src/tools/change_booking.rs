@@ -37,7 +37,7 @@ impl Tool for ChangeBooking {
     type Output = Structured<Changed>;
 
     fn info(&self) -> ToolInfo {
-        ToolInfo::new("change_booking", "Change one booking; what is left out stays. A new time keeps the price; a new room or length is repriced.")
+        ToolInfo::new("change_booking", "Change one booking; what is left out stays. A new time keeps the price; a new room or length is repriced. A start soon ends free cancellation.")
             .title("Change a booking")
             .destructive(true)
             .idempotent(true)

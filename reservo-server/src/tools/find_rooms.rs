@@ -13,7 +13,7 @@ pub(crate) struct FindRooms(pub(crate) App);
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
     hours: f64,
-    /// YYYY-MM-DD. Default: today.
+    /// YYYY-MM-DD. Default: soonest.
     date: Option<String>,
     /// HH:MM, the earliest start.
     from: Option<String>,
@@ -51,7 +51,7 @@ impl Tool for FindRooms {
     fn info(&self) -> ToolInfo {
         ToolInfo::new(
             "find_rooms",
-            "Free rooms, cheapest first, at the caller's prices. Books nothing.",
+            "Free rooms, cheapest first, at the caller's prices. Shows each one's earliest times; `from` finds later ones.",
         )
         .title("Find a room")
         .read_only(true)

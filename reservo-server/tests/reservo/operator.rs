@@ -61,6 +61,8 @@ async fn a_booking_shows_in_every_report_and_in_a_backup_made_while_serving() {
     );
     assert!(site.run(&format!("history {id}")).unwrap().contains("local  booked  Studio"));
 
+    site.run("member add bo@example.com").unwrap();
+    assert!(site.run("--member bo@example.com backup copy.db").unwrap_err().contains("operator"));
     site.run("backup copy.db").unwrap();
     assert!(site.run("--db copy.db export --format csv").unwrap().contains(id));
     let before = fs::read(site.path("copy.db")).unwrap();
