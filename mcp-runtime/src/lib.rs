@@ -32,3 +32,4 @@ pub use mcp_protocol::lifecycle::Implementation;
 pub use reporter::{Logging, Reporter};
 pub use seam::{BuildError, Catalog, Listed, Mirrored, Mount, Primitive, Reply, Route, Work};
 pub use server::{Server, ServerBuilder};
+pub use transport::log_to_stderr;

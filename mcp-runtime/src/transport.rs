@@ -4,5 +4,4 @@ mod lines;
 mod stdio;
 mod stream;
 
-#[cfg(feature = "http")]
-pub(crate) use stdio::log_to_stderr;
+pub use stdio::log_to_stderr;

@@ -47,6 +47,10 @@ impl<'a> Desk<'a> {
     /// The desk as the member `email` sees it, or as before if there is none.
     pub fn as_member(self, email: Option<&str>) -> Result<Self, Error> {
         let Some(email) = email else { return Ok(self) };
+        // A blank, as an unset variable in a host's settings leaves, must not make an operator.
+        if email.trim().is_empty() {
+            return Err(Error::invalid("The member's e-mail address is empty."));
+        }
         Ok(Self {
             member: self.store.read(|ledger| self.on_behalf_of(ledger, Some(email)))?,
             ..self

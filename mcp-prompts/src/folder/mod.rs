@@ -22,6 +22,7 @@ impl Prompts {
     /// Adds the `.md` files in the folder `path`, and follows it while serving. It need not exist yet.
     ///
     /// A broken file is reported through `tracing`, with its line. Its last good version goes on being served.
+    /// To be sure of hearing of one at start-up, call [`mcp_runtime::log_to_stderr`] first.
     /// A file cannot take the name of a prompt that is already there.
     #[must_use]
     pub fn with_folder(self, path: impl Into<PathBuf>) -> Self {

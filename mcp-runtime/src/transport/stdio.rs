@@ -28,7 +28,10 @@ impl Server {
     }
 }
 
-pub(crate) fn log_to_stderr() {
+/// Sends `tracing`'s events to stderr, unless the program has set it up itself.
+///
+/// Serving does this. Call it earlier to see what is reported before, such as a broken file in a watched folder.
+pub fn log_to_stderr() {
     if tracing::dispatcher::has_been_set() {
         return;
     }

@@ -104,3 +104,8 @@ fn a_removed_member_cannot_act_and_their_history_stays() {
     assert_eq!(world.at(NOW).history(&booking.id).unwrap().0, booking);
     assert_eq!(world.at(NOW).statement("2027-02").unwrap().accounts[0].owed().minor(), 3200);
 }
+
+#[test]
+fn a_blank_member_is_refused_and_not_taken_for_the_operator() {
+    assert_eq!(World::new().at(NOW).as_member(Some(" ")).unwrap_err().kind(), ErrorKind::Invalid);
+}

@@ -37,6 +37,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(common: &Common, options: &Options) -> Result<()> {
+    mcp_runtime::log_to_stderr();
     let app = App::new(common.venue()?, common.store()?, common.member.clone());
     let file = common.venue_file();
     let Parts { server, tools, resources } = server::compose(&app, file.as_ref())?;

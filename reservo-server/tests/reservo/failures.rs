@@ -48,9 +48,9 @@ async fn a_full_disk_is_named_and_leaves_no_part_of_a_series() {
     site.run("member list").unwrap();
     // Past the limit on a file's size, writes fail as on a full disk.
     let reservo = site.command();
-    let mut limited = std::process::Command::new("sh");
+    let mut limited = std::process::Command::new("/bin/sh");
     limited.args(["-c", "trap '' XFSZ; ulimit -f 200; exec \"$0\""]).arg(reservo.get_program());
-    limited.envs(reservo.get_envs().map(|(name, value)| (name, value.unwrap())));
+    limited.env_clear().envs(reservo.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let host = builder().spawn(limited).await.unwrap();
 
     let mut long = site.studio(1, "10:00");

@@ -52,7 +52,9 @@ impl Site {
         // POSIX counts hours west.
         command
             .env("TZ", format!("LOCAL{}", -self.hours_east))
-            .env("RESERVO_DB", self.path("reservo.db"));
+            .env("RESERVO_DB", self.path("reservo.db"))
+            .env_remove("RESERVO_VENUE")
+            .env_remove("RESERVO_MEMBER");
         command
     }
 

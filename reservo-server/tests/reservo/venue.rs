@@ -16,7 +16,7 @@ fn rooms(names: impl IntoIterator<Item = String>) -> String {
 }
 
 #[tokio::test]
-async fn the_seven_tools_stay_under_12_kb_whatever_the_venue() {
+async fn the_seven_tools_stay_under_12_kb_for_a_small_venue_and_a_large_one() {
     let site = Site::new();
     for count in [3, 30, 500] {
         site.save("reservo.toml", rooms((0..count).map(|number| format!("Meeting room {number}"))));
