@@ -15,6 +15,10 @@ use crate::{Files, ListSkills, Skill, SkillFile};
 const MOST_FILES: usize = 512;
 pub(crate) const MOST_BYTES: u64 = 16 << 20;
 
+/// The delimiters that RFC 3986 allows in a path as they are.
+const STANDS_IN_A_PATH: [char; 14] =
+    ['/', ':', '@', '!', '$', '&', '\'', '(', ')', '*', '+', ',', ';', '='];
+
 pub(crate) struct Entry(pub(crate) Skill);
 
 impl Entry {
@@ -27,6 +31,14 @@ impl Entry {
         let path = format!("{folder}/SKILL.md");
         let refuse =
             |why: String| Err(BuildError::new(FileError::new(Path::new(&path), None, why)));
+        // Hosts get these very bytes, so what they could not read is refused here.
+        if !str::from_utf8(manifest)
+            .is_ok_and(|text| text.trim_start_matches('\u{feff}').starts_with("---"))
+        {
+            return refuse(
+                "it must be saved as UTF-8, and begin with the `---` of its front matter".into(),
+            );
+        }
         let text = decode(manifest);
         let matter =
             front_matter::<JsonObject>(Path::new(&path), &text).map_err(BuildError::new)?.0;
@@ -44,17 +56,14 @@ impl Entry {
             return refuse(format!(
                 "its `name` is `{name}`, and must be that of its folder, `{own_folder}`"
             ));
-        } else if !(1..=1024).contains(&field("description").trim().chars().count()) {
+        } else if field("description").trim().is_empty()
+            || field("description").chars().count() > 1024
+        {
             return refuse(
                 "its front matter needs a `description` of up to 1024 characters".into(),
             );
-        } else if files.len() > MOST_FILES
-            || files.iter().map(|file| file.size).sum::<u64>() > MOST_BYTES
-        {
-            return refuse(format!(
-                "the skill is past the limit of {MOST_FILES} files or {MOST_BYTES} bytes"
-            ));
         }
+        check_size(folder, files.iter().map(|file| file.size))?;
         Ok(Self(Skill { uri: uri(&path), frontmatter, resources: Files::Listed(files) }))
     }
 }
@@ -76,8 +85,27 @@ impl Listed for Entry {
     }
 }
 
+/// Refuses the skill in `folder` if files of these `sizes` are more than a host need take.
+pub(crate) fn check_size(folder: &str, sizes: impl Iterator<Item = u64>) -> Result<(), BuildError> {
+    let (count, bytes) =
+        sizes.fold((0, 0_u64), |(count, bytes), size| (count + 1, bytes.saturating_add(size)));
+    if count > MOST_FILES || bytes > MOST_BYTES {
+        return Err(BuildError::new(format!(
+            "{folder}/SKILL.md: the skill is past the limit of {MOST_FILES} files or {MOST_BYTES} bytes"
+        )));
+    }
+    Ok(())
+}
+
+/// Spelt as a host spells it when it resolves a relative link, such as `logo@2x.png`.
 pub(crate) fn uri(path: &str) -> String {
-    format!("skill://{}", path.split('/').map(mcp_resources::encode).collect::<Vec<_>>().join("/"))
+    let (authority, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
+    let mut uri = format!("skill://{}", mcp_resources::encode(authority));
+    for part in rest.split_inclusive(STANDS_IN_A_PATH) {
+        let text = part.trim_end_matches(STANDS_IN_A_PATH);
+        uri.extend([&mcp_resources::encode(text), &part[text.len()..]]);
+    }
+    uri
 }
 
 pub(crate) fn describe(path: &str, bytes: &[u8]) -> SkillFile {

@@ -29,12 +29,24 @@ impl Skills {
         let unreadable = |path: &str, error| {
             BuildError::new(format!("{}: {error}", tree.root().join(path).display()))
         };
-        let mut files = Vec::new();
-        for file in tree.scan().map_err(|error| unreadable("", error))? {
-            let bytes = tree
-                .read(&file, entry::MOST_BYTES)
-                .map_err(|error| unreadable(file.path(), error))?;
-            files.push((file.path().to_owned(), bytes));
+        let found = tree.scan().map_err(|error| unreadable("", error))?;
+        let mut files = BTreeMap::new();
+        for manifest in
+            found.iter().filter(|file| file.path().rsplit('/').next() == Some("SKILL.md"))
+        {
+            let prefix = manifest.path().trim_end_matches("SKILL.md");
+            let inside = found[found.partition_point(|file| file.path() < prefix)..].iter();
+            let inside = inside.take_while(|file| file.path().starts_with(prefix));
+            entry::check_size(
+                prefix.trim_end_matches('/'),
+                inside.clone().map(|file| file.size()),
+            )?;
+            for file in inside {
+                let bytes = tree
+                    .read(file, entry::MOST_BYTES)
+                    .map_err(|error| unreadable(file.path(), error))?;
+                files.insert(file.path(), bytes);
+            }
         }
         Self::from_files(files, resources)
     }

@@ -9,13 +9,15 @@ use mcp_skills::{DirectoryParams, Files, GetSkill, ListSkills, ReadDirectory, Sk
 use serde_json::json;
 
 fn manifest(name: &str) -> String {
-    format!("---\nname: {name}\ndescription: Do it.\nmetadata: {{version: '2'}}\n---\nSteps.")
+    format!(
+        "---\nname: {name}\ndescription: Do it.\nmetadata: {{version: '2', country: NO}}\n---\nSteps."
+    )
 }
 
 async fn application() -> Seat<Application> {
     let files = [
         ("acme/refunds/SKILL.md", manifest("refunds")),
-        ("acme/refunds/notes/a b.txt", "abc".to_owned()),
+        ("acme/refunds/notes/a b@2x.txt", "abc".to_owned()),
         ("acme/refunds/urgent/SKILL.md", manifest("urgent")),
         ("acme/README.md", "Of no skill.".to_owned()),
     ];
@@ -40,7 +42,7 @@ async fn an_entry_has_the_front_matter_and_every_file_s_digest() {
     let skills = application.list(ListSkills).await.unwrap();
     assert_eq!(
         json!(skills[0].frontmatter),
-        json!({ "name": "refunds", "description": "Do it.", "metadata": { "version": "2" } })
+        json!({ "name": "refunds", "description": "Do it.", "metadata": { "version": "2", "country": "NO" } })
     );
     let Files::Listed(files) = &skills[0].resources else { panic!() };
     assert_eq!((skills.len(), files.len(), files[1].size), (2, 3, 3));
@@ -48,6 +50,7 @@ async fn an_entry_has_the_front_matter_and_every_file_s_digest() {
         files[1].digest,
         "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
     );
+    assert_eq!(files[1].uri, "skill://acme/refunds/notes/a%20b@2x.txt");
     assert_eq!(application.read_resource(&files[1].uri).await.unwrap()[0].as_text(), Some("abc"));
     assert_eq!(
         application.send(GetSkill, UriParams::new(&skills[1].uri)).await.unwrap().skill,
@@ -87,6 +90,7 @@ fn what_breaks_the_extension_s_rules_is_refused() {
         ("a/SKILL.md", manifest("b"), "must be that of its folder"),
         ("A--b/SKILL.md", manifest("A--b"), "lower-case"),
         ("a/SKILL.md", "---\nname: a\n---\n".to_owned(), "`description`"),
+        ("a/SKILL.md", format!("\n{}", manifest("a")), "begin with"),
         ("a/SKILL.md", "---\nname: [a\n---\n".to_owned(), "a/SKILL.md:2"),
         ("../a/SKILL.md", manifest("a"), "not a path inside"),
     ] {
@@ -109,4 +113,17 @@ fn what_breaks_the_extension_s_rules_is_refused() {
             .to_string()
             .contains("`resources`")
     );
+}
+
+#[test]
+fn a_huge_file_counts_only_inside_a_skill() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("a")).unwrap();
+    std::fs::write(folder.path().join("a/SKILL.md"), manifest("a")).unwrap();
+    let load_with = |name: &str| {
+        std::fs::File::create(folder.path().join(name)).unwrap().set_len(17 << 20).unwrap();
+        Skills::from_folder(folder.path(), &Resources::new())
+    };
+    load_with("film.mp4").unwrap();
+    assert!(load_with("a/film.mp4").unwrap_err().to_string().contains("past the limit"));
 }

@@ -66,7 +66,12 @@ pub fn front_matter<'a, T: DeserializeOwned>(
     };
     // Blank lines in place of what came before make the parser count lines as the file does.
     let yaml = "\n".repeat(opened_at) + &text[start..end];
-    let matter = serde_saphyr::from_str(&yaml).map_err(|error| {
+    // `yes` and `no` are words, as in YAML 1.2, unless `T` wants a boolean there.
+    let strict = serde_saphyr::from_str_with_options(
+        &yaml,
+        serde_saphyr::options! { strict_booleans: true },
+    );
+    let matter = strict.or_else(|_| serde_saphyr::from_str(&yaml)).map_err(|error| {
         let line = error.location().and_then(|at| usize::try_from(at.line()).ok());
         FileError::new(path, line.or(Some(opened_at)), error.without_snippet())
     });

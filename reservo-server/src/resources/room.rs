@@ -2,14 +2,10 @@
 
 use async_trait::async_trait;
 use mcp_resources::{CompleteParams, Context, Error, NoArguments, Resource, ResourceInfo};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::app::App;
-
-/// What a URI template escapes in a variable.
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// The template.
 pub(crate) struct AnyRoom(pub(crate) App);
@@ -56,7 +52,7 @@ impl Room {
     }
 
     pub(crate) fn uri(&self) -> String {
-        format!("reservo://rooms/{}", utf8_percent_encode(&self.name, RESERVED))
+        format!("reservo://rooms/{}", mcp_resources::encode(&self.name))
     }
 }
 
