@@ -42,6 +42,12 @@ fn apply(venue: Venue, app: &App, tools: &Tools, resources: &Resources) -> Resul
     if venue == *app.venue() {
         return Ok(());
     }
+    for room in app.venue().rooms().iter().filter(|room| venue.room(&room.name).is_err()) {
+        tracing::warn!(
+            "{} is no longer a room. If it was renamed, its bookings do not block the new name; see `reservo check`",
+            room.name
+        );
+    }
     let mut gone: BTreeSet<String> = Room::all(app).iter().map(Room::uri).collect();
     app.replace_venue(venue);
     for room in Room::all(app) {

@@ -25,7 +25,7 @@ pub(super) struct Options {
     /// Serve at http://ADDR/mcp, such as 127.0.0.1:8080. Port 0 picks a free one
     #[arg(long, value_name = "ADDR", value_parser = address)]
     http: Option<SocketAddr>,
-    /// Ask for no token: whoever connects is the operator. For loopback addresses only
+    /// Ask for no token: whoever connects is the operator, or --member. For loopback addresses only
     #[arg(long, requires = "http")]
     no_auth: bool,
     /// The URL at which hosts reach the server, if a proxy is in front of it

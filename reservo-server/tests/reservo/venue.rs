@@ -138,8 +138,9 @@ async fn an_edit_applies_while_serving_and_a_broken_one_keeps_the_last_good_venu
     seats.application.read_resource(&listed[0]).await.unwrap();
 
     site.save("reservo.toml", "\ncolour = 'red'");
-    let warning =
-        BufReader::new(child.stderr.take().unwrap()).lines().next_line().await.unwrap().unwrap();
+    let mut warnings = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(warnings.next_line().await.unwrap().unwrap().contains("Old is no longer a room"));
+    let warning = warnings.next_line().await.unwrap().unwrap();
     assert!(warning.contains("reservo.toml:2"), "{warning}");
     call(&seats.model, "get_quote", json!({ "room": "atico 1/2", "tier": "basic", "hours": 1 }))
         .await
