@@ -1,6 +1,10 @@
 //! The skills of a server, and how they mount on it.
 
-use std::{collections::BTreeMap, future::ready, path::PathBuf};
+use std::{
+    collections::{BTreeMap, btree_map},
+    future::ready,
+    path::PathBuf,
+};
 
 use mcp_resources::{NoArguments, ResourceInfo, Resources, Tree, file_contents, from_fn};
 use mcp_runtime::{BuildError, Catalog, Mount, Primitive, Route};
@@ -42,10 +46,11 @@ impl Skills {
                 inside.clone().map(|file| file.size()),
             )?;
             for file in inside {
-                let bytes = tree
-                    .read(file, entry::MOST_BYTES)
-                    .map_err(|error| unreadable(file.path(), error))?;
-                files.insert(file.path(), bytes);
+                // A nested skill's files are met again under the skill around it.
+                if let btree_map::Entry::Vacant(unread) = files.entry(file.path()) {
+                    let bytes = tree.read(file, entry::MOST_BYTES);
+                    unread.insert(bytes.map_err(|error| unreadable(file.path(), error))?);
+                }
             }
         }
         Self::from_files(files, resources)

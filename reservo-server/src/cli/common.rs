@@ -48,22 +48,20 @@ impl Common {
     }
 
     /// A forgotten `--venue` or a mistyped `--db` gives output that looks right, so both are pointed out.
-    fn point_out_defaults(&self) -> Result<()> {
+    fn point_out_defaults(&self, store: &Store) {
         if self.venue.is_none() {
             eprintln!("reservo: this is the sample venue; name your own with --venue");
         }
-        let store = self.store()?;
         if !store.exists() {
             eprintln!(
                 "reservo: there is no database at {store} yet; an empty one is made at first use"
             );
         }
-        Ok(())
     }
 
     pub(super) fn at_desk<T>(&self, work: impl FnOnce(&Desk<'_>) -> Result<T>) -> Result<T> {
         let (venue, store) = (self.venue()?, self.store()?);
-        self.point_out_defaults()?;
+        self.point_out_defaults(&store);
         work(&Desk::new(&venue, &store, Timestamp::now()).as_member(self.member.as_deref())?)
     }
 }
