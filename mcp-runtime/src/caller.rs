@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use mcp_protocol::{Capabilities, Revision, lifecycle::Implementation, reporting::LogLevel};
+use serde_json::json;
+
+use crate::{Error, ErrorKind, error::REQUIRED_SCOPES};
 
 /// Who a request is made for, as the transport established it. The default is nobody in particular.
 ///
@@ -31,6 +34,17 @@ impl Identity {
     /// Whether `scope` was granted.
     pub fn has_scope(&self, scope: &str) -> bool {
         self.0.as_ref().is_some_and(|known| known.scopes.iter().any(|granted| granted == scope))
+    }
+
+    /// Fails unless all of `scopes` were granted. Over HTTP that error, if it is a handler's first output, is
+    /// a 403 that names them, at which a host can have the user grant more.
+    pub fn require_scopes(&self, scopes: &[&str]) -> Result<(), Error> {
+        if scopes.iter().all(|scope| self.has_scope(scope)) {
+            return Ok(());
+        }
+        let message = format!("This needs a token with the scope `{}`.", scopes.join(" "));
+        Err(Error::new(ErrorKind::MissingScope, message)
+            .with_data(json!({ REQUIRED_SCOPES: scopes })))
     }
 }
 

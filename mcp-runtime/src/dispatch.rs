@@ -3,6 +3,7 @@
 //! A transport makes a [`Link`] and hands it frames. What can be answered at once is; only a handler that
 //! has to wait becomes a future for the transport to drive.
 
+mod allowance;
 pub(crate) mod builtin;
 mod call;
 mod era;
@@ -25,6 +26,7 @@ use serde_json::value::RawValue;
 #[cfg(feature = "http")]
 pub(crate) use self::era::named_revision;
 pub(crate) use self::{
+    allowance::Allowance,
     call::Call,
     era::ensure_small,
     gate::Gate,
@@ -41,6 +43,7 @@ pub(crate) struct Link {
     pub(crate) gate: Arc<Gate>,
     pub(crate) session: Arc<Session>,
     pub(crate) identity: Identity,
+    pub(crate) allowance: Arc<Allowance>,
     pub(crate) outbox: Outbox,
     pub(crate) carries: Carries,
 }

@@ -14,6 +14,10 @@ pub(crate) const FORBIDDEN: i64 = 403;
 pub(crate) const BUSY: i64 = 429;
 pub(crate) const TIMED_OUT: i64 = 504;
 
+// Keys of an error's data, which HTTP repeats in its headers.
+pub(crate) const RETRY_AFTER_MS: &str = "retryAfterMs";
+pub(crate) const REQUIRED_SCOPES: &str = "requiredScopes";
+
 /// Why a handler stopped.
 ///
 /// The caller reads the message, and is often a model that will try again: say what was wrong and what
@@ -43,6 +47,8 @@ pub enum ErrorKind {
     Failed,
     /// The caller may not do this.
     Forbidden,
+    /// The caller lacks a scope, and may sign in again to get it.
+    MissingScope,
     /// A limit was reached. Later, the same request may work.
     Busy,
     /// It took too long.
@@ -117,7 +123,7 @@ impl Error {
         let code = match kind {
             ErrorKind::InvalidArgument => code::INVALID_PARAMS,
             ErrorKind::NotFound => not_found_code(method, revision),
-            ErrorKind::Forbidden => FORBIDDEN,
+            ErrorKind::Forbidden | ErrorKind::MissingScope => FORBIDDEN,
             ErrorKind::Busy => BUSY,
             ErrorKind::TimedOut => TIMED_OUT,
             ErrorKind::CannotAsk => code::MISSING_CAPABILITY,

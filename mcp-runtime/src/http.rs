@@ -18,10 +18,14 @@
 //! # }
 //! ```
 //!
-//! A layer in front of it says who is calling by putting an [`Identity`](crate::Identity) into the request's
-//! extensions. The HTTP+SSE transport of 2024-11-05 is deprecated, and is not served.
+//! The feature `auth` has it check bearer tokens. Without those, a layer in front of it can say who is calling
+//! by putting an [`Identity`](crate::Identity) into the request's extensions. The HTTP+SSE transport of 2024-11-05 is deprecated, and is not served.
 
+#[cfg(feature = "auth")]
+mod bearer;
 mod body;
+mod builder;
+mod callers;
 mod endpoint;
 mod exchange;
 mod guard;
@@ -34,7 +38,10 @@ mod sessions;
 mod stream;
 
 pub use body::Body;
-pub use endpoint::{Endpoint, EndpointBuilder};
+pub use builder::EndpointBuilder;
+pub use endpoint::Endpoint;
+#[cfg(feature = "oauth")]
+pub(crate) use guard::is_loopback;
 pub use listener::shutdown_signal;
 
 type Response = ::http::Response<Body>;

@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 pub mod ask;
+#[cfg(feature = "auth")]
+pub mod auth;
 #[cfg(feature = "files")]
 pub mod files;
 #[cfg(feature = "http")]
@@ -16,6 +18,7 @@ mod context;
 mod dispatch;
 mod error;
 mod limits;
+mod pace;
 mod reporter;
 mod seam;
 mod server;

@@ -13,6 +13,12 @@ pub struct Limits {
     pub nesting: usize,
     /// Requests running at once. A large request counts once more for every 256 KiB.
     pub requests_in_flight: usize,
+    /// Over HTTP: requests a minute from one signed-in caller. After a quiet minute they may all come at once.
+    pub requests_per_minute: u32,
+    /// The same for a stdio connection, and for all callers over HTTP who have no identity.
+    pub local_requests_per_minute: u32,
+    /// Over HTTP: requests and streams that one signed-in caller has open at once.
+    pub open_per_caller: usize,
     /// Output waiting for a client, in bytes. Past it, nothing more is read from that client.
     pub queued_output_bytes: usize,
     /// Items in one page of a list.
@@ -43,6 +49,9 @@ impl Default for Limits {
             frame_bytes: 16 << 20,
             nesting: 64,
             requests_in_flight: 1024,
+            requests_per_minute: 600,
+            local_requests_per_minute: 600_000_000,
+            open_per_caller: 64,
             queued_output_bytes: 4 << 20,
             // Some hosts never ask for a second page.
             page_size: 1000,

@@ -114,13 +114,18 @@ impl Middleware for RequestLog {
     async fn handle(&self, request: &Request, next: Next<'_>) -> Result<Reply, Error> {
         let mut entry = LogEntry { request, started: Instant::now(), outcome: "cancelled" };
         let outcome = next.run().await;
-        entry.outcome = match &outcome {
-            Ok(reply) if reply.is_failure() => "failed",
-            Ok(_) => "ok",
-            Err(error) if error.kind() == ErrorKind::InputRequired => "asked",
-            Err(_) => "error",
-        };
+        entry.outcome = outcome_name(&outcome);
         outcome
+    }
+}
+
+/// How a run of a handler ended, in a word for a log or a label: `ok`, `failed`, `asked` or `error`.
+pub fn outcome_name(outcome: &Result<Reply, Error>) -> &'static str {
+    match outcome {
+        Ok(reply) if reply.is_failure() => "failed",
+        Ok(_) => "ok",
+        Err(error) if error.kind() == ErrorKind::InputRequired => "asked",
+        Err(_) => "error",
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::{collections::HashMap, fmt, sync::Arc};
 
-use mcp_protocol::{Capabilities, lifecycle::Implementation};
+use mcp_protocol::{Capabilities, Method, lifecycle::Implementation};
+use parking_lot::RwLock;
 
 use crate::{
     BuildError, Limits, Mount, Primitive, Route, ask::StateKey, changes::MountedTopic,
@@ -23,7 +24,7 @@ pub(crate) struct Parts {
     pub(crate) topics: Vec<MountedTopic>,
     pub(crate) middleware: Vec<Box<dyn Middleware>>,
     pub(crate) limits: Limits,
-    pub(crate) state_key: StateKey,
+    pub(crate) state_key: RwLock<StateKey>,
 }
 
 /// A [`Server`] being put together.
@@ -34,7 +35,7 @@ pub struct ServerBuilder {
     mount: Mount,
     middleware: Vec<Box<dyn Middleware>>,
     limits: Limits,
-    state_key: Option<Vec<u8>>,
+    scopes: Vec<(&'static str, &'static str)>,
 }
 
 impl Server {
@@ -46,8 +47,16 @@ impl Server {
             mount: Mount::new(),
             middleware: Vec::new(),
             limits: Limits::default(),
-            state_key: None,
+            scopes: Vec::new(),
         }
+    }
+
+    /// Signs `requestState` with `key` from now on: at least 32 secret bytes.
+    ///
+    /// Replicas that share a key can finish each other's questions. Until this is called, a server has a random
+    /// key of its own.
+    pub fn set_state_key(&self, key: &[u8]) -> Result<(), BuildError> {
+        StateKey::new(key).map(|key| *self.0.state_key.write() = key)
     }
 }
 
@@ -76,17 +85,18 @@ impl ServerBuilder {
         self
     }
 
-    /// Signs `requestState` with `key`, at least 32 secret bytes.
-    ///
-    /// Replicas that share a key can finish each other's questions. Without one, each process draws its own.
-    pub fn state_key(mut self, key: impl Into<Vec<u8>>) -> Self {
-        self.state_key = Some(key.into());
+    /// Adds a [scope](Route::scope) to the route of a method that some primitive mounts.
+    pub fn scope<M: Method>(mut self, _method: M, scope: &'static str) -> Self {
+        self.scopes.push((M::NAME, scope));
         self
     }
 
     /// Finishes the server, unless a name is taken twice or a primitive found a mistake.
     pub fn build(mut self) -> Result<Server, BuildError> {
         builtin::mount(&mut self.mount);
+        for (method, scope) in self.scopes {
+            self.mount.add_scope(method, scope);
+        }
         let (capabilities, routes, topics) = self.mount.finish()?;
         let info = serde_json::to_string(&self.info).map_err(BuildError::new)?;
         Ok(Server(Arc::new(Parts {
@@ -98,7 +108,7 @@ impl ServerBuilder {
             topics,
             middleware: self.middleware,
             limits: self.limits,
-            state_key: StateKey::new(self.state_key)?,
+            state_key: RwLock::new(StateKey::random()?),
         })))
     }
 }

@@ -112,10 +112,15 @@ fn encode(data: &impl Serialize, schema: Option<&Schema>) -> Result<Box<RawValue
 /// A host shows a protocol error to the user, if to anyone. The model sees results, so every failure that
 /// it could mend by calling again is a result.
 pub(crate) fn reply(outcome: Result<Encoded, Error>) -> Result<Reply, Error> {
-    use ErrorKind::{CannotAsk, InputRequired, Internal, Protocol};
+    use ErrorKind::{CannotAsk, InputRequired, Internal, MissingScope, Protocol};
     let mut result = match outcome {
         Ok(result) => result,
-        Err(error) if matches!(error.kind(), CannotAsk | InputRequired | Internal | Protocol) => {
+        Err(error)
+            if matches!(
+                error.kind(),
+                CannotAsk | InputRequired | Internal | MissingScope | Protocol
+            ) =>
+        {
             return Err(error);
         }
         Err(error) => Encoded::error(error.message()),

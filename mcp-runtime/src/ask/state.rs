@@ -35,17 +35,17 @@ pub(crate) struct StateKey(Hmac<Sha256>);
 impl StateKey {
     const BYTES: usize = 32;
 
-    pub(crate) fn new(given: Option<Vec<u8>>) -> Result<Self, BuildError> {
-        let key = match given {
-            Some(key) if key.len() >= Self::BYTES => key,
-            Some(_) => return Err(BuildError::new("the state key must be at least 32 bytes long")),
-            None => {
-                let mut key = vec![0; Self::BYTES];
-                getrandom::fill(&mut key).map_err(BuildError::new)?;
-                key
-            }
-        };
-        Hmac::new_from_slice(&key).map(Self).map_err(BuildError::new)
+    pub(crate) fn new(key: &[u8]) -> Result<Self, BuildError> {
+        if key.len() < Self::BYTES {
+            return Err(BuildError::new("the state key must be at least 32 bytes long"));
+        }
+        Hmac::new_from_slice(key).map(Self).map_err(BuildError::new)
+    }
+
+    pub(crate) fn random() -> Result<Self, BuildError> {
+        let mut key = [0; Self::BYTES];
+        getrandom::fill(&mut key).map_err(BuildError::new)?;
+        Self::new(&key)
     }
 
     /// `request` is a fingerprint, so its length is fixed and it cannot run into `payload`.
@@ -81,7 +81,7 @@ pub(crate) fn suspend(call: &Call, params: &Fields<'_>) -> Result<Reply, Error> 
     };
     let questions: BTreeMap<_, _> =
         round.into_iter().map(|(key, open)| (key, open.request)).collect();
-    let sealed = server.state_key.seal(&request_fingerprint(call, params)?, &state)?;
+    let sealed = server.state_key.read().seal(&request_fingerprint(call, params)?, &state)?;
     let mut reply =
         Reply::new(InputRequired::default().input_requests(questions).request_state(sealed));
     reply.complete = false;
@@ -108,7 +108,8 @@ pub(crate) fn resume(call: &mut Call, params: &Fields<'_>) -> Result<(), Error> 
                 "`requestState` {why}. Nothing was done; send the request afresh."
             ))
         };
-        let state = call.link.server.0.state_key.open(&request_fingerprint(call, params)?, sealed);
+        let state =
+            call.link.server.0.state_key.read().open(&request_fingerprint(call, params)?, sealed);
         let state = state
             .ok_or_else(|| refuse("was altered, or is for another caller, request or server"))?;
         if state.expires <= now().as_millis() {

@@ -23,12 +23,16 @@ pub(super) struct Notice {
 
 /// The notifications that are due to one subscriber. Each is there once, however often it was posted.
 pub(super) struct Mailbox {
-    pub(super) identity: Identity,
+    identity: Mutex<Identity>,
     due: Mutex<BTreeSet<Notice>>,
     posted: Notify,
 }
 
 impl Mailbox {
+    pub(super) fn identity(&self) -> Identity {
+        self.identity.lock().clone()
+    }
+
     pub(super) fn post(&self, notice: Notice) {
         self.due.lock().insert(notice);
         self.posted.notify_one();
@@ -43,8 +47,17 @@ pub(crate) struct Subscription {
 
 impl Subscription {
     pub(crate) fn new(identity: Identity) -> Self {
-        let mailbox = Mailbox { identity, due: Mutex::default(), posted: Notify::new() };
+        let mailbox = Mailbox {
+            identity: Mutex::new(identity),
+            due: Mutex::default(),
+            posted: Notify::new(),
+        };
         Self { mailbox: Arc::new(mailbox), joined: Mutex::default() }
+    }
+
+    /// A session outlives its tokens, and hears only what the latest one may.
+    pub(crate) fn set_identity(&self, identity: &Identity) {
+        self.mailbox.identity.lock().clone_from(identity);
     }
 
     /// Joins every topic that has no items.
@@ -56,7 +69,7 @@ impl Subscription {
 
     /// False if the list does not exist for this subscriber.
     pub(super) fn join_list(&self, mounted: &MountedTopic) -> bool {
-        let exists = (mounted.exists)("", &self.mailbox.identity);
+        let exists = (mounted.exists)("", &self.mailbox.identity());
         if exists {
             mounted.topic.add("", &self.mailbox);
             self.joined.lock().insert(mounted.topic.notice(""), mounted.topic.clone());
@@ -71,7 +84,7 @@ impl Subscription {
         item: &str,
         limit: usize,
     ) -> Result<bool, Error> {
-        if !(mounted.exists)(item, &self.mailbox.identity) {
+        if !(mounted.exists)(item, &self.mailbox.identity()) {
             return Ok(false);
         }
         let (mut joined, notice) = (self.joined.lock(), mounted.topic.notice(item));

@@ -54,7 +54,8 @@ impl Topic {
     /// Tells each subscriber for whose item and identity `concerns` is true.
     pub fn notify_where(&self, concerns: impl Fn(&str, &Identity) -> bool) {
         for (item, mailboxes) in &*self.0.subscribers.lock() {
-            for mailbox in mailboxes.values().filter(|mailbox| concerns(item, &mailbox.identity)) {
+            for mailbox in mailboxes.values().filter(|mailbox| concerns(item, &mailbox.identity()))
+            {
                 mailbox.post(self.notice(item));
             }
         }

@@ -13,7 +13,7 @@ use mcp_protocol::{
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use super::{Carries, Link, Response, gate::Slot};
+use super::{Carries, Link, Response, allowance::Share, gate::Slot};
 use crate::{Caller, Error, Reply, Route, ask::Interview};
 
 pub(crate) struct Call {
@@ -27,6 +27,7 @@ pub(crate) struct Call {
     pub(crate) progress: Mutex<f64>,
     /// Its place among the requests in flight, free again when the last holder lets go of the call.
     pub(crate) slot: Mutex<Slot>,
+    _share: Share,
     /// Whether it was answered or cancelled. Nothing is sent for it after that.
     over: AtomicBool,
 }
@@ -38,7 +39,7 @@ impl Call {
         id: RequestId,
         caller: Caller,
         meta: Option<Box<RequestMeta>>,
-        slot: Slot,
+        (slot, share): (Slot, Share),
     ) -> Self {
         Self {
             link: Arc::clone(link),
@@ -49,6 +50,7 @@ impl Call {
             interview: Mutex::default(),
             progress: Mutex::new(f64::NEG_INFINITY),
             slot: Mutex::new(slot),
+            _share: share,
             over: AtomicBool::new(false),
         }
     }

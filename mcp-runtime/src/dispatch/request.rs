@@ -9,7 +9,9 @@ use mcp_protocol::{
 };
 use tracing::{Instrument, Span};
 
-use super::{Call, Carries, Headers, Link, Response, Started, era, gate::Slot, mirror};
+use super::{
+    Call, Carries, Headers, Link, Response, Started, allowance::Share, era, gate::Slot, mirror,
+};
 use crate::{
     Caller, Context, Error, ErrorKind, Quoted, Reply, Route, ask, middleware,
     seam::Era,
@@ -22,8 +24,11 @@ pub(super) async fn start(
     size: usize,
     headers: Option<&dyn Headers>,
 ) -> Started<Response> {
-    let slot = link.gate.admit(size).await;
-    let call = match slot.and_then(|slot| contain(|| accept(link, &request, slot, headers))) {
+    let place = match link.allowance.admit() {
+        Ok(share) => link.gate.admit(size).await.map(|slot| (slot, share)),
+        Err(refusal) => Err(refusal),
+    };
+    let call = match place.and_then(|place| contain(|| accept(link, &request, place, headers))) {
         Ok(call) => Arc::new(call),
         Err(error) => {
             let revision = link.session.revision();
@@ -61,7 +66,7 @@ pub(super) async fn start(
 fn accept(
     link: &Arc<Link>,
     Request { id, method, params }: &Request<'_>,
-    slot: Slot,
+    place: (Slot, Share),
     headers: Option<&dyn Headers>,
 ) -> Result<Call, Error> {
     if link.session.is_running(id) {
@@ -82,13 +87,14 @@ fn accept(
     if route.authorize.as_ref().is_some_and(|allows| !allows(&link.identity)) {
         return Err(Error::new(ErrorKind::Forbidden, format!("You may not use `{method}`.")));
     }
+    link.identity.require_scopes(&route.scopes)?;
     if let Some(headers) = headers {
         mirror::check_params(headers, route, params, &link.identity)?;
     }
 
     let meta = meta.filter(|meta| meta.progress_token.is_some() || !meta.other.is_empty());
     let caller = Caller { identity: link.identity.clone(), client };
-    let mut call = Call::new(link, route, id.clone(), caller, meta.map(Box::new), slot);
+    let mut call = Call::new(link, route, id.clone(), caller, meta.map(Box::new), place);
     if stateless && route.may_ask {
         ask::resume(&mut call, params)?;
     }

@@ -29,6 +29,19 @@ impl Body {
         response
     }
 
+    pub(super) fn text(text: String) -> Self {
+        Self(Kind::Whole(text.into()))
+    }
+
+    /// Ends a stream of events at `end`.
+    #[cfg(feature = "auth")]
+    pub(super) fn until(self, end: impl Future<Output = ()> + Send + 'static) -> Self {
+        match self.0 {
+            Kind::Events(events) => Self(Kind::Events(events.take_until(end).boxed())),
+            Kind::Whole(_) => self,
+        }
+    }
+
     pub(super) fn json(status: StatusCode, json: Vec<u8>) -> Response {
         let mut response = Self::empty(status).map(|_| Self(Kind::Whole(json.into())));
         response

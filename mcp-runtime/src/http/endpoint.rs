@@ -1,4 +1,4 @@
-//! The service, and its settings.
+//! The service: which request goes where.
 
 use std::{
     convert::Infallible,
@@ -11,7 +11,8 @@ use http::{Method, Request, StatusCode, header, request::Parts};
 use tokio::sync::Semaphore;
 
 use super::{
-    Body, Response, guard::Guard, intake, post, refusal::Refusal, sessions::Sessions, stream,
+    Body, Response, builder::Settings, callers::Callers, post, refusal::Refusal,
+    sessions::Sessions, stream,
 };
 use crate::{
     Identity, Server,
@@ -30,82 +31,61 @@ pub(super) struct Shared {
     pub(super) server: Server,
     pub(super) gate: Arc<Gate>,
     pub(super) sessions: Arc<Sessions>,
+    pub(super) callers: Callers,
     pub(super) uploads: Semaphore,
-    guard: Guard,
-}
-
-/// An [`Endpoint`] being set up. As it starts out, it serves loopback names alone, and no web page.
-#[derive(Debug)]
-#[must_use]
-pub struct EndpointBuilder {
-    server: Server,
-    guard: Guard,
-}
-
-impl EndpointBuilder {
-    /// Also serves requests whose `Host` is `host`: on any port, unless it names one.
-    pub fn allow_host(mut self, host: &str) -> Self {
-        self.guard.hosts.push(host.trim().to_owned());
-        self
-    }
-
-    /// Lets pages from `origin`, such as `https://app.example.com`, use the endpoint: it turns CORS on for them.
-    pub fn allow_origin(mut self, origin: &str) -> Self {
-        self.guard.origins.push(origin.trim().trim_end_matches('/').to_owned());
-        self
-    }
-
-    /// What your program calls the two settings above, such as its flags. A 403 names the one that would help.
-    pub fn setting_names(mut self, host: &'static str, origin: &'static str) -> Self {
-        (self.guard.host_setting, self.guard.origin_setting) = (host, origin);
-        self
-    }
-
-    /// Finishes the endpoint.
-    pub fn build(self) -> Endpoint {
-        let Self { server, guard } = self;
-        let limits = &server.0.limits;
-        let (gate, sessions) = (Arc::new(Gate::new(limits)), Arc::new(Sessions::new(limits)));
-        Endpoint(Arc::new(Shared {
-            uploads: intake::budget(limits),
-            server,
-            gate,
-            sessions,
-            guard,
-        }))
-    }
+    pub(super) settings: Settings,
 }
 
 impl Endpoint {
-    /// Starts an endpoint for `server`.
-    pub fn builder(server: Server) -> EndpointBuilder {
-        EndpointBuilder { server, guard: Guard::new() }
-    }
-
     /// Refuses new requests, ends subscriptions, and waits for running requests and their actions.
     pub async fn drain(&self) {
         self.0.gate.drain().await;
     }
 
-    pub(super) async fn handle<B: http_body::Body>(&self, request: Request<B>) -> Response {
-        let (request, body) = request.into_parts();
-        let cors = match self.0.guard.check(&request) {
-            Ok(cors) => cors,
-            Err(refusal) => return refusal.into(),
-        };
-        let mut response = self.0.route(&request, body).await.unwrap_or_else(Response::from);
-        if let Some(cors) = cors {
-            cors.apply(&request, response.headers_mut());
+    /// Verifies the token of every open stream again, and ends those whose token has lapsed.
+    ///
+    /// Each stream does so by itself once a minute. Call this when you learn that a token was revoked.
+    #[cfg(feature = "auth")]
+    pub fn recheck_tokens(&self) {
+        self.0.settings.bearer.iter().for_each(super::bearer::Bearer::recheck);
+    }
+
+    /// `at_mcp` says whether the request's path is the endpoint's own.
+    pub(super) async fn handle<B: http_body::Body>(
+        &self,
+        request: Request<B>,
+        at_mcp: bool,
+    ) -> Response {
+        let ((request, body), settings) = (request.into_parts(), &self.0.settings);
+        if matches!(request.method, Method::GET | Method::HEAD)
+            && let Some((_, page)) =
+                settings.pages.iter().find(|(path, _)| *path == request.uri.path())
+        {
+            return page().await.map(Body::text);
         }
+        let response = match settings.guard.check(&request) {
+            Err(refusal) => refusal.into(),
+            Ok(cors) => {
+                let response = self.0.admit(&request, body, at_mcp).await;
+                let mut response = response.unwrap_or_else(Response::from);
+                if let Some(cors) = cors {
+                    cors.apply(&request, response.headers_mut());
+                }
+                response
+            }
+        };
+        settings.observers.iter().for_each(|observe| observe(response.status()));
         response
     }
 }
 
 impl Shared {
-    async fn route<B: http_body::Body>(
+    /// Answers what needs no caller, and finds out who the caller is for the rest.
+    async fn admit<B: http_body::Body>(
         &self,
         request: &Parts,
         body: B,
+        at_mcp: bool,
     ) -> Result<Response, Refusal> {
         if self.gate.closing.is_cancelled() {
             return Err(Refusal::new(
@@ -116,7 +96,33 @@ impl Shared {
         if request.method == Method::OPTIONS {
             return Ok(Body::empty(StatusCode::NO_CONTENT));
         }
-        let identity = request.extensions.get::<Identity>().cloned().unwrap_or_default();
+        #[cfg(feature = "auth")]
+        if let Some(metadata) = self.settings.bearer.as_ref().and_then(|it| it.metadata(request)) {
+            return Ok(metadata);
+        }
+        if !at_mcp {
+            return Err(Refusal::new(
+                StatusCode::NOT_FOUND,
+                "There is nothing here. The MCP endpoint is /mcp.",
+            ));
+        }
+        #[cfg(feature = "auth")]
+        if let Some(bearer) = &self.settings.bearer {
+            // Boxed, so that an endpoint with no tokens does not carry this future around.
+            return Box::pin(
+                bearer.around(request, |identity| self.route(request, body, identity)),
+            )
+            .await;
+        }
+        self.route(request, body, request.extensions.get().cloned().unwrap_or_default()).await
+    }
+
+    async fn route<B: http_body::Body>(
+        &self,
+        request: &Parts,
+        body: B,
+        identity: Identity,
+    ) -> Result<Response, Refusal> {
         if request.method == Method::POST {
             return post::handle(self, request, body, identity).await;
         }
@@ -146,6 +152,7 @@ impl Shared {
             server: self.server.clone(),
             gate: Arc::clone(&self.gate),
             session,
+            allowance: self.callers.allowance(&identity, &self.server.0.limits),
             identity,
             outbox,
             carries,
@@ -167,7 +174,8 @@ where
 
     fn call(&mut self, request: Request<B>) -> Self::Future {
         let endpoint = self.clone();
-        Box::pin(async move { Ok(endpoint.handle(request).await) })
+        // The router in front has chosen the path.
+        Box::pin(async move { Ok(endpoint.handle(request, true).await) })
     }
 }
 

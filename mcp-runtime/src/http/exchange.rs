@@ -6,11 +6,11 @@
 use std::{sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, stream};
-use http::{HeaderValue, StatusCode, header};
+use http::StatusCode;
 use mcp_protocol::{Feature, jsonrpc::code};
 use tokio::sync::oneshot;
 
-use super::{Body, Response, media::Accepts};
+use super::{Body, Response, media::Accepts, refusal::advice};
 use crate::{
     dispatch::{Link, Outgoing},
     error::{BUSY, FORBIDDEN},
@@ -35,12 +35,14 @@ impl Exchange {
         if status == StatusCode::OK && !(self.accepts.json && self.link.outbox.is_empty()) {
             return (Body::events(stream::iter([self.take(Some(answer))])), succeeded);
         }
+        let advice = match &answer {
+            Outgoing::One(one) => one.outcome.as_ref().err().and_then(advice),
+            Outgoing::Batch(_) => None,
+        };
         let mut json = Vec::with_capacity(512);
         answer.write(&self.link.server, &mut json);
         let mut response = Body::json(status, json);
-        if status == StatusCode::TOO_MANY_REQUESTS {
-            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
-        }
+        response.headers_mut().extend(advice);
         (response, succeeded)
     }
 
@@ -96,6 +98,7 @@ fn status(answer: &Outgoing) -> StatusCode {
     let stateless = !response.revision.has(Feature::Handshake);
     match error.code {
         code::MISSING_CAPABILITY if stateless => StatusCode::BAD_REQUEST,
+        FORBIDDEN if advice(error).is_some() => StatusCode::FORBIDDEN,
         _ if !response.refused => StatusCode::OK,
         code::METHOD_NOT_FOUND if stateless => StatusCode::NOT_FOUND,
         // In a session, 404 would say that the session is gone.

@@ -100,7 +100,7 @@ fn without_port(authority: &str) -> &str {
     split.map_or(authority, |(host, _)| host)
 }
 
-fn is_loopback(authority: &str) -> bool {
+pub(crate) fn is_loopback(authority: &str) -> bool {
     let host = without_port(authority);
     let address = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')).unwrap_or(host);
     host.eq_ignore_ascii_case("localhost")

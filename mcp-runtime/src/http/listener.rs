@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, io, pin::pin, sync::Arc, time::Duration};
 
-use http::{Request, StatusCode};
+use http::Request;
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
@@ -14,7 +14,7 @@ use tokio::{
 };
 use tokio_io_timeout::TimeoutStream;
 
-use super::{Endpoint, Response, refusal::Refusal};
+use super::{Endpoint, Response};
 
 /// How long a connection that is over gets for its last bytes.
 const LINGER: Duration = Duration::from_secs(2);
@@ -87,14 +87,8 @@ impl Endpoint {
 
     async fn at_its_path(&self, request: Request<Incoming>) -> Response {
         // A redirect would make some hosts drop the body, or their token.
-        match request.uri().path() {
-            "/mcp" | "/mcp/" => self.handle(request).await,
-            _ => Refusal::new(
-                StatusCode::NOT_FOUND,
-                "There is nothing here. The MCP endpoint is /mcp.",
-            )
-            .into(),
-        }
+        let at_mcp = matches!(request.uri().path(), "/mcp" | "/mcp/");
+        self.handle(request, at_mcp).await
     }
 }
 

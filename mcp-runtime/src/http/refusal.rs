@@ -5,8 +5,14 @@ use mcp_protocol::{
     Revision,
     jsonrpc::{ErrorObject, code, write::Failure},
 };
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::{Body, Response};
+use crate::{
+    Error,
+    error::{BUSY, FORBIDDEN, REQUIRED_SCOPES, RETRY_AFTER_MS},
+};
 
 /// A status, with a JSON-RPC error that has no id for its body.
 pub(super) struct Refusal(Box<Response>);
@@ -28,6 +34,14 @@ impl Refusal {
         }
     }
 
+    /// The refusal for an error of the kind `Busy`.
+    pub(super) fn busy(error: Error) -> Self {
+        let error = error.into_wire("", Revision::LATEST);
+        let mut refusal = Self::of(StatusCode::TOO_MANY_REQUESTS, &error);
+        refusal.0.headers_mut().extend(advice(&error));
+        refusal
+    }
+
     pub(super) fn header(mut self, name: HeaderName, value: impl TryInto<HeaderValue>) -> Self {
         self.0.headers_mut().extend(value.try_into().ok().map(|value| (name, value)));
         self
@@ -37,5 +51,23 @@ impl Refusal {
 impl From<Refusal> for Response {
     fn from(refusal: Refusal) -> Self {
         *refusal.0
+    }
+}
+
+/// The header that tells a client how to get past `error`.
+pub(super) fn advice(error: &ErrorObject) -> Option<(HeaderName, HeaderValue)> {
+    let detail = |key: &str| error.data.as_ref()?.get(key);
+    match error.code {
+        BUSY => {
+            let millis = detail(RETRY_AFTER_MS).and_then(Value::as_u64).unwrap_or(1);
+            Some((header::RETRY_AFTER, millis.div_ceil(1000).into()))
+        }
+        FORBIDDEN => {
+            let scopes = Vec::<&str>::deserialize(detail(REQUIRED_SCOPES)?).ok()?.join(" ");
+            let scopes = scopes.replace(['"', '\\'], "");
+            let challenge = format!(r#"Bearer error="insufficient_scope", scope="{scopes}""#);
+            Some((header::WWW_AUTHENTICATE, challenge.try_into().ok()?))
+        }
+        _ => None,
     }
 }

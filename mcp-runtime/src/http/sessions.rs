@@ -107,6 +107,7 @@ impl Sessions {
                 .entries
                 .get_mut(&id)
                 .filter(|entry| entry.owner.subject() == caller.subject())?;
+            entry.session.subscription(caller).set_identity(caller);
             entry.leases += 1;
             table.idle.remove(&(entry.idle_since, id));
             Some(Lease { sessions: Arc::clone(self), id, session: Arc::clone(&entry.session) })

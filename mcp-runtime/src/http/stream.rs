@@ -21,16 +21,15 @@ pub(super) fn open(
     if !accepts.events {
         return Err(Refusal::new(StatusCode::NOT_ACCEPTABLE, "Send `Accept: text/event-stream`."));
     }
-    let slot = shared.gate.admit_subscription();
-    let slot =
-        slot.map_err(|error| Refusal::new(StatusCode::TOO_MANY_REQUESTS, error.message()))?;
     let link = shared.link(Arc::clone(&lease.session), identity, Carries::Notifications);
+    let share = link.allowance.admit().map_err(Refusal::busy)?;
+    let slot = shared.gate.admit_subscription().map_err(Refusal::busy)?;
     let exchange = Exchange { link: Arc::clone(&link), accepts };
 
     // No answer ever comes: the stream ends when the sender is dropped.
     let ((mut open, ended), replaced) = (oneshot::channel(), lease.replace_stream());
     shared.gate.tasks.spawn(async move {
-        let _held = (slot, lease);
+        let _held = (share, slot, lease);
         let send = |method: &str, params| link.outbox.send(&write::Call { id: None, method, params });
         tokio::select! {
             biased;

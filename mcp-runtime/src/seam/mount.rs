@@ -151,6 +151,15 @@ impl Mount {
         }
     }
 
+    pub(crate) fn add_scope(&mut self, method: &str, scope: &'static str) {
+        match self.routes.get_mut(method).and_then(Arc::get_mut) {
+            Some(route) => route.scopes.push(scope),
+            None => self.mistake(format_args!(
+                "the scope `{scope}` is for `{method}`, which is not mounted"
+            )),
+        }
+    }
+
     pub(crate) fn logging(&mut self) {
         self.advertise(&["logging"], json!({}));
     }

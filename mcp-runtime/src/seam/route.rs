@@ -40,6 +40,7 @@ pub struct Route {
     pub(crate) start: Box<Start>,
     pub(crate) mirror: Option<Box<Mirror>>,
     pub(crate) authorize: Option<Box<Authorize>>,
+    pub(crate) scopes: Vec<&'static str>,
 }
 
 impl Route {
@@ -87,6 +88,7 @@ impl Route {
             may_ask: false,
             mirror: None,
             authorize: None,
+            scopes: Vec::new(),
         }
     }
 
@@ -107,6 +109,12 @@ impl Route {
     /// Refuses every caller for whom `check` is false, before the handler runs.
     pub fn authorize(mut self, check: impl Fn(&Identity) -> bool + Send + Sync + 'static) -> Self {
         self.authorize = Some(Box::new(check));
+        self
+    }
+
+    /// [Requires](Identity::require_scopes) `scope` of every caller, before the handler runs.
+    pub fn scope(mut self, scope: &'static str) -> Self {
+        self.scopes.push(scope);
         self
     }
 

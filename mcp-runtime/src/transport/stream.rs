@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::lines::{Line, Lines};
 use crate::{
     Identity, Server,
-    dispatch::{Carries, Gate, Link, Outbox, Outgoing, Started},
+    dispatch::{Allowance, Carries, Gate, Link, Outbox, Outgoing, Started},
 };
 
 /// Under steady input, the writer gets a turn whenever this much is waiting.
@@ -31,6 +31,7 @@ impl Server {
             gate: Arc::new(Gate::new(&self.0.limits)),
             session: Arc::default(),
             identity,
+            allowance: Arc::new(Allowance::local(&self.0.limits)),
             outbox: Outbox::new(self.0.limits.queued_output_bytes),
             carries: Carries::Everything,
         });

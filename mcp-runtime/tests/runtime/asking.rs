@@ -248,9 +248,15 @@ async fn an_action_does_not_begin_while_a_question_is_open() {
 #[tokio::test]
 async fn a_state_is_good_only_unaltered_in_time_and_for_its_own_caller_and_request() {
     let sales = Arc::default();
-    let replica = || shop(&Arc::default(), &sales).state_key([7; 32]);
+    let replica = |patience| {
+        let server = shop(&Arc::default(), &sales)
+            .limits(|it| it.answer_timeout = patience)
+            .build()
+            .unwrap();
+        server.set_state_key(&[7; 32]).map(|()| server).unwrap()
+    };
     let retry = |state: &Value, item: &str| json!({ "item": item, "requestState": state, "inputResponses": { "buy": accept(json!({ "confirm": true })) } });
-    let server = replica().build().unwrap();
+    let server = replica(Duration::MAX);
     let mut client = able(&server, Revision::LATEST).await;
     let asked = client.result("test/run", json!({ "item": "a" })).await;
     assert_eq!(asked.get("ttlMs"), None);
@@ -260,11 +266,7 @@ async fn a_state_is_good_only_unaltered_in_time_and_for_its_own_caller_and_reque
     stranger.introduce(Revision::LATEST, json!({ "elicitation": {} })).await;
     let mut unrelated =
         able(&shop(&Arc::default(), &sales).build().unwrap(), Revision::LATEST).await;
-    let mut hasty = able(
-        &replica().limits(|it| it.answer_timeout = Duration::ZERO).build().unwrap(),
-        Revision::LATEST,
-    )
-    .await;
+    let mut hasty = able(&replica(Duration::ZERO), Revision::LATEST).await;
     let expired = hasty.result("test/run", json!({ "item": "a" })).await["requestState"].take();
     for (error, why) in [
         (
@@ -287,9 +289,9 @@ async fn a_state_is_good_only_unaltered_in_time_and_for_its_own_caller_and_reque
     );
     assert_eq!(sales.load(SeqCst), 0);
 
-    let mut other_replica = able(&replica().build().unwrap(), Revision::LATEST).await;
+    let mut other_replica = able(&replica(Duration::MAX), Revision::LATEST).await;
     assert_eq!(other_replica.result("test/run", retry(state, "a")).await["sold"], 1);
-    assert!(replica().state_key("short").build().is_err());
+    assert!(server.set_state_key(b"short").is_err());
 }
 
 #[tokio::test(start_paused = true)]

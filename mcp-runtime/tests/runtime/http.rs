@@ -4,15 +4,10 @@ use std::{convert::Infallible, future::pending, time::Duration};
 
 use bytes::Bytes;
 use futures_util::stream;
-use http::{HeaderMap, Request, Response};
 use http_body::Frame;
-use http_body_util::{BodyExt, Full, StreamBody};
+use http_body_util::{Full, StreamBody};
 use mcp_protocol::meta;
-use mcp_runtime::{
-    Identity, ServerBuilder,
-    ask::Roots,
-    http::{Body, Endpoint},
-};
+use mcp_runtime::{Identity, ask::Roots, http::Endpoint};
 use serde_json::{Value, json};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -22,93 +17,10 @@ use tokio::{
 };
 use tower_service::Service;
 
-use crate::fixture::{builder, running};
-
-type Headers<'a> = &'a [(&'a str, &'a str)];
-
-fn endpoint(server: ServerBuilder) -> Endpoint {
-    Endpoint::builder(server.build().unwrap()).build()
-}
-
-/// Later headers replace earlier ones, and an empty one is left out.
-fn head(method: &str, headers: Headers<'_>) -> http::request::Builder {
-    let usual = [
-        ("host", "localhost:1"),
-        ("accept", "application/json, text/event-stream"),
-        ("content-type", "application/json"),
-    ];
-    let all: std::collections::BTreeMap<_, _> = usual.iter().chain(headers).copied().collect();
-    let request = Request::builder().method(method).uri("/mcp");
-    all.into_iter()
-        .filter(|(_, value)| !value.is_empty())
-        .fold(request, |request, (name, value)| request.header(name, value))
-}
-
-async fn send(
-    endpoint: &Endpoint,
-    method: &str,
-    headers: Headers<'_>,
-    body: &Value,
-) -> Response<Body> {
-    endpoint
-        .clone()
-        .call(head(method, headers).body(Full::<Bytes>::from(body.to_string())).unwrap())
-        .await
-        .unwrap()
-}
-
-async fn whole(response: Response<Body>) -> (u16, HeaderMap, String) {
-    let (head, body) = response.into_parts();
-    (
-        head.status.as_u16(),
-        head.headers,
-        String::from_utf8(body.collect().await.unwrap().to_bytes().into()).unwrap(),
-    )
-}
-
-fn request(method: &str, params: Value) -> Value {
-    json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params })
-}
-
-async fn stateless(
-    endpoint: &Endpoint,
-    method: &str,
-    mut params: Value,
-    headers: Headers<'_>,
-) -> Response<Body> {
-    params["_meta"][meta::PROTOCOL_VERSION] = json!("2026-07-28");
-    params["_meta"][meta::CLIENT_CAPABILITIES] = json!({});
-    let mirrored = [("mcp-protocol-version", "2026-07-28"), ("mcp-method", method)];
-    send(endpoint, "POST", &[&mirrored, headers].concat(), &request(method, params)).await
-}
-
-async fn echo(endpoint: &Endpoint, headers: Headers<'_>) -> (u16, HeaderMap, String) {
-    whole(stateless(endpoint, "test/echo", json!({}), headers).await).await
-}
-
-async fn begin(endpoint: &Endpoint) -> String {
-    let hello = request(
-        "initialize",
-        json!({ "protocolVersion": "2025-11-25", "capabilities": { "roots": {} } }),
-    );
-    send(endpoint, "POST", &[], &hello).await.headers()["mcp-session-id"]
-        .to_str()
-        .unwrap()
-        .to_owned()
-}
-
-async fn in_session(
-    endpoint: &Endpoint,
-    verb: &str,
-    session: &str,
-    method: &str,
-) -> Response<Body> {
-    send(endpoint, verb, &[("mcp-session-id", session)], &request(method, json!({}))).await
-}
-
-async fn next_chunk(response: &mut Response<Body>) -> String {
-    String::from_utf8(response.frame().await.unwrap().unwrap().into_data().unwrap().into()).unwrap()
-}
+use crate::{
+    fixture::{builder, running},
+    web::*,
+};
 
 #[tokio::test]
 async fn loosely_spelled_types_are_served_in_a_type_that_the_client_accepts() {

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod asking;
+mod bearer;
 mod changes;
 mod concurrency;
 mod eras;
@@ -9,6 +10,9 @@ mod fixture;
 mod framing;
 mod http;
 mod middleware;
+mod oauth;
+mod rates;
 mod reporting;
 mod schema;
 mod seam;
+mod web;
