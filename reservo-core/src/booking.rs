@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::{Error, ErrorKind, Interval, Money, Terms, error::Said};
+use crate::{Error, Interval, Money, Terms, error::Said};
 
 const MOST_TITLE_CHARS: usize = 200;
 
@@ -65,16 +65,6 @@ impl Booking {
         let due = || self.price.times(self.terms.refund_percent(self.notice_from, now), 100);
         self.cancellation.map_or_else(due, |cancellation| cancellation.refund)
     }
-}
-
-/// `prefix` and twelve characters that are hard to misread.
-pub(crate) fn new_id(prefix: &str) -> Result<String, Error> {
-    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-    let random = getrandom::u64().map_err(|error| {
-        Error::new(ErrorKind::Storage, format!("The system gave no random number: {error}"))
-    })?;
-    let digits = (0..12).map(|place| char::from(ALPHABET[(random >> (5 * place)) as usize % 32]));
-    Ok(prefix.chars().chain(digits).collect())
 }
 
 pub(crate) fn check_title(title: &str) -> Result<String, Error> {

@@ -8,6 +8,7 @@ mod find;
 mod free;
 mod history;
 mod list;
+mod news;
 mod rules;
 mod schedule;
 
@@ -18,8 +19,9 @@ pub use self::{
     cancel::{CancelRequest, Cancelled},
     change::{ChangeRequest, Changed},
     find::{Found, Offer, Search},
-    history::{Bookmark, Event, News},
+    history::Event,
     list::{ListRequest, Page},
+    news::{Bookmark, News, Touch},
     schedule::RoomDay,
 };
 use crate::{
@@ -94,7 +96,7 @@ impl<'a> Desk<'a> {
     /// Whose booking it is, though they may have been removed since.
     fn owner(&self, ledger: &mut Ledger<'_>, booking: &Booking) -> Result<Member, Error> {
         let found = if booking.member == LOCAL { None } else { ledger.member(&booking.member)? };
-        Ok(found.map_or_else(|| Member::local(self.venue), |(member, _)| member))
+        Ok(found.unwrap_or_else(|| Member::local(self.venue)))
     }
 
     fn tier_of(&self, member: &Member) -> Result<&'a Tier, Error> {

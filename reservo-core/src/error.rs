@@ -26,6 +26,8 @@ pub enum ErrorKind {
     Forbidden,
     /// The database failed.
     Storage,
+    /// The database cannot be reached, or is locked. Later, the same request may work.
+    Unavailable,
     /// An export or a backup could not be written.
     Output,
 }
@@ -37,6 +39,11 @@ impl Error {
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// Whether the database is at fault, and not whoever asked.
+    pub fn is_of_database(&self) -> bool {
+        matches!(self.kind, ErrorKind::Storage | ErrorKind::Unavailable)
     }
 
     /// What kind it is.

@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+mod access;
 mod booking;
 mod desk;
 mod error;
 mod member;
 mod money;
 mod name;
+mod random;
 mod report;
 mod roster;
 mod store;
@@ -13,17 +15,18 @@ mod terms;
 mod time;
 mod venue;
 
+pub use access::{Token, TokenDetails};
 pub use booking::{Booking, Cancellation};
 pub use desk::{
     Booked, BookingRequest, Bookmark, CancelRequest, Cancelled, ChangeRequest, Changed, Desk,
-    Event, Found, ListRequest, News, Offer, Page, Repeat, RoomDay, Search,
+    Event, Found, ListRequest, News, Offer, Page, Repeat, RoomDay, Search, Touch,
 };
 pub use error::{Error, ErrorKind};
 pub use member::Member;
 pub use money::{Currency, Money};
 pub use report::{Account, Format, Occupancy, Statement};
 pub use roster::{Imported, MemberDetails};
-pub use store::Store;
+pub use store::{Changes, Copied, Store};
 pub use terms::{Step, Terms};
 pub use time::{Clock, Interval};
 pub use venue::{Closure, Room, Tier, Venue, VenueError};

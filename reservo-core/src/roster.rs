@@ -46,7 +46,7 @@ impl Desk<'_> {
     pub fn add_member(&self, email: &str, details: &MemberDetails) -> Result<Member, Error> {
         self.keep_roster(|ledger| {
             let member = self.apply(details, Member::new(check_email(email)?, self.venue))?;
-            if ledger.member(&member.email)?.is_some_and(|(_, active)| active) {
+            if ledger.member_if_active(&member.email)?.is_some() {
                 return Err(Error::invalid(format!(
                     "{} is a member already; `member set` changes one.",
                     member.email
@@ -64,11 +64,22 @@ impl Desk<'_> {
         })
     }
 
-    /// Removes a member, and returns how many bookings they still have ahead. Those and their history stay.
+    /// Forgets which OAuth account is a member's. The next one with their verified address takes its place.
+    pub fn unpin_member(&self, email: &str) -> Result<(), Error> {
+        self.keep_roster(|ledger| {
+            let member = ledger.active_member(&normal_email(email))?;
+            ledger.unpin(&member.email)
+        })
+    }
+
+    /// Removes a member and revokes their tokens. Their bookings and history stay; this returns how many
+    /// bookings are still ahead.
     pub fn remove_member(&self, email: &str) -> Result<usize, Error> {
         self.keep_roster(|ledger| {
             let member = ledger.active_member(&normal_email(email))?;
             ledger.remove_member(&member.email, self.now)?;
+            // So that they do not come back to life with the member.
+            ledger.revoke_tokens(&member.email, self.now)?;
             Ok(ledger
                 .matching(&Filter {
                     member: Some(&member.email),
@@ -90,10 +101,7 @@ impl Desk<'_> {
         self.keep_roster(|ledger| {
             let mut imported = Imported { ignored_columns, ..Imported::default() };
             for (done, row) in rows.iter().enumerate() {
-                let before = ledger
-                    .member(&row.email)?
-                    .filter(|(_, active)| *active)
-                    .map(|(member, _)| member);
+                let before = ledger.member_if_active(&row.email)?;
                 match self.apply(
                     &row.details,
                     before.clone().unwrap_or_else(|| Member::new(row.email.clone(), self.venue)),
@@ -129,7 +137,7 @@ impl Desk<'_> {
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.ensure_operator("change members")?;
-        self.store.write(work)
+        self.store.write(|ledger| ledger.note_change_of_access().and_then(|()| work(ledger)))
     }
 
     fn apply(&self, details: &MemberDetails, mut member: Member) -> Result<Member, Error> {

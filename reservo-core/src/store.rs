@@ -1,28 +1,44 @@
-//! The database.
+//! The database: SQLite or PostgreSQL.
 //!
-//! [`Ledger`] holds every query, written against the small [`Sql`](sql::Sql) trait. A [`Store`] hands one out
-//! for the length of a transaction.
+//! [`Ledger`] holds every query, written once against the small [`Sql`](sql::Sql) trait. A [`Store`] hands one
+//! out for the length of a transaction.
 
 mod backup;
+mod changes;
+mod copy;
 mod events;
 mod ledger;
 mod members;
+mod postgres;
 mod schema;
+mod settings;
 mod sql;
 mod sqlite;
+mod tokens;
 
 use std::{fmt, path::PathBuf};
 
 use parking_lot::Mutex;
 
 pub(crate) use self::ledger::{Filter, Ledger};
-use self::sql::{Access, Sql};
-use crate::{Error, ErrorKind};
+use self::sql::{Access, LOCK_TIMEOUT, Sql, locked};
+pub use self::{changes::Changes, copy::Copied};
+use crate::Error;
 
-/// Where bookings are kept. It opens at first use, and again after a failure.
+/// Where bookings are kept. It connects at first use, and again after a failure.
+///
+/// Whatever uses it blocks, so call that from a thread that may, never from async code. It keeps a connection
+/// for each thread that has used it at once.
 pub struct Store {
-    path: PathBuf,
-    connection: Mutex<Option<Box<dyn Sql>>>,
+    place: Place,
+    idle: Mutex<Vec<Box<dyn Sql>>>,
+    /// SQLite's writers would poll for its lock. Those of one process queue here instead.
+    writing: Mutex<()>,
+}
+
+enum Place {
+    Sqlite(PathBuf),
+    Postgres(Box<postgres::Address>),
 }
 
 impl Store {
@@ -30,12 +46,28 @@ impl Store {
     pub fn sqlite(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         // An absolute path is never one of SQLite's special names, such as `:memory:`.
-        Self { path: std::path::absolute(&path).unwrap_or(path), connection: Mutex::new(None) }
+        Self::at(Place::Sqlite(std::path::absolute(&path).unwrap_or(path)))
     }
 
-    /// Whether it has been made yet.
+    /// The PostgreSQL database at `url`, such as `postgres://user:password@host/name?sslmode=verify-full`.
+    ///
+    /// It must exist; its tables are made at first use. A password that the URL lacks is taken from `PGPASSWORD`.
+    pub fn postgres(url: &str) -> Result<Self, Error> {
+        Ok(Self::at(Place::Postgres(Box::new(postgres::Address::parse(url)?))))
+    }
+
+    fn at(place: Place) -> Self {
+        Self { place, idle: Mutex::default(), writing: Mutex::default() }
+    }
+
+    /// False for a file that has not been made yet.
     pub fn exists(&self) -> bool {
-        self.path.exists()
+        !matches!(&self.place, Place::Sqlite(path) if !path.exists())
+    }
+
+    /// Whether it takes a password, which is never shown.
+    pub fn has_password(&self) -> bool {
+        matches!(&self.place, Place::Postgres(address) if address.has_password())
     }
 
     /// Reads from one consistent state of the database.
@@ -43,16 +75,20 @@ impl Store {
         &self,
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.transaction(Access::Read, work)
+        self.named(self.transaction(Access::Read, |ledger| {
+            ledger.ensure_not_moved().and_then(|()| work(ledger))
+        }))
     }
 
-    /// Checks and changes under the database's one write lock. On an error nothing has changed; on success
-    /// the change is on disk.
+    /// Checks and changes under the database's one write lock. On success the change is on disk. On an error
+    /// nothing has changed, unless the error says that a connection broke at the last moment.
     pub(crate) fn write<T>(
         &self,
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.transaction(Access::Write, work)
+        self.named(self.transaction(Access::Write, |ledger| {
+            ledger.ensure_not_moved().and_then(|()| work(ledger))
+        }))
     }
 
     fn transaction<T>(
@@ -60,43 +96,64 @@ impl Store {
         access: Access,
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let mut idle = self.connection.lock();
-        let run = || {
-            // The connection is put back only if all goes well. Dropping it rolls back, after a panic too.
-            let mut sql = idle.take().map_or_else(|| sqlite::open(&self.path), Ok)?;
-            sql.begin(access)?;
-            // A newer program may have upgraded the database since it was opened.
-            schema::ensure_current(&mut *sql)?;
-            let outcome = work(&mut Ledger(&mut *sql));
-            match &outcome {
-                Ok(_) => sql.script("COMMIT")?,
-                Err(error) if error.kind() == ErrorKind::Storage => return outcome,
-                Err(_) => sql.script("ROLLBACK")?,
-            }
-            *idle = Some(sql);
-            outcome
-        };
-        run().map_err(|error| self.name_in(error))
+        let queues = access == Access::Write && matches!(self.place, Place::Sqlite(_));
+        let _turn = queues
+            .then(|| self.writing.try_lock_for(LOCK_TIMEOUT).ok_or_else(locked))
+            .transpose()?;
+        // The connection is put back only if all goes well. Dropping it rolls back, after a panic too.
+        let mut sql = self.begin(access)?;
+        // A newer program may have upgraded the database since it was opened.
+        schema::ensure_current(&mut *sql)?;
+        let outcome = work(&mut Ledger(&mut *sql));
+        match &outcome {
+            Ok(_) => sql.commit(access)?,
+            Err(error) if error.is_of_database() => return outcome,
+            Err(_) => sql.script("ROLLBACK")?,
+        }
+        self.idle.lock().push(sql);
+        outcome
     }
 
-    fn name_in(&self, error: Error) -> Error {
-        if error.kind() == ErrorKind::Storage {
-            Error::new(ErrorKind::Storage, format!("The database {self} {error}"))
-        } else {
-            error
+    /// A connection with a transaction begun. Those that a restart of the server has cut are passed over.
+    fn begin(&self, access: Access) -> Result<Box<dyn Sql>, Error> {
+        let idle = || self.idle.lock().pop();
+        while let Some(mut sql) = idle() {
+            match sql.begin(access) {
+                Err(_) if sql.is_closed() => {}
+                outcome => return outcome.map(|()| sql),
+            }
         }
+        let mut sql = match &self.place {
+            Place::Sqlite(path) => sqlite::open(path)?,
+            Place::Postgres(address) => postgres::open(address)?,
+        };
+        sql.begin(access).map(|()| sql)
+    }
+
+    /// Says which database has failed, unless the error of another one is passing through.
+    fn named<T>(&self, outcome: Result<T, Error>) -> Result<T, Error> {
+        const OPENING: &str = "The database";
+        outcome.map_err(|error| {
+            match error.is_of_database() && !error.to_string().starts_with(OPENING) {
+                true => Error::new(error.kind(), format!("{OPENING} {self} {error}")),
+                false => error,
+            }
+        })
     }
 }
 
-/// Where it is.
+/// Where it is: a path, or a URL without its password.
 impl fmt::Display for Store {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.path.display().fmt(f)
+        match &self.place {
+            Place::Sqlite(path) => path.display().fmt(f),
+            Place::Postgres(address) => address.fmt(f),
+        }
     }
 }
 
 impl fmt::Debug for Store {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Store").field(&self.path).finish()
+        f.debug_tuple("Store").field(&self.to_string()).finish()
     }
 }

@@ -4,9 +4,7 @@ use jiff::{Timestamp, ToSpan, civil::Weekday};
 
 use super::Desk;
 use crate::{
-    Booking, Error, ErrorKind, Interval, Money, Room,
-    booking::{check_title, new_id},
-    store::Ledger,
+    Booking, Error, ErrorKind, Interval, Money, Room, booking::check_title, random, store::Ledger,
 };
 
 const MOST_IN_A_SERIES: u32 = 366;
@@ -85,7 +83,7 @@ impl Desk<'_> {
         self.store.write(|ledger| {
             let member = self.on_behalf_of(ledger, request.member.as_deref())?;
             let price = room.price(self.tier_of(&member)?, minutes);
-            let mut series = (occurrences.len() > 1).then(|| new_id("se_")).transpose()?;
+            let mut series = (occurrences.len() > 1).then(|| random::id("se_")).transpose()?;
             let (mut bookings, mut refused, mut added) = (Vec::<Booking>::new(), Vec::new(), 0);
             for (start, exists) in occurrences {
                 let time = Interval::lasting(start, minutes);
@@ -104,7 +102,7 @@ impl Desk<'_> {
                     refused.push((time, Error::new(ErrorKind::Clash, self.not_free(room, time))));
                 } else {
                     let booking = Booking {
-                        id: new_id("bk_")?,
+                        id: random::id("bk_")?,
                         member: member.email.clone(),
                         room: room.name.clone(),
                         time,

@@ -2,15 +2,17 @@
 
 use std::{
     fs::{self, File},
-    path::Path,
+    io,
+    path::{Path, PathBuf},
 };
 
-use super::{Store, sqlite};
+use super::{Copied, Place, Store};
 use crate::{Error, ErrorKind};
 
 impl Store {
-    /// Writes one consistent state of the database to the new file `target`. It appears whole or not at all.
-    pub fn back_up(&self, target: &Path) -> Result<(), Error> {
+    /// Writes one consistent state of the database to the new SQLite file `target`, which appears whole or
+    /// not at all.
+    pub fn back_up(&self, target: &Path) -> Result<Copied, Error> {
         let refuse = |why: String| {
             Error::new(
                 ErrorKind::Output,
@@ -23,24 +25,44 @@ impl Store {
         if target.symlink_metadata().is_ok() {
             return Err(refuse("it exists already. Choose a new name.".to_owned()));
         }
-        let mut partial = std::path::absolute(target).map_err(|error| refuse(error.to_string()))?;
-        partial.as_mut_os_string().push(format!(".{}.partial", std::process::id()));
-        let name = partial.to_str().ok_or_else(|| refuse("its name is not Unicode.".to_owned()))?;
+        let partial = with_suffix(target, &format!(".{}.partial", std::process::id()));
         let file = File::create_new(&partial).map_err(|error| refuse(error.to_string()))?;
 
         let copy = || {
-            // It holds what the database holds, so it is no more open to others.
-            fs::metadata(&self.path)
-                .and_then(|source| file.set_permissions(source.permissions()))
-                .map_err(|it| it.to_string())?;
-            let mut sql =
-                sqlite::open(&self.path).map_err(|error| self.name_in(error).to_string())?;
-            sql.query("VACUUM INTO ?1", &[name.into()])
-                .map_err(|error| format!("the database or its copy {error}"))?;
-            file.sync_all()
-                .and_then(|()| fs::rename(&partial, target))
-                .map_err(|error| error.to_string())
+            self.protect(&file).map_err(|error| error.to_string())?;
+            // The copy's last connection closes here, which leaves it as one file.
+            let copied =
+                self.copy_to(&Self::sqlite(&partial)).map_err(|error| error.to_string())?;
+            if with_suffix(&partial, "-wal").exists() {
+                return Err("it could not be finished. The disk may be full.".to_owned());
+            }
+            let placed = file.sync_all().and_then(|()| fs::rename(&partial, target));
+            placed.map(|()| copied).map_err(|error| error.to_string())
         };
-        copy().inspect_err(|_| drop(fs::remove_file(&partial))).map_err(refuse)
+        copy().map_err(|why| {
+            for suffix in ["", "-wal", "-shm"] {
+                let _ = fs::remove_file(with_suffix(&partial, suffix));
+            }
+            refuse(why)
+        })
     }
+
+    /// A copy holds what the database holds, so it is no more open to others.
+    fn protect(&self, copy: &File) -> io::Result<()> {
+        match &self.place {
+            Place::Sqlite(path) => copy.set_permissions(fs::metadata(path)?.permissions()),
+            #[cfg(unix)]
+            Place::Postgres(_) => {
+                copy.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))
+            }
+            #[cfg(not(unix))]
+            Place::Postgres(_) => Ok(()),
+        }
+    }
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }

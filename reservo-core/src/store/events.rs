@@ -3,13 +3,10 @@
 use jiff::Timestamp;
 
 use super::{Ledger, sql::Row};
-use crate::{Booking, Bookmark, Error, Event, Interval, Money};
+use crate::{Booking, Bookmark, Error, Event, Money, Touch};
 
 /// How far back the first look for news goes, in events.
 const RECENT: i64 = 1000;
-
-/// A booking's id and member, and a room's time that it took or freed.
-type Touched = (String, String, String, Interval);
 
 impl Ledger<'_> {
     pub(super) fn record(
@@ -24,8 +21,8 @@ impl Ledger<'_> {
             (_, None) => "changed",
             (_, Some(_)) => "cancelled",
         };
-        let statement = "INSERT INTO events (booking, at, actor, action, room, starts, ends, price, old_room, old_starts, old_ends)
-                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)";
+        let statement = "INSERT INTO events (id, booking, at, actor, action, room, starts, ends, price, old_room, old_starts, old_ends)
+                         VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM events), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)";
         let values = [
             new.id.as_str().into(),
             now.into(),
@@ -56,21 +53,30 @@ impl Ledger<'_> {
     /// What events after `bookmark` touched, and the number of the last event.
     pub(crate) fn touched_since(
         &mut self,
-        bookmark: Bookmark,
-    ) -> Result<(Vec<Touched>, i64), Error> {
+        bookmark: &Bookmark,
+    ) -> Result<(Vec<Touch>, i64), Error> {
         let last = self.integer("SELECT MAX(id) FROM events")?;
         let (after, since) = bookmark
             .last_event
             .map_or((last - RECENT, bookmark.since), |seen| (seen, Timestamp::MIN));
-        let statement = "SELECT b.id, b.member, e.room, e.starts, e.ends, e.old_room, e.old_starts, e.old_ends
+        let statement = "SELECT b.id, b.member, e.action, e.room, e.starts, e.ends, e.old_room, e.old_starts, e.old_ends
                          FROM events e JOIN bookings b ON b.id = e.booking WHERE e.id > ?1 AND e.at >= ?2";
         let mut touched = Vec::new();
         for mut row in self.0.query(statement, &[after.into(), since.into()])? {
-            let (id, member) = (row.text()?, row.text()?);
-            touched.push((id.clone(), member.clone(), row.text()?, row.interval()?));
+            let (booking_id, member, action) = (row.text()?, row.text()?, row.text()?);
+            let mut touch = Touch {
+                booking_id,
+                member,
+                room: row.text()?,
+                time: row.interval()?,
+                is_public: true,
+            };
             if let Some(room) = row.optional(Row::text)? {
-                touched.push((id, member, room, row.interval()?));
+                let old = Touch { room, time: row.interval()?, ..touch.clone() };
+                touch.is_public = action != "changed" || old != touch;
+                touched.extend((old.time != touch.time || old.room != touch.room).then_some(old));
             }
+            touched.push(touch);
         }
         Ok((touched, last))
     }

@@ -1,11 +1,11 @@
-//! The tables, and how an older database is brought up to date.
+//! How an older database is brought up to date.
 
 use super::sql::{Access, Sql, failure};
 use crate::Error;
 
-/// Step `n` takes a database from format version `n` to `n + 1`. A step never changes once it is released.
-const STEPS: &[&str] = &[include_str!("sqlite/1.sql"), include_str!("sqlite/2.sql")];
-const CURRENT: i64 = STEPS.len() as i64;
+/// The format version, which means the same tables in both databases. Each has its own steps to get there, and
+/// a step never changes once it is released.
+pub(super) const CURRENT: i64 = 3;
 
 /// Whether steps are due. A database of a newer version is refused before anything is written to it.
 pub(super) fn is_behind(sql: &mut dyn Sql) -> Result<bool, Error> {
@@ -31,9 +31,8 @@ pub(super) fn upgrade(sql: &mut dyn Sql) -> Result<(), Error> {
     sql.begin(Access::Write)?;
     // Another process may have been first to the lock.
     if is_behind(sql)? {
-        let done = usize::try_from(sql.version()?).unwrap_or_default();
-        STEPS.iter().skip(done).try_for_each(|step| sql.script(step))?;
-        sql.set_version(CURRENT)?;
+        let version = sql.version()?;
+        sql.upgrade(version)?;
     }
     sql.script("COMMIT")
 }

@@ -1,8 +1,13 @@
 //! The little that the ledger needs of a database.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 
 use crate::{Error, ErrorKind, Interval};
+
+/// How long to wait for another's write.
+pub(super) const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
@@ -14,6 +19,15 @@ pub(super) enum Access {
 /// One connection.
 pub(super) trait Sql: Send {
     fn begin(&mut self, access: Access) -> Result<(), Error>;
+
+    fn commit(&mut self, _access: Access) -> Result<(), Error> {
+        self.script("COMMIT")
+    }
+
+    /// Whether the other end has hung up.
+    fn is_closed(&self) -> bool {
+        false
+    }
 
     /// Runs statements that take no values.
     fn script(&mut self, statements: &str) -> Result<(), Error>;
@@ -27,12 +41,28 @@ pub(super) trait Sql: Send {
     /// The format version: 0 for a database with nothing in it yet.
     fn version(&mut self) -> Result<i64, Error>;
 
-    fn set_version(&mut self, version: i64) -> Result<(), Error>;
+    /// Takes the tables from the format `version` to the [current](super::schema::CURRENT) one.
+    fn upgrade(&mut self, version: i64) -> Result<(), Error>;
 }
 
 /// A failure of the database. `why` goes on from "The database FILE".
 pub(super) fn failure(why: impl Into<String>) -> Error {
     Error::new(ErrorKind::Storage, why)
+}
+
+/// A failure that may pass by itself.
+pub(super) fn unavailable(why: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Unavailable, why)
+}
+
+pub(super) fn locked() -> Error {
+    unavailable(format!(
+        "is locked by another program, for over {LOCK_TIMEOUT:?}. Nothing was changed; try again."
+    ))
+}
+
+pub(super) fn foreign() -> Error {
+    failure("belongs to another program. It was left as it is; name another with --db.")
 }
 
 pub(super) fn damaged(detail: impl std::fmt::Display) -> Error {

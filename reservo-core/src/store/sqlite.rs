@@ -13,14 +13,15 @@ use rusqlite::{
 
 use super::{
     schema,
-    sql::{Access, Cell, Row, Sql, damaged, failure},
+    sql::{Access, Cell, LOCK_TIMEOUT, Row, Sql, damaged, failure, foreign, locked},
 };
 use crate::Error;
 
 /// "Rsvo", in the file's header. It tells our databases from other programs'.
 const APPLICATION_ID: i64 = 0x5273_766F;
-/// How long to wait for another process's write.
-const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
+/// Step `n` takes a database from the format version `n` to the next.
+const STEPS: [&str; schema::CURRENT as usize] =
+    [include_str!("sqlite/1.sql"), include_str!("sqlite/2.sql"), include_str!("sqlite/3.sql")];
 const READ_ONLY: &str =
     "is read-only. Allow writing to it and to its folder, or name another with --db.";
 
@@ -128,15 +129,18 @@ impl Sql for Sqlite {
         let mut row = self.query(header, &[])?.pop().ok_or_else(|| damaged("it has no header"))?;
         match (row.integer()?, row.integer()?, row.integer()?) {
             (APPLICATION_ID, version @ 1.., _) | (0, version @ 0, 0) => Ok(version),
-            _ => Err(failure(
-                "belongs to another program. It was left as it is; name another with --db.",
-            )),
+            _ => Err(foreign()),
         }
     }
 
-    fn set_version(&mut self, version: i64) -> Result<(), Error> {
+    fn upgrade(&mut self, version: i64) -> Result<(), Error> {
+        (0..)
+            .zip(STEPS)
+            .filter(|(from, _)| *from >= version)
+            .try_for_each(|(_, step)| self.script(step))?;
         self.script(&format!(
-            "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version}"
+            "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {}",
+            schema::CURRENT
         ))
     }
 }
@@ -158,9 +162,7 @@ fn explain(error: rusqlite::Error) -> Error {
         Some(ErrorCode::DiskFull) => failure(
             "cannot grow: the disk is full. Nothing was changed; free some space and try again.",
         ),
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => failure(format!(
-            "is locked by another program, for over {LOCK_TIMEOUT:?}. Nothing was changed; try again."
-        )),
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => locked(),
         Some(ErrorCode::CannotOpen) => {
             failure("cannot be opened. Check that you may read and write it and its folder.")
         }

@@ -1,4 +1,4 @@
-//! Databases that are not as they should be.
+//! SQLite files that are not as they should be.
 
 use std::fs;
 
@@ -9,7 +9,7 @@ use crate::world::World;
 
 /// A world whose database holds one booking and is closed.
 fn closed() -> World {
-    let mut world = World::new();
+    let mut world = World::on_sqlite();
     world.book("Focus", "2027-01-20 10:00", 1.0).unwrap();
     world.store = Store::sqlite(world.database());
     world
@@ -47,7 +47,7 @@ fn a_newer_database_is_refused_even_if_it_was_open_already() {
     Connection::open(world.database()).unwrap().pragma_update(None, "user_version", 999).unwrap();
     check_refused_untouched(&world, "format version 999");
 
-    let open = World::new();
+    let open = World::on_sqlite();
     open.book("Focus", "2027-01-20 10:00", 1.0).unwrap();
     Connection::open(open.database()).unwrap().pragma_update(None, "user_version", 999).unwrap();
     assert!(open.refusal("Focus", "2027-01-21 10:00", 1.0).contains("upgrade Reservo"));
@@ -55,7 +55,7 @@ fn a_newer_database_is_refused_even_if_it_was_open_already() {
 
 #[test]
 fn another_program_s_database_is_left_alone() {
-    let world = World::new();
+    let world = World::on_sqlite();
     Connection::open(world.database()).unwrap().execute_batch("CREATE TABLE photos (id)").unwrap();
     check_refused_untouched(&world, "belongs to another program");
 }

@@ -1,4 +1,5 @@
-//! A venue with an empty database.
+//! A venue with an empty database: SQLite, or a new schema in the PostgreSQL database that
+//! `RESERVO_TEST_POSTGRES` names. `cargo xtask deployment` sets that, and so runs these same tests on it.
 
 use std::path::PathBuf;
 
@@ -18,6 +19,21 @@ pub struct World {
 impl World {
     /// The sample venue, in Madrid.
     pub fn new() -> Self {
+        let Ok(url) = std::env::var("RESERVO_TEST_POSTGRES") else { return Self::on_sqlite() };
+        let schema = format!("world_{:x}", getrandom::u64().unwrap());
+        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(
+            async {
+                let (client, connection) =
+                    tokio_postgres::connect(&url, tokio_postgres::NoTls).await.unwrap();
+                tokio::spawn(connection);
+                client.batch_execute(&format!("CREATE SCHEMA {schema}")).await.unwrap();
+            },
+        );
+        let store = Store::postgres(&format!("{url}?options=-csearch_path%3D{schema}")).unwrap();
+        Self { store, ..Self::on_sqlite() }
+    }
+
+    pub fn on_sqlite() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::sqlite(folder.path().join("reservo.db"));
         Self { venue: Venue::sample(TimeZone::get("Europe/Madrid").unwrap()), store, folder }

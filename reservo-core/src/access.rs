@@ -1,0 +1,154 @@
+//! Who may come to the desk from afar: the owner of a token, or of an account with an OAuth issuer.
+
+use jiff::{SignedDuration, Timestamp};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    Desk, Error, ErrorKind, Member, Store, error::Said, member::normal_email, random, store::Ledger,
+};
+
+/// It tells our tokens from JWTs, and lets a scanner find one that has leaked.
+const PREFIX: &str = "rsv_";
+const MOST_DAYS: u32 = 3650;
+
+/// What is known of a token. The token itself is kept nowhere.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Token {
+    /// Its name for listing and revoking, which is no secret.
+    pub id: String,
+    /// Whose it is.
+    pub member: String,
+    /// What it is for. It may be empty.
+    pub label: String,
+    /// When it was made.
+    pub created: Timestamp,
+    /// When it stops working, if ever.
+    pub expires: Option<Timestamp>,
+}
+
+/// What to set of a new token.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TokenDetails {
+    /// What it is for.
+    pub label: Option<String>,
+    /// For how many days it works. By default, until it is revoked.
+    pub days: Option<u32>,
+}
+
+impl Token {
+    /// Whether `text` has the form of a member's token, and so is no JWT.
+    pub fn is_one(text: &str) -> bool {
+        text.starts_with(PREFIX)
+    }
+}
+
+impl Desk<'_> {
+    /// Makes a token for a member. Its text is returned this once.
+    pub fn create_token(
+        &self,
+        email: &str,
+        details: &TokenDetails,
+    ) -> Result<(Token, String), Error> {
+        self.ensure_operator("make tokens")?;
+        let label = details.label.as_deref().unwrap_or_default().trim();
+        if label.chars().count() > 200 || label.contains(char::is_control) {
+            return Err(Error::invalid(
+                "A token's label must be plain text of up to 200 characters.",
+            ));
+        }
+        if details.days.is_some_and(|days| !(1..=MOST_DAYS).contains(&days)) {
+            return Err(Error::invalid(format!(
+                "A token lasts from 1 to {MOST_DAYS} days, or until it is revoked."
+            )));
+        }
+        let lifetime = details.days.map(|days| SignedDuration::from_hours(24 * i64::from(days)));
+        self.store.write(|ledger| {
+            let token = Token {
+                id: random::id("tk_")?,
+                member: ledger.active_member(&normal_email(email))?.email,
+                label: label.to_owned(),
+                created: self.now,
+                expires: lifetime.and_then(|lifetime| self.now.checked_add(lifetime).ok()),
+            };
+            let text = format!("{PREFIX}{}", random::secret()?);
+            ledger.insert_token(&token, &hash(&text)).map(|()| (token, text))
+        })
+    }
+
+    /// The tokens that work now, by member and age.
+    pub fn tokens(&self) -> Result<Vec<Token>, Error> {
+        self.ensure_operator("list tokens")?;
+        self.store.read(|ledger| ledger.tokens(self.now))
+    }
+
+    /// Revokes the token whose id or text is `which`, or all those of the member `which`, and returns them.
+    pub fn revoke_tokens(&self, which: &str) -> Result<Vec<Token>, Error> {
+        self.ensure_operator("revoke tokens")?;
+        // Whatever else it is, it may be a mistyped token, which no message should repeat.
+        let (key, named) = match normal_email(which) {
+            it if it.contains('@') || it.starts_with("tk_") => {
+                (it.clone(), format!(" {}", Said(&it)))
+            }
+            _ => (hash(which.trim()), " of that name or text".to_owned()),
+        };
+        self.store.write(|ledger| {
+            let revoked = ledger.revoke_tokens(&key, self.now)?;
+            if revoked.is_empty() {
+                let named = if key.contains('@') { format!(" of{named}") } else { named };
+                let message =
+                    format!("No token{named} works now. `reservo token list` shows those that do.");
+                return Err(Error::new(ErrorKind::NotFound, message));
+            }
+            ledger.note_change_of_access().map(|()| revoked)
+        })
+    }
+}
+
+impl Store {
+    /// The member whose token `text` is, if it works at `now`.
+    pub fn token_owner(&self, text: &str, now: Timestamp) -> Result<Option<Member>, Error> {
+        self.read(|ledger| {
+            let Some(token) = ledger.token(&hash(text), now)? else { return Ok(None) };
+            ledger.member_if_active(&token.member)
+        })
+    }
+
+    /// The member who has the account `subject` with an OAuth `issuer`.
+    ///
+    /// An account's first visit needs an address that the issuer has verified, and pins the account to that
+    /// member. From then on the address does not count, since it can pass to someone else.
+    pub fn account_owner(
+        &self,
+        issuer: &str,
+        subject: &str,
+        verified_email: Option<&str>,
+    ) -> Result<Option<Member>, Error> {
+        // Lower-casing more than ASCII would let a look-alike, such as the Kelvin sign, pass for a member's `k`.
+        let email = verified_email.map(str::to_ascii_lowercase);
+        let look = |ledger: &mut Ledger<'_>| match (ledger.pinned_to(issuer, subject)?, &email) {
+            (Some(member), _) => Ok(Some((member, true))),
+            (None, Some(email)) => {
+                Ok(ledger.unpinned(email, issuer)?.map(|member| (member, false)))
+            }
+            (None, None) => Ok(None),
+        };
+        // OpenID's limit for a subject.
+        if subject.len() > 255 || subject.contains(char::is_control) {
+            return Ok(None);
+        }
+        match self.read(look)? {
+            Some((_, false)) => self.write(|ledger| {
+                let Some((member, _)) = look(ledger)? else { return Ok(None) };
+                ledger.pin(&member.email, issuer, subject).map(|()| Some(member))
+            }),
+            settled => Ok(settled.map(|(member, _)| member)),
+        }
+    }
+}
+
+/// A token is too random to guess, so a fast hash with no salt is enough.
+fn hash(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,24 @@
+//! Ids and secrets.
+
+use crate::{Error, ErrorKind};
+
+/// Characters that are hard to misread.
+const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+
+/// `prefix` and twelve characters.
+pub(crate) fn id(prefix: &str) -> Result<String, Error> {
+    characters::<12>().map(|random| format!("{prefix}{random}"))
+}
+
+/// 260 bits.
+pub(crate) fn secret() -> Result<String, Error> {
+    characters::<52>()
+}
+
+fn characters<const N: usize>() -> Result<String, Error> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(|error| {
+        Error::new(ErrorKind::Storage, format!("got no random number from the system: {error}."))
+    })?;
+    Ok(bytes.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect())
+}

@@ -1,0 +1,156 @@
+//! PostgreSQL: the ledger's statements and transactions in its dialect.
+
+mod address;
+mod connection;
+mod tls;
+
+use std::{collections::HashMap, time::Duration};
+
+use tokio_postgres::{
+    Statement,
+    types::{ToSql, Type},
+};
+
+pub(super) use self::{address::Address, connection::Connection};
+use super::{
+    schema,
+    sql::{Access, Cell, LOCK_TIMEOUT, Row, Sql, damaged, failure, unavailable},
+};
+use crate::{Error, ErrorKind};
+
+/// Each step, with the format version that it leads to. The first is from an empty database.
+const STEPS: [(i64, &str); 1] = [(3, include_str!("postgres/3.sql"))];
+/// The advisory lock at which writers take turns: "Reservo" in ASCII.
+const WRITE_LOCK: i64 = 0x0052_6573_6572_766F;
+/// Where each write is announced.
+pub(super) const CHANNEL: &str = "reservo";
+
+struct Postgres {
+    connection: Connection,
+    prepared: HashMap<String, Statement>,
+    has_tables: bool,
+}
+
+pub(super) fn open(address: &Address) -> Result<Box<dyn Sql>, Error> {
+    let connection = Connection::open(address)?;
+    let mut sql = Postgres { connection, prepared: HashMap::new(), has_tables: false };
+    let encoding = sql.one("SELECT current_setting('server_encoding')")?.text()?;
+    if !["UTF8", "SQL_ASCII"].contains(&encoding.as_str()) {
+        return Err(failure(format!(
+            "has the encoding {encoding}. Make one with `createdb --encoding UTF8`."
+        )));
+    }
+    // Every other setting of this one has a commit on disk when it returns.
+    sql.script("SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off'")?;
+    if schema::is_behind(&mut sql)? {
+        schema::upgrade(&mut sql)?;
+    }
+    Ok(Box::new(sql))
+}
+
+impl Postgres {
+    fn one(&mut self, statement: &str) -> Result<Row, Error> {
+        self.query(statement, &[])?.pop().ok_or_else(|| damaged("a row is missing"))
+    }
+
+    fn prepare(&mut self, statement: &str) -> Result<Statement, Error> {
+        if let Some(prepared) = self.prepared.get(statement) {
+            return Ok(prepared.clone());
+        }
+        let prepared = self
+            .connection
+            .run(async |client| client.prepare(&statement.replace('?', "$")).await)?;
+        self.prepared.insert(statement.to_owned(), prepared.clone());
+        Ok(prepared)
+    }
+}
+
+impl Sql for Postgres {
+    fn begin(&mut self, access: Access) -> Result<(), Error> {
+        if access == Access::Read {
+            return self.script("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+        }
+        // At this level each statement sees what the lock's last holder wrote. A replica that freezes with
+        // the lock in hand loses it to the second timeout. NOTIFY takes effect at the commit.
+        let (wait, idle) = (LOCK_TIMEOUT.as_millis(), 3 * LOCK_TIMEOUT.as_millis());
+        self.script(&format!(
+            "BEGIN ISOLATION LEVEL READ COMMITTED;
+             SET LOCAL lock_timeout = {wait}; SET LOCAL idle_in_transaction_session_timeout = {idle};
+             SELECT pg_advisory_xact_lock({WRITE_LOCK}); NOTIFY {CHANNEL}"
+        ))
+    }
+
+    fn commit(&mut self, access: Access) -> Result<(), Error> {
+        self.script("COMMIT").map_err(|error| match (access, error.kind()) {
+            (Access::Write, ErrorKind::Unavailable) => unavailable(
+                "was cut off just as it stored the change, which may have taken effect. Try again; a retry is harmless.",
+            ),
+            _ => error,
+        })
+    }
+
+    fn is_closed(&self) -> bool {
+        self.connection.is_closed()
+    }
+
+    fn script(&mut self, statements: &str) -> Result<(), Error> {
+        self.connection.run(async |client| client.batch_execute(statements).await)
+    }
+
+    fn query(&mut self, statement: &str, values: &[Cell]) -> Result<Vec<Row>, Error> {
+        let statement = self.prepare(statement)?;
+        let values =
+            values.iter().zip(statement.params()).map(|(cell, kind)| parameter(cell, kind));
+        let values: Vec<_> = values.collect();
+        let values: Vec<&(dyn ToSql + Sync)> = values.iter().map(|value| &**value).collect();
+        self.connection
+            .run(async |client| client.query(&statement, &values).await?.iter().map(row).collect())
+    }
+
+    /// The server checks its own pages as it reads them. What is left to check is that the guard still stands.
+    fn verify(&mut self) -> Result<(), Error> {
+        let guards = "SELECT COUNT(*) FROM pg_constraint WHERE conrelid = 'bookings'::regclass AND contype = 'x'";
+        match self.one(guards)?.integer()? {
+            0 => Err(damaged("the constraint against overlaps is gone")),
+            _ => Ok(()),
+        }
+    }
+
+    fn version(&mut self) -> Result<i64, Error> {
+        let made = "SELECT COUNT(*) FROM pg_tables WHERE tablename = 'reservo_format' AND schemaname = ANY (current_schemas(false))";
+        self.has_tables = self.has_tables || self.one(made)?.integer()? > 0;
+        if self.has_tables {
+            self.one("SELECT version FROM reservo_format")?.integer()
+        } else {
+            Ok(0)
+        }
+    }
+
+    fn upgrade(&mut self, version: i64) -> Result<(), Error> {
+        for (_, step) in STEPS.iter().filter(|(to, _)| *to > version) {
+            // A step may have to rewrite a large table.
+            self.connection.run_for(Duration::from_hours(1), async |client| {
+                client.batch_execute(step).await
+            })?;
+        }
+        self.query("UPDATE reservo_format SET version = ?1", &[schema::CURRENT.into()]).map(drop)
+    }
+}
+
+fn parameter(cell: &Cell, kind: &Type) -> Box<dyn ToSql + Sync> {
+    match cell {
+        Cell::Null if *kind == Type::INT8 => Box::new(None::<i64>),
+        Cell::Null => Box::new(None::<String>),
+        Cell::Integer(integer) => Box::new(*integer),
+        // PostgreSQL's text has no NUL. Nothing stored has one either, so a search for it just finds nothing.
+        Cell::Text(text) => Box::new(text.replace('\0', "\u{fffd}")),
+    }
+}
+
+fn row(row: &tokio_postgres::Row) -> Result<Row, tokio_postgres::Error> {
+    let cells = row.columns().iter().enumerate().map(|(index, column)| match *column.type_() {
+        Type::INT8 => row.try_get::<_, Option<i64>>(index).map(Cell::from),
+        _ => row.try_get::<_, Option<String>>(index).map(Cell::from),
+    });
+    cells.collect::<Result<Vec<_>, _>>().map(|cells| Row(cells.into_iter()))
+}

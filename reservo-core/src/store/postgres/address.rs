@@ -1,0 +1,114 @@
+//! A `postgres://` URL, read so that its password is never shown: no error here repeats any of it.
+
+use std::{error::Error as _, fmt, time::Duration};
+
+use percent_encoding::percent_decode_str;
+use tokio_postgres::Config;
+
+use super::tls::Tls;
+use crate::Error;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+pub(in crate::store) struct Address {
+    pub(super) config: Config,
+    pub(super) tls: Tls,
+    /// The URL without its password.
+    shown: String,
+}
+
+impl Address {
+    pub(in crate::store) fn parse(url: &str) -> Result<Self, Error> {
+        let is_ours = |scheme: &str| {
+            ["postgres", "postgresql"].iter().any(|it| scheme.eq_ignore_ascii_case(it))
+        };
+        let (_, rest) = url
+            .trim()
+            .split_once("://")
+            .filter(|(scheme, _)| is_ours(scheme))
+            .ok_or_else(|| unreadable("it must begin with postgres://"))?;
+        let (authority, rest) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
+        // An `@` after a `/` or `?` may be the end of a password that has one of those in it.
+        if rest.contains('@') {
+            return Err(unreadable("in a user or password, write / as %2F, ? as %3F and @ as %40"));
+        }
+        let (login, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
+        let (user, mut password) =
+            login.split_once(':').map_or((login, None), |(user, it)| (user, Some(it)));
+        let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
+
+        // The client library knows neither libpq's checking modes nor its root certificate.
+        let (mut mode, mut roots, mut shown, mut passed_on) = (None, None, Vec::new(), Vec::new());
+        for option in query.split('&').filter(|it| !it.is_empty()) {
+            let (name, value) =
+                option.split_once('=').ok_or_else(|| unreadable("an option lacks its ="))?;
+            match &*decode(name).to_ascii_lowercase() {
+                "password" => {
+                    password = Some(value);
+                    continue;
+                }
+                "sslmode" => mode = Some(decode(value)),
+                "sslrootcert" => roots = Some(decode(value)),
+                _ => passed_on.push(option),
+            }
+            shown.push(option);
+        }
+        let user =
+            if user.is_empty() { String::new() } else { format!("{}@", user.replace('@', "%40")) };
+        let with = |options: Vec<&str>| {
+            let mark = if options.is_empty() { "" } else { "?" };
+            format!("postgres://{user}{hosts}{path}{mark}{}", options.join("&"))
+        };
+
+        let mut config: Config =
+            with(passed_on).parse().map_err(|error: tokio_postgres::Error| {
+                unreadable(&error.source().map_or_else(|| error.to_string(), ToString::to_string))
+            })?;
+        if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
+            return Err(unreadable(
+                "it names no host; for a Unix socket, add ?host=/run/postgresql",
+            ));
+        }
+        let password = password.map(|it| percent_decode_str(it).collect::<Vec<u8>>());
+        if let Some(password) =
+            password.or_else(|| std::env::var("PGPASSWORD").ok().map(Into::into))
+        {
+            config.password(password);
+        }
+        if config.get_application_name().is_none() {
+            config.application_name("reservo");
+        }
+        if config.get_connect_timeout().is_none() {
+            config.connect_timeout(CONNECT_TIMEOUT);
+        }
+        let tls = Tls::new(mode.as_deref(), roots).map_err(unreadable)?;
+        config.ssl_mode(tls.mode);
+        Ok(Self { config, tls, shown: with(shown) })
+    }
+
+    pub(in crate::store) fn has_password(&self) -> bool {
+        self.config.get_password().is_some()
+    }
+
+    /// How long connecting may take: the library's own timeout is for one host, and covers no handshake.
+    pub(super) fn patience(&self) -> Duration {
+        let hosts = u32::try_from(self.config.get_hosts().len()).unwrap_or(1).max(1);
+        self.config.get_connect_timeout().unwrap_or(&CONNECT_TIMEOUT).saturating_mul(hosts)
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.shown)
+    }
+}
+
+fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+fn unreadable(why: &str) -> Error {
+    Error::invalid(format!(
+        "The database's URL cannot be read: {why}. Write postgres://USER:PASSWORD@HOST:PORT/NAME."
+    ))
+}

@@ -1,0 +1,152 @@
+//! One connection to PostgreSQL, for a thread that blocks and never waits without end.
+
+use std::{error::Error as _, future::poll_fn, io, sync::Arc, time::Duration};
+
+use tokio::{
+    runtime::{Builder, Runtime},
+    sync::Notify,
+    time::timeout,
+};
+use tokio_postgres::{AsyncMessage, Client, error::SqlState};
+
+use super::Address;
+use crate::{
+    Error,
+    store::sql::{LOCK_TIMEOUT, failure, foreign, locked, unavailable},
+};
+
+/// How long a statement may take, a wait for the write lock included.
+const PATIENCE: Duration = LOCK_TIMEOUT.saturating_mul(2);
+
+pub(in crate::store) struct Connection {
+    client: Client,
+    notified: Arc<Notify>,
+    driver: Driver,
+}
+
+/// The client library is async. Its runtime runs only on the thread that waits for an answer.
+struct Driver(Option<Runtime>);
+
+impl Connection {
+    pub(in crate::store) fn open(address: &Address) -> Result<Self, Error> {
+        let runtime = Builder::new_current_thread().enable_all().build();
+        let driver = Driver(Some(runtime.map_err(|error| unreachable(&error.to_string()))?));
+        let (tls, notified) = (address.tls.connector()?, Arc::new(Notify::new()));
+        let notify = Arc::clone(&notified);
+        let client = driver.run(address.patience(), async {
+            let (client, mut connection) = address.config.connect(tls).await?;
+            tokio::spawn(async move {
+                while let Some(Ok(message)) = poll_fn(|cx| connection.poll_message(cx)).await {
+                    if let AsyncMessage::Notification(_) = message {
+                        notify.notify_one();
+                    }
+                }
+                drop(connection);
+                notify.notify_one();
+            });
+            Ok(client)
+        })?;
+        Ok(Self { client, notified, driver })
+    }
+
+    pub(in crate::store) fn run<T>(
+        &self,
+        work: impl AsyncFnOnce(&Client) -> Result<T, tokio_postgres::Error>,
+    ) -> Result<T, Error> {
+        self.run_for(PATIENCE, work)
+    }
+
+    pub(super) fn run_for<T>(
+        &self,
+        patience: Duration,
+        work: impl AsyncFnOnce(&Client) -> Result<T, tokio_postgres::Error>,
+    ) -> Result<T, Error> {
+        self.driver.run(patience, async {
+            let outcome = work(&self.client).await;
+            // A server that is stopping says so, and then hangs up.
+            if outcome
+                .as_ref()
+                .is_err_and(|it| it.code().is_some_and(|it| it.code().starts_with("57P")))
+            {
+                while !self.client.is_closed() {
+                    self.notified.notified().await;
+                }
+            }
+            outcome
+        })
+    }
+
+    /// Whether a notification came within `patience`, or the connection ended.
+    pub(in crate::store) fn is_notified_within(&self, patience: Duration) -> bool {
+        self.driver
+            .run(patience, async {
+                self.notified.notified().await;
+                Ok(())
+            })
+            .is_ok()
+    }
+
+    pub(in crate::store) fn is_closed(&self) -> bool {
+        self.client.is_closed()
+    }
+}
+
+impl Driver {
+    fn run<T>(
+        &self,
+        patience: Duration,
+        work: impl Future<Output = Result<T, tokio_postgres::Error>>,
+    ) -> Result<T, Error> {
+        let outcome = self
+            .0
+            .as_ref()
+            .and_then(|it| it.block_on(async { timeout(patience, work).await.ok() }));
+        outcome.ok_or_else(|| unreachable(&format!("no answer in {patience:?}")))?.map_err(explain)
+    }
+}
+
+/// A runtime's own `drop` waits for lookups of names, and panics in async code.
+impl Drop for Driver {
+    fn drop(&mut self) {
+        if let Some(runtime) = self.0.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
+
+fn unreachable(why: &str) -> Error {
+    unavailable(format!("cannot be reached ({why}). Nothing was changed; try again."))
+}
+
+fn explain(error: tokio_postgres::Error) -> Error {
+    let Some(refusal) = error.as_db_error() else {
+        let why =
+            error.source().map_or_else(|| error.to_string(), |cause| format!("{error}: {cause}"));
+        // TLS reports a certificate that it does not trust as invalid data.
+        let broke = error.source().and_then(|it| it.downcast_ref::<io::Error>());
+        return if error.is_closed()
+            || broke.is_some_and(|it| it.kind() != io::ErrorKind::InvalidData)
+        {
+            unreachable(&why)
+        } else {
+            failure(format!(
+                "cannot be used ({why}). Check the URL, and its sslmode and sslrootcert."
+            ))
+        };
+    };
+    // The error's detail is left out, since it can quote members' rows.
+    let (code, why) = (refusal.code(), refusal.message());
+    match *code {
+        SqlState::LOCK_NOT_AVAILABLE => locked(),
+        SqlState::DUPLICATE_TABLE => foreign(),
+        SqlState::INVALID_CATALOG_NAME => failure("does not exist. Make it with `createdb`."),
+        SqlState::INSUFFICIENT_PRIVILEGE => {
+            failure(format!("refused: {why}. The user should own the database."))
+        }
+        SqlState::DISK_FULL => failure("cannot grow: its disk is full. Nothing was changed."),
+        // A standby, as during a failover.
+        SqlState::READ_ONLY_SQL_TRANSACTION | SqlState::TOO_MANY_CONNECTIONS => unreachable(why),
+        _ if ["08", "57"].iter().any(|class| code.code().starts_with(class)) => unreachable(why),
+        _ => failure(format!("refused: {why}.")),
+    }
+}

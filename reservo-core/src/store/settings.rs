@@ -1,0 +1,53 @@
+//! The few values that the database keeps about itself.
+
+use super::{Ledger, Store, sql::failure};
+use crate::{Error, random};
+
+const SECRET: &str = "secret";
+/// Takes a new value whenever someone may have lost access.
+const ACCESS_STAMP: &str = "access_stamp";
+const MOVED_TO: &str = "moved_to";
+
+impl Store {
+    /// Random bytes, the same for every process that uses this database, for signing what they hand out.
+    pub fn secret(&self) -> Result<Vec<u8>, Error> {
+        let make = |ledger: &mut Ledger<'_>| {
+            let secret = ledger.setting(SECRET)?.map_or_else(random::secret, Ok)?;
+            ledger.put_setting(SECRET, &secret).map(|()| secret)
+        };
+        let known = self.read(|ledger| ledger.setting(SECRET))?;
+        known.map_or_else(|| self.write(make), Ok).map(String::into_bytes)
+    }
+}
+
+impl Ledger<'_> {
+    pub(crate) fn access_stamp(&mut self) -> Result<String, Error> {
+        Ok(self.setting(ACCESS_STAMP)?.unwrap_or_default())
+    }
+
+    pub(crate) fn note_change_of_access(&mut self) -> Result<(), Error> {
+        self.put_setting(ACCESS_STAMP, &random::id("")?)
+    }
+
+    pub(super) fn note_move(&mut self, target: &Store) -> Result<(), Error> {
+        self.put_setting(MOVED_TO, &target.to_string())
+    }
+
+    /// A forgotten process must not go on booking in the old place, where nobody would see it.
+    pub(super) fn ensure_not_moved(&mut self) -> Result<(), Error> {
+        self.setting(MOVED_TO)?.map_or(Ok(()), |target| {
+            Err(failure(format!("was moved to {target}. Use that, or get a working copy of this one with `reservo backup`.")))
+        })
+    }
+
+    fn setting(&mut self, name: &str) -> Result<Option<String>, Error> {
+        let row = self.0.query("SELECT value FROM settings WHERE name = ?1", &[name.into()])?.pop();
+        row.map(|mut row| row.text()).transpose()
+    }
+
+    fn put_setting(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let statement =
+            "INSERT INTO settings VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET value = ?2";
+        self.0.query(statement, &[name.into(), value.into()]).map(drop)
+    }
+}
