@@ -1,11 +1,18 @@
 //! What every tool, resource and prompt shares: the venue, and a way to its desk.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use jiff::Timestamp;
-use mcp_runtime::Error;
-use parking_lot::RwLock;
+use mcp_runtime::{Context, Error, ErrorKind as Kind};
+use parking_lot::{Mutex, RwLock};
 use reservo_core::{Desk, ErrorKind, Store, Venue};
+use tokio::sync::{OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
+
+/// How many callers are at the database at once. Each takes a thread and a connection.
+const DESKS: usize = 8;
+
+/// What a member is told of a failure whose own words name the server's files and hosts.
+pub(crate) const DATABASE_DOWN: &str = "The venue's database is not available. Try again shortly; a retry never books or charges twice.";
 
 #[derive(Clone)]
 pub(crate) struct App(Arc<Inner>);
@@ -13,17 +20,25 @@ pub(crate) struct App(Arc<Inner>);
 struct Inner {
     venue: RwLock<Arc<Venue>>,
     store: Store,
-    /// Who the caller is, if not `local`. They are looked up for each request, so a removal applies at once.
-    member: Option<String>,
-    /// tokio's lock is fair, so requests reach the database in the order in which they came, and those that
-    /// wait hold no thread.
-    queue: Arc<tokio::sync::Mutex<()>>,
+    callers: Callers,
+    /// A queue for each member who has called. tokio's lock is fair, so a member's requests reach the
+    /// database in the order in which they came, and those that wait hold no thread.
+    queues: Mutex<HashMap<Option<String>, Arc<tokio::sync::Mutex<()>>>>,
+    desks: Arc<Semaphore>,
+}
+
+/// Who the requests are from.
+pub(crate) enum Callers {
+    /// All from this member, or from `local`.
+    One(Option<String>),
+    /// Each from the member whose token came with it.
+    SignedIn,
 }
 
 impl App {
-    pub(crate) fn new(venue: Venue, store: Store, member: Option<String>) -> Self {
-        let venue = RwLock::new(Arc::new(venue));
-        Self(Arc::new(Inner { venue, store, member, queue: Arc::default() }))
+    pub(crate) fn new(venue: Venue, store: Store, callers: Callers) -> Self {
+        let (venue, desks) = (RwLock::new(Arc::new(venue)), Arc::new(Semaphore::new(DESKS)));
+        Self(Arc::new(Inner { venue, store, callers, queues: Mutex::default(), desks }))
     }
 
     /// The venue as it is now. An edit replaces it whole, so a request never sees half of one.
@@ -39,38 +54,56 @@ impl App {
         &self.0.store
     }
 
-    /// Waits for the database. A request that is cancelled while it waits here has done nothing.
-    pub(crate) async fn turn(&self) -> Turn {
-        Turn { app: self.clone(), _held: Arc::new(Arc::clone(&self.0.queue).lock_owned().await) }
+    pub(crate) fn callers(&self) -> &Callers {
+        &self.0.callers
+    }
+
+    /// Waits for the caller's turn at the database. A request that is cancelled here has done nothing.
+    pub(crate) async fn turn(&self, cx: &Context) -> Result<Turn, Error> {
+        let member = match (&self.0.callers, cx.caller().identity().subject()) {
+            (Callers::One(member), _) => member.clone(),
+            (Callers::SignedIn, Some(email)) => Some(email.to_owned()),
+            (Callers::SignedIn, None) => return Err(Error::new(Kind::Forbidden, "Sign in first.")),
+        };
+        let queue = Arc::clone(self.0.queues.lock().entry(member.clone()).or_default());
+        let first_in_queue = queue.lock_owned().await;
+        let desk = Arc::clone(&self.0.desks).acquire_owned().await.map_err(Error::internal)?;
+        Ok(Turn { app: self.clone(), member, _held: Arc::new((first_in_queue, desk)) })
     }
 }
 
-/// The database, with no other request of this process in between.
+/// The database, with no other request of the caller's in between.
 #[derive(Clone)]
 pub(crate) struct Turn {
     app: App,
-    _held: Arc<tokio::sync::OwnedMutexGuard<()>>,
+    member: Option<String>,
+    _held: Arc<(OwnedMutexGuard<()>, OwnedSemaphorePermit)>,
 }
 
 impl Turn {
-    /// Does `work` at the desk, on a thread that may block. This is where the time is read.
+    /// Does `work` at the desk, on a thread that may block.
     pub(crate) async fn at_desk<T: Send + 'static>(
         self,
         work: impl FnOnce(&Desk<'_>) -> Result<T, reservo_core::Error> + Send + 'static,
     ) -> Result<T, Error> {
-        let done = tokio::task::spawn_blocking(move || self.open(work));
-        done.await.map_err(Error::internal)?.map_err(meaning)
+        tokio::task::spawn_blocking(move || self.open(work)).await.map_err(Error::internal)?
     }
 
+    /// This is where the time is read and the member is looked up, so a removal applies at once.
     fn open<T>(
         self,
         work: impl FnOnce(&Desk<'_>) -> Result<T, reservo_core::Error>,
-    ) -> Result<T, reservo_core::Error> {
+    ) -> Result<T, Error> {
         let venue = self.app.venue();
-        work(
-            &Desk::new(&venue, self.app.store(), Timestamp::now())
-                .as_member(self.app.0.member.as_deref())?,
-        )
+        let desk =
+            Desk::new(&venue, self.app.store(), Timestamp::now()).as_member(self.member.as_deref());
+        desk.and_then(|desk| work(&desk)).map_err(|error| match self.app.callers() {
+            Callers::SignedIn if error.is_of_database() => {
+                tracing::warn!("{error}");
+                Error::failed(DATABASE_DOWN)
+            }
+            _ => meaning(error),
+        })
     }
 }
 

@@ -3,19 +3,23 @@
 mod check;
 mod common;
 mod config;
+mod copy;
 mod init;
+mod logs;
 mod member;
 mod reports;
 mod schedule;
 mod screen;
+mod secrets;
 mod serve;
+mod token;
 
 use std::{io, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use self::common::Common;
+use self::{common::Common, logs::LogFormat};
 
 /// Book meeting rooms from your AI assistant.
 ///
@@ -40,7 +44,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Serve MCP, on stdin and stdout or over HTTP
-    #[command(after_help = "Example:\n  reservo serve --http 127.0.0.1:8080 --no-auth")]
+    #[command(after_help = "Examples:
+  reservo serve --http 127.0.0.1:8080 --no-auth
+  reservo serve --http 127.0.0.1:8080 --public-url https://rooms.example.com/mcp")]
     Serve(serve::Options),
     /// Write a commented venue file
     #[command(after_help = "Example:\n  reservo init venue")]
@@ -61,6 +67,14 @@ enum Command {
   reservo member import members.csv"
     )]
     Member(member::Command),
+    /// Create, list or revoke the tokens that members connect with
+    #[command(
+        subcommand,
+        after_help = "Examples:
+  reservo token create ana@example.com --label laptop
+  reservo token revoke tk_7m1xq04t9e2k"
+    )]
+    Token(token::Command),
     /// Show a day as a grid of rooms and hours
     #[command(after_help = "Example:\n  reservo schedule 2027-03-16")]
     Schedule {
@@ -91,11 +105,20 @@ enum Command {
         #[arg(long, value_name = "YYYY-MM")]
         month: String,
     },
-    /// Copy the database to a new file; safe while serving
+    /// Copy the database to a new SQLite file; safe while serving
     #[command(after_help = "Example:\n  reservo backup reservo-2027-03-16.db")]
     Backup {
         /// It must not exist yet
         file: PathBuf,
+    },
+    /// Move the venue's data to another database, and check what arrived
+    #[command(
+        after_help = "Example:\n  reservo --db reservo.db move --to postgres://reservo@db.example.com/reservo"
+    )]
+    Move {
+        /// An empty database. Its password may be in PGPASSWORD
+        #[arg(long, value_name = "URL|PATH")]
+        to: PathBuf,
     },
     /// Print the entry to paste into a host's settings
     #[command(
@@ -109,8 +132,12 @@ enum Command {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let Cli { common, command } = Cli::parse();
-    match dispatch(&common, command.unwrap_or(Command::Serve(serve::Options::default()))) {
+    let Cli { common, command } =
+        Cli::try_parse().unwrap_or_else(|mistake| secrets::hide(mistake).exit());
+    let command =
+        command.unwrap_or_else(|| Command::Serve(serve::Options::parse_from(["reservo"])));
+    let logs_json = matches!(&command, Command::Serve(it) if it.log_format == LogFormat::Json);
+    match dispatch(&common, command) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading, such as `head`, has had enough.
         Err(error)
@@ -121,7 +148,11 @@ pub(crate) fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("reservo: {error:#}");
+            if logs_json {
+                tracing::error!("{error:#}");
+            } else {
+                eprintln!("reservo: {error:#}");
+            }
             ExitCode::FAILURE
         }
     }
@@ -133,6 +164,7 @@ fn dispatch(common: &Common, command: Command) -> Result<()> {
         Command::Init { dir } => init::run(&dir),
         Command::Check => check::run(common),
         Command::Member(command) => common.at_desk(|desk| member::run(desk, command)),
+        Command::Token(command) => common.at_desk(|desk| token::run(desk, command)),
         Command::Schedule { date } => common.at_desk(|desk| schedule::run(desk, &date)),
         Command::History { booking_id } => {
             common.at_desk(|desk| reports::history(desk, &booking_id))
@@ -141,7 +173,8 @@ fn dispatch(common: &Common, command: Command) -> Result<()> {
             common.at_desk(|desk| reports::export(desk, format, month.as_deref()))
         }
         Command::Statement { month } => common.at_desk(|desk| reports::statement(desk, &month)),
-        Command::Backup { file } => reports::backup(common, &file),
+        Command::Backup { file } => copy::backup(common, &file),
+        Command::Move { to } => copy::move_to(common, &to),
         Command::Config { host } => config::run(common, host),
     }
 }

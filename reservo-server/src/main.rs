@@ -12,6 +12,7 @@ mod resources;
 mod server;
 mod tools;
 mod venue_file;
+mod web;
 
 fn main() -> std::process::ExitCode {
     cli::run()

@@ -2,7 +2,7 @@
 
 use mcp_prompts::Prompts;
 use mcp_resources::Resources;
-use mcp_runtime::{BuildError, Implementation, Server};
+use mcp_runtime::{Implementation, Server, ServerBuilder};
 use mcp_tools::Tools;
 
 use crate::{app::App, prompts, resources, tools, venue_file::VenueFile};
@@ -10,14 +10,14 @@ use crate::{app::App, prompts, resources, tools, venue_file::VenueFile};
 const INSTRUCTIONS: &str = "Books meeting rooms. get_venue tells today's date. Tell the user the price and book \
     only once they agree. Times without an offset are venue time; amounts are in the currency's smallest unit.";
 
-/// The server, and the lists in it that change with the venue.
+/// The server, still open to settings, and the lists in it that change with the venue.
 pub(crate) struct Parts {
-    pub(crate) server: Server,
+    pub(crate) server: ServerBuilder,
     pub(crate) tools: Tools,
     pub(crate) resources: Resources,
 }
 
-pub(crate) fn compose(app: &App, file: Option<&VenueFile>) -> Result<Parts, BuildError> {
+pub(crate) fn compose(app: &App, file: Option<&VenueFile>) -> Parts {
     // The model decides.
     let tools = Tools::new()
         .with(tools::GetVenue(app.clone()))
@@ -49,7 +49,6 @@ pub(crate) fn compose(app: &App, file: Option<&VenueFile>) -> Result<Parts, Buil
         .instructions(INSTRUCTIONS)
         .with(tools.clone())
         .with(resources.clone())
-        .with(prompts)
-        .build()?;
-    Ok(Parts { server, tools, resources })
+        .with(prompts);
+    Parts { server, tools, resources }
 }

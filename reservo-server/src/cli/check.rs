@@ -9,10 +9,13 @@ use super::{
     common::Common,
     screen::{count, progress, say},
 };
-use crate::{app::App, prompts::PlanBooking};
+use crate::{
+    app::{App, Callers},
+    prompts::PlanBooking,
+};
 
 pub(super) fn run(common: &Common) -> Result<()> {
-    let app = App::new(common.venue()?, common.store()?, None);
+    let app = App::new(common.venue()?, common.store()?, Callers::One(None));
     let (venue, store, now) = (app.venue(), app.store(), Timestamp::now());
     let (rooms, tiers) = (count(venue.rooms().len(), "room"), count(venue.tiers().len(), "tier"));
     let name = if common.venue_file().is_some() {

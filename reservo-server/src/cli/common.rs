@@ -1,6 +1,6 @@
 //! The flags that every command takes: which venue, which database, and as whom.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
@@ -14,8 +14,14 @@ pub(super) struct Common {
     /// The venue file, or its folder [default: a sample venue]
     #[arg(long, global = true, env = "RESERVO_VENUE", value_name = "FILE")]
     venue: Option<PathBuf>,
-    /// The database [default: reservo/reservo.db in your data folder]
-    #[arg(long, global = true, env = "RESERVO_DB", value_name = "PATH")]
+    /// The database: a SQLite file, or postgres://… [default: reservo/reservo.db in your data folder]
+    #[arg(
+        long,
+        global = true,
+        env = "RESERVO_DB",
+        hide_env_values = true,
+        value_name = "PATH|URL"
+    )]
     db: Option<PathBuf>,
     /// Act as this member [default: `local`, an operator]
     #[arg(long, global = true, env = "RESERVO_MEMBER", value_name = "EMAIL")]
@@ -34,17 +40,8 @@ impl Common {
         Ok(Venue::sample(TimeZone::system()))
     }
 
-    pub(super) fn database(&self) -> Result<PathBuf> {
-        let path = self.db.clone().map_or_else(default_database, Ok)?;
-        ensure!(
-            !path.to_string_lossy().contains("://"),
-            "--db takes the path of a SQLite file, not a URL"
-        );
-        Ok(path)
-    }
-
     pub(super) fn store(&self) -> Result<Store> {
-        self.database().map(Store::sqlite)
+        store_at(&self.db.clone().map_or_else(default_database, Ok)?)
     }
 
     /// A forgotten `--venue` or a mistyped `--db` gives output that looks right, so both are pointed out.
@@ -64,6 +61,18 @@ impl Common {
         self.point_out_defaults(&store);
         work(&Desk::new(&venue, &store, Timestamp::now()).as_member(self.member.as_deref())?)
     }
+}
+
+/// What is neither a path nor our kind of URL may still hold a password, so no error repeats it.
+pub(super) fn store_at(place: &Path) -> Result<Store> {
+    let text = place.to_string_lossy();
+    let is_url =
+        text.contains("://") || text.starts_with("postgres:") || text.starts_with("postgresql:");
+    ensure!(
+        is_url || !["password=", "dbname=", "host="].iter().any(|key| text.contains(key)),
+        "give a PostgreSQL database as a URL: postgres://USER:PASSWORD@HOST:PORT/NAME"
+    );
+    Ok(if is_url { Store::postgres(&text)? } else { Store::sqlite(place) })
 }
 
 /// Never the working directory: hosts start servers wherever they like.

@@ -23,7 +23,8 @@ pub(super) fn run(common: &Common, host: Host) -> Result<()> {
     // A mistake is easier to see here than in a host's log.
     common.at_desk(|_| Ok(()))?;
     let command = Value::from(whole(&std::env::current_exe()?)?);
-    let mut args = vec!["--db".to_owned(), whole(&common.database()?)?];
+    let store = common.store()?;
+    let mut args = vec!["--db".to_owned(), store.to_string()];
     if let Some(file) = common.venue_file() {
         args.extend(["--venue".to_owned(), whole(file.path())?]);
     }
@@ -55,6 +56,11 @@ pub(super) fn run(common: &Common, host: Host) -> Result<()> {
             format!("[mcp_servers.reservo]\ncommand = {command}\nargs = {args}"),
         ),
     };
+    if store.has_password() {
+        eprintln!(
+            "The database's password is left out. Give it to the entry as PGPASSWORD, under `env`."
+        );
+    }
     eprintln!("Add this to {place}:");
     Ok(writeln!(stdout(), "{entry}")?)
 }

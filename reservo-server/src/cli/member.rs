@@ -18,7 +18,12 @@ pub(super) enum Command {
     Add(Details),
     /// Change a member's name, tier or role
     Set(Details),
-    /// End a membership; the member's bookings and history stay
+    /// Forget a member's OAuth account, so that they can sign in with a new one
+    Unpin {
+        /// The member's e-mail address
+        email: String,
+    },
+    /// End a membership and revoke its tokens; the member's bookings and history stay
     Remove {
         /// The member's e-mail address
         email: String,
@@ -58,6 +63,12 @@ pub(super) fn run(desk: &Desk<'_>, command: Command) -> Result<()> {
     match command {
         Command::Add(it) => confirm("Added", &desk.add_member(&it.email, &it.to_set())?),
         Command::Set(it) => confirm("Saved", &desk.set_member(&it.email, &it.to_set())?),
+        Command::Unpin { email } => {
+            desk.unpin_member(&email)?;
+            Ok(say(format_args!(
+                "The next account that signs in with the verified address {email} is theirs."
+            ))?)
+        }
         Command::Remove { email } => {
             let coming = count(desk.remove_member(&email)?, "coming booking");
             Ok(say(format_args!("Removed {email}, keeping their history and {coming}."))?)

@@ -1,17 +1,11 @@
-//! What the database holds, taken out: `reservo export`, `statement`, `history` and `backup`.
+//! What the database holds, taken out: `reservo export`, `statement` and `history`.
 
-use std::{
-    io::{BufWriter, stdout},
-    path::Path,
-};
+use std::io::{BufWriter, stdout};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use reservo_core::{Account, Desk, Occupancy};
 
-use super::{
-    common::Common,
-    screen::{progress, say, table},
-};
+use super::screen::{progress, say, table};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum Format {
@@ -88,18 +82,4 @@ pub(super) fn history(desk: &Desk<'_>, id: &str) -> Result<()> {
     });
     let head = ["When", "Who", "Did", "Room", "Time", "Price"].map(str::to_owned);
     Ok(table([head].into_iter().chain(rows), 5)?)
-}
-
-pub(super) fn backup(common: &Common, file: &Path) -> Result<()> {
-    // Otherwise the venue is not read, so that a broken venue file does not stop a backup.
-    if common.member.is_some() {
-        ensure!(
-            common.at_desk(|desk| Ok(desk.member().operator))?,
-            "Only an operator may make a backup."
-        );
-    }
-    let (store, busy) = (common.store()?, progress("Copying"));
-    store.back_up(file)?;
-    drop(busy);
-    Ok(say(format_args!("Copied {store} to {}.", file.display()))?)
 }

@@ -1,22 +1,18 @@
-//! Telling clients of what changes under a running server: the venue file, and the bookings.
+//! Following the venue file.
 
-use std::{collections::BTreeSet, io, time::Duration};
+use std::{collections::BTreeSet, io};
 
-use jiff::Timestamp;
 use mcp_resources::Resources;
 use mcp_runtime::{BuildError, files::Watcher};
 use mcp_tools::Tools;
-use reservo_core::{Bookmark, Venue};
+use reservo_core::Venue;
 
 use crate::{
     app::App,
-    resources::{Booking, Room, Schedule},
+    resources::Room,
     tools::{BookRoom, GetQuote},
     venue_file::VenueFile,
 };
-
-/// SQLite cannot tell one process of another's writes, so while anyone would hear, it is asked this often.
-const POLL: Duration = Duration::from_millis(250);
 
 /// Applies each edit of the venue file, until the watcher is dropped. A broken edit keeps the last good venue.
 pub(crate) fn follow_venue(
@@ -62,27 +58,4 @@ fn apply(venue: Venue, app: &App, tools: &Tools, resources: &Resources) -> Resul
     tools.insert(BookRoom(app.clone()))?;
     resources.updated_where(|_, _| true);
     Ok(())
-}
-
-/// Tells subscribers of each booking, change and cancellation, whichever process made it.
-pub(crate) async fn follow_bookings(app: App, resources: Resources) {
-    let mut bookmark = Bookmark::at(Timestamp::now());
-    loop {
-        let now = Timestamp::now();
-        if !resources.has_subscribers() || !app.store().exists() {
-            bookmark = Bookmark::at(now);
-        } else if let Ok((news, next)) =
-            app.turn().await.at_desk(move |desk| desk.news(bookmark)).await
-        {
-            // After a failure the bookmark stays, so nothing is missed.
-            bookmark = next;
-            if !news.is_empty() {
-                let venue = app.venue();
-                resources.updated_where(|uri, _| {
-                    Schedule::is_touched(uri, &news, &venue) || Booking::is_touched(uri, &news)
-                });
-            }
-        }
-        tokio::time::sleep(POLL).await;
-    }
 }

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use mcp_resources::{Context, Error, Resource, ResourceInfo};
-use reservo_core::News;
+use reservo_core::Touch;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -27,15 +27,15 @@ impl Resource for Booking {
             .mime_type("text/calendar")
     }
 
-    async fn read(&self, args: Args, _: Context) -> Result<String, Error> {
-        self.0.turn().await.at_desk(move |desk| desk.calendar(&args.booking_id)).await
+    async fn read(&self, args: Args, cx: Context) -> Result<String, Error> {
+        self.0.turn(&cx).await?.at_desk(move |desk| desk.calendar(&args.booking_id)).await
     }
 }
 
 impl Booking {
-    /// Whether `uri` is a booking that `news` has changed.
-    pub(crate) fn is_touched(uri: &str, news: &[News]) -> bool {
+    /// Whether `uri` is the booking of one of `touches`.
+    pub(crate) fn is_touched<'a>(uri: &str, mut touches: impl Iterator<Item = &'a Touch>) -> bool {
         let Some(id) = uri.strip_prefix("reservo://bookings/") else { return false };
-        news.iter().flat_map(|it| &it.booking_id).any(|changed| changed.eq_ignore_ascii_case(id))
+        touches.any(|it| it.booking_id.eq_ignore_ascii_case(id))
     }
 }

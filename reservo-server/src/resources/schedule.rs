@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use jiff::{Timestamp, ToSpan};
 use mcp_resources::{CompleteParams, Context, Error, Resource, ResourceInfo};
 use percent_encoding::percent_decode_str;
-use reservo_core::{Clock, Interval, News, RoomDay, Venue};
+use reservo_core::{Clock, Interval, RoomDay, Touch, Venue};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -31,8 +31,8 @@ impl Resource for Schedule {
             .mime_type("application/json")
     }
 
-    async fn read(&self, args: Args, _: Context) -> Result<String, Error> {
-        let day = self.0.turn().await.at_desk(move |desk| {
+    async fn read(&self, args: Args, cx: Context) -> Result<String, Error> {
+        let day = self.0.turn(&cx).await?.at_desk(move |desk| {
             let clock = desk.venue().clock();
             let date = clock.read_date("date", &args.date)?;
             let room = args.room.as_deref().filter(|room| !room.is_empty());
@@ -58,8 +58,12 @@ impl Resource for Schedule {
 }
 
 impl Schedule {
-    /// Whether `uri` is a schedule that `news` has changed.
-    pub(crate) fn is_touched(uri: &str, news: &[News], venue: &Venue) -> bool {
+    /// Whether `uri` is a schedule that one of `touches` has changed.
+    pub(crate) fn is_touched<'a>(
+        uri: &str,
+        mut touches: impl Iterator<Item = &'a Touch>,
+        venue: &Venue,
+    ) -> bool {
         let Some(rest) = uri.strip_prefix("reservo://schedule/") else { return false };
         let (date, room) = rest.split_once("?room=").unwrap_or((rest, ""));
         let [date, room] = [date, room].map(|part| percent_decode_str(part).decode_utf8_lossy());
@@ -67,7 +71,7 @@ impl Schedule {
         let name = |room: &str| venue.room(room).ok().map(|room| &room.name);
         let (day, room) =
             (venue.clock().day(date), Some(&*room).filter(|it| !it.is_empty()).and_then(name));
-        news.iter().any(|it| it.time.overlaps(day) && (room.is_none() || room == name(&it.room)))
+        touches.any(|it| it.time.overlaps(day) && (room.is_none() || room == name(&it.room)))
     }
 }
 

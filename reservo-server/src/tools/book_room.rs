@@ -88,7 +88,8 @@ impl Tool for BookRoom {
             Every::Weekdays => Repeat::Weekdays,
             Every::Weekly => Repeat::Weekly,
         });
-        let booked = cx.act(self.0.turn().await.at_desk(move |desk| desk.book(&request))).await?;
+        let turn = self.0.turn(&cx).await?;
+        let booked = cx.act(turn.at_desk(move |desk| desk.book(&request))).await?;
         let venue = self.0.venue();
         let skipped = |(start, reason)| Skipped { start: venue.clock().rfc3339(start), reason };
         Ok(Structured(Booked {

@@ -65,7 +65,7 @@ impl Tool for CancelBooking {
         let mut request = CancelRequest::new(args.booking_id);
         request.following = args.scope == Some(Scope::Following);
         let asked = request.clone();
-        let turn = self.0.turn().await;
+        let turn = self.0.turn(&cx).await?;
         let mut outcome = turn.clone().at_desk(move |desk| desk.preview_cancel(&asked)).await?;
         if args.preview != Some(true) && !outcome.already_cancelled {
             let fee = outcome.fee.minor();

@@ -48,8 +48,8 @@ impl Tool for ChangeBooking {
         let mut request = ChangeRequest::new(args.booking_id);
         (request.room, request.start, request.hours, request.title) =
             (args.room, args.start, args.hours, args.title);
-        let changed =
-            cx.act(self.0.turn().await.at_desk(move |desk| desk.change(&request))).await?;
+        let turn = self.0.turn(&cx).await?;
+        let changed = cx.act(turn.at_desk(move |desk| desk.change(&request))).await?;
         Ok(Structured(Changed {
             booking: Shown::new(changed.booking, &self.0.venue()),
             difference_cents: changed.difference.minor(),

@@ -58,11 +58,11 @@ impl Tool for FindRooms {
         .open_world(false)
     }
 
-    async fn call(&self, args: Args, _: Context) -> Result<Self::Output, Error> {
+    async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let mut search = Search::new(args.hours);
         (search.date, search.from, search.to) = (args.date, args.from, args.to);
         (search.people, search.amenities) = (args.people, args.amenities.unwrap_or_default());
-        let found = self.0.turn().await.at_desk(move |desk| desk.find(&search)).await?;
+        let found = self.0.turn(&cx).await?.at_desk(move |desk| desk.find(&search)).await?;
         let venue = self.0.venue();
         let show = |offer: reservo_core::Offer| Offer {
             room: offer.room,

@@ -65,8 +65,8 @@ impl Tool for GetVenue {
         .open_world(false)
     }
 
-    async fn call(&self, _: NoArguments, _: Context) -> Result<Self::Output, Error> {
-        self.0.turn().await.at_desk(|desk| Ok(Structured(describe(desk)))).await
+    async fn call(&self, _: NoArguments, cx: Context) -> Result<Self::Output, Error> {
+        self.0.turn(&cx).await?.at_desk(|desk| Ok(Structured(describe(desk)))).await
     }
 }
 

@@ -44,11 +44,11 @@ impl Tool for ListBookings {
         .open_world(false)
     }
 
-    async fn call(&self, args: Args, _: Context) -> Result<Self::Output, Error> {
+    async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let mut request = ListRequest::default();
         (request.from, request.to, request.room, request.cursor) =
             (args.from, args.to, args.room, args.cursor);
-        let page = self.0.turn().await.at_desk(move |desk| desk.list(&request)).await?;
+        let page = self.0.turn(&cx).await?.at_desk(move |desk| desk.list(&request)).await?;
         let venue = self.0.venue();
         Ok(Structured(Listed {
             bookings: Shown::all(page.bookings, &venue),

@@ -60,9 +60,16 @@ impl Site {
 
     /// A server that runs until it is dropped, and its URL.
     pub async fn serve_http(&self) -> (Child, String) {
+        self.serve_with(&["--no-auth"]).await
+    }
+
+    /// The same with `flags`. Its log goes to the file `log`.
+    pub async fn serve_with(&self, flags: &[&str]) -> (Child, String) {
         let mut command = tokio::process::Command::from(self.command());
         command
-            .args(["serve", "--http", "127.0.0.1:0", "--no-auth"])
+            .args(["serve", "--http", "127.0.0.1:0"])
+            .args(flags)
+            .stderr(std::fs::File::create(self.path("log")).unwrap())
             .stdout(Stdio::piped())
             .kill_on_drop(true);
         let mut child = command.spawn().unwrap();
@@ -118,6 +125,12 @@ impl Site {
     /// The arguments that book the Studio for an hour.
     pub fn studio(&self, days: i64, clock: &str) -> Value {
         serde_json::json!({ "room": "Studio", "start": self.time(days, clock), "hours": 1 })
+    }
+
+    /// Adds a member, and returns a token of theirs.
+    pub fn enrol(&self, email: &str) -> String {
+        self.run(&format!("member add {email}")).unwrap();
+        self.run(&format!("token create {email}")).unwrap().trim_end().to_owned()
     }
 
     pub fn date(&self, days: i64) -> String {

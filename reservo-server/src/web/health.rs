@@ -1,0 +1,90 @@
+//! `/healthz` and `/readyz`: whether the process is alive, and whether it can serve.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::SeqCst},
+    },
+    time::Duration,
+};
+
+use http::{Response, StatusCode};
+use mcp_runtime::Server;
+use reservo_core::{Error, ErrorKind};
+use tokio::{sync::Mutex, task::spawn_blocking, time::timeout};
+
+use super::metrics::Metrics;
+use crate::app::App;
+
+/// Less than probes usually wait, so that they get an answer and no timeout.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub(super) struct Health {
+    app: App,
+    server: Server,
+    metrics: Metrics,
+    is_up: AtomicBool,
+    /// Anyone may ask, so they get one connection between them.
+    probing: Arc<Mutex<()>>,
+}
+
+pub(super) async fn alive() -> Response<String> {
+    Response::new("ok\n".to_owned())
+}
+
+impl Health {
+    pub(super) fn new(app: App, server: Server, metrics: Metrics) -> Self {
+        Self { app, server, metrics, is_up: AtomicBool::new(true), probing: Arc::default() }
+    }
+
+    /// Fails on what waiting would not mend, such as a wrong password. A database that is down may come up.
+    pub(super) async fn start(self: &Arc<Self>) -> anyhow::Result<()> {
+        let this = Arc::clone(self);
+        match spawn_blocking(move || this.probe()).await? {
+            Err(error) if error.kind() != ErrorKind::Unavailable => Err(error.into()),
+            outcome => {
+                self.note(&outcome);
+                Ok(())
+            }
+        }
+    }
+
+    pub(super) async fn ready(self: Arc<Self>) -> Response<String> {
+        let probe = async {
+            let held = Arc::clone(&self.probing).lock_owned().await;
+            spawn_blocking(move || (self.probe(), held).0).await
+        };
+        if let Ok(Ok(Ok(()))) = timeout(PATIENCE, probe).await {
+            return Response::new("ready\n".to_owned());
+        }
+        let mut refusal = Response::new("not ready: the database is not available\n".to_owned());
+        *refusal.status_mut() = StatusCode::SERVICE_UNAVAILABLE;
+        refusal
+    }
+
+    /// Takes note of how a use of the database went. It may block.
+    pub(super) fn record(&self, outcome: Result<(), Error>) {
+        let is_back = outcome.is_ok() && !self.is_up.load(SeqCst);
+        self.note(&if is_back { self.probe() } else { outcome });
+    }
+
+    /// Reads the secret that replicas share through the database. With it, each can finish another's questions.
+    fn probe(&self) -> Result<(), Error> {
+        if let Err(error) = self.server.set_state_key(&self.app.store().secret()?) {
+            tracing::error!("the database's secret is unusable: {error}");
+        }
+        Ok(())
+    }
+
+    /// An outage is logged when it begins and when it ends.
+    fn note(&self, outcome: &Result<(), Error>) {
+        self.metrics.set_database_up(outcome.is_ok());
+        match (self.is_up.swap(outcome.is_ok(), SeqCst), outcome) {
+            (true, Err(error)) => tracing::warn!("{error}"),
+            (false, Ok(())) => {
+                tracing::warn!("The database {} is available again.", self.app.store())
+            }
+            _ => {}
+        }
+    }
+}
