@@ -10,6 +10,7 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::Result;
 use clap::Parser;
 use mcp_protocol::Revision;
+use xtask::cargo;
 
 /// Learn MCP by watching it, and check the project against outside referees.
 #[derive(Parser)]
@@ -52,6 +53,8 @@ enum Task {
     Interop,
     /// Run the official conformance suite (needs Node 22)
     Conformance,
+    /// Run Reservo on PostgreSQL, and as two replicas behind nginx (needs both, and openssl)
+    Deployment,
     /// Build on the project from outside, in a scratch copy (needs git and Python 3.10)
     Outside,
 }
@@ -74,6 +77,9 @@ async fn run(task: Task) -> Result<()> {
         Task::Schema { folder } => checks::schema::run(folder),
         Task::Explore { .. } => explore(),
         Task::NewPrimitive { name, decider } => new_primitive::run(&name, decider),
+        Task::Deployment => {
+            cargo::run(cargo::command().args(["test", "--workspace", "--test=deployment"]))
+        }
         Task::Outside => checks::outside::run(),
         Task::Interop => checks::interop::run(),
         Task::Conformance => checks::conformance::run(),
@@ -82,7 +88,7 @@ async fn run(task: Task) -> Result<()> {
 
 /// Hands over to the package `explore`, with the arguments as they were typed: clap would drop their `--`.
 fn explore() -> Result<()> {
-    let mut explore = std::process::Command::new(xtask::cargo::build(&["--package", "explore"])?);
+    let mut explore = std::process::Command::new(cargo::build(&["--package", "explore"])?);
     explore.args(std::env::args_os().skip(2));
     #[cfg(unix)]
     return Err(std::os::unix::process::CommandExt::exec(&mut explore).into());

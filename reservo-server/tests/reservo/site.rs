@@ -4,6 +4,7 @@
 //! too near to cancel for free.
 
 use std::{
+    ffi::OsString,
     path::PathBuf,
     process::{Command, Stdio},
 };
@@ -25,14 +26,17 @@ pub struct Site {
     folder: TempDir,
     hours_east: i8,
     today: Date,
+    pub database: OsString,
 }
 
 impl Site {
     pub fn new() -> Self {
         let now = Timestamp::now();
         let hours_east = 9 - TimeZone::UTC.to_datetime(now).hour();
+        let folder = tempfile::tempdir().unwrap();
         Self {
-            folder: tempfile::tempdir().unwrap(),
+            database: folder.path().join("reservo.db").into(),
+            folder,
             hours_east,
             today: tz::offset(hours_east).to_datetime(now).date(),
         }
@@ -52,7 +56,7 @@ impl Site {
         // POSIX counts hours west.
         command
             .env("TZ", format!("LOCAL{}", -self.hours_east))
-            .env("RESERVO_DB", self.path("reservo.db"))
+            .env("RESERVO_DB", &self.database)
             .env_remove("RESERVO_VENUE")
             .env_remove("RESERVO_MEMBER");
         command
@@ -69,7 +73,9 @@ impl Site {
         command
             .args(["serve", "--http", "127.0.0.1:0"])
             .args(flags)
-            .stderr(std::fs::File::create(self.path("log")).unwrap())
+            .stderr(
+                std::fs::File::options().create(true).append(true).open(self.path("log")).unwrap(),
+            )
             .stdout(Stdio::piped())
             .kill_on_drop(true);
         let mut child = command.spawn().unwrap();

@@ -13,7 +13,10 @@ pub struct Wire {
 
 impl Wire {
     pub fn new(url: &str, token: &str) -> Self {
-        let client = reqwest::Client::builder().no_proxy().build().unwrap();
+        Self::over(reqwest::Client::builder().no_proxy().build().unwrap(), url, token)
+    }
+
+    pub fn over(client: reqwest::Client, url: &str, token: &str) -> Self {
         Self { client, url: url.to_owned(), token: token.to_owned() }
     }
 

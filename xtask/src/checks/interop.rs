@@ -60,6 +60,19 @@ pub(crate) fn run() -> Result<()> {
         }
     }
 
+    let (empty, script) = (Site::new()?, folder.join("typescript/sign-in.ts"));
+    cargo::run(
+        empty
+            .command("node")
+            .arg(script)
+            .arg(empty.reservo())
+            .arg(&morning.soon)
+            .env("TZ", &morning.zone),
+    )?;
+    line(
+        "ok  TypeScript client signs in through oidc-provider, both eras, across a rotation of keys",
+    );
+
     let (host, peer) = (cargo::build(&["--package", "together"])?, folder.join("python/server.py"));
     cargo::run(Command::new(&host).arg(&python).arg(&peer))?;
     line("ok  mcp-host on a Python server, both eras, stdio");

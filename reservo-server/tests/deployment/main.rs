@@ -1,0 +1,14 @@
+//! Reservo on PostgreSQL and behind nginx, both of which these tests start on loopback.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod cluster;
+mod postgres;
+mod programs;
+mod proxy;
+mod replicas;
+#[allow(dead_code)]
+#[path = "../reservo/site.rs"]
+mod site;
+#[path = "../reservo/wire.rs"]
+mod wire;
