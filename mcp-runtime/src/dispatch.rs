@@ -26,7 +26,7 @@ use serde_json::value::RawValue;
 #[cfg(feature = "http")]
 pub(crate) use self::era::named_revision;
 pub(crate) use self::{
-    allowance::Allowance,
+    allowance::{Allowance, Share},
     call::Call,
     era::ensure_small,
     gate::Gate,

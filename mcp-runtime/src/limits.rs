@@ -17,7 +17,8 @@ pub struct Limits {
     pub requests_per_minute: u32,
     /// The same for a stdio connection, and for all callers over HTTP who have no identity.
     pub local_requests_per_minute: u32,
-    /// Over HTTP: requests and streams that one signed-in caller has open at once.
+    /// Over HTTP: requests and streams that one signed-in caller has open at once. They may have as many
+    /// sessions, and as many bodies on their way.
     pub open_per_caller: usize,
     /// Output waiting for a client, in bytes. Past it, nothing more is read from that client.
     pub queued_output_bytes: usize,

@@ -98,7 +98,7 @@ impl Desk<'_> {
             if revoked.is_empty() {
                 let named = if key.contains('@') { format!(" of{named}") } else { named };
                 let message =
-                    format!("No token{named} works now. `reservo token list` shows those that do.");
+                    format!("No token{named} works now. `reservo token list` shows those that do; `member remove` shuts a member out.");
                 return Err(Error::new(ErrorKind::NotFound, message));
             }
             ledger.note_change_of_access().map(|()| revoked)
@@ -109,6 +109,9 @@ impl Desk<'_> {
 impl Store {
     /// The member whose token `text` is, if it works at `now`.
     pub fn token_owner(&self, text: &str, now: Timestamp) -> Result<Option<Member>, Error> {
+        if text.len() != PREFIX.len() + random::SECRET_LENGTH {
+            return Ok(None);
+        }
         self.read(|ledger| {
             let Some(token) = ledger.token(&hash(text), now)? else { return Ok(None) };
             ledger.member_if_active(&token.member)
@@ -130,7 +133,7 @@ impl Store {
         let look = |ledger: &mut Ledger<'_>| match (ledger.pinned_to(issuer, subject)?, &email) {
             (Some(member), _) => Ok(Some((member, true))),
             (None, Some(email)) => {
-                Ok(ledger.unpinned(email, issuer)?.map(|member| (member, false)))
+                Ok(ledger.open_to(email, issuer, subject)?.map(|member| (member, false)))
             }
             (None, None) => Ok(None),
         };

@@ -5,14 +5,16 @@ use crate::{Error, ErrorKind};
 /// Characters that are hard to misread.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
+/// 260 bits.
+pub(crate) const SECRET_LENGTH: usize = 52;
+
 /// `prefix` and twelve characters.
 pub(crate) fn id(prefix: &str) -> Result<String, Error> {
     characters::<12>().map(|random| format!("{prefix}{random}"))
 }
 
-/// 260 bits.
 pub(crate) fn secret() -> Result<String, Error> {
-    characters::<52>()
+    characters::<SECRET_LENGTH>()
 }
 
 fn characters<const N: usize>() -> Result<String, Error> {

@@ -64,7 +64,8 @@ impl Desk<'_> {
         })
     }
 
-    /// Forgets which OAuth account is a member's. The next one with their verified address takes its place.
+    /// Shuts out a member's OAuth account. The next other one with their verified address takes its place.
+    /// Doing it twice lets the old one back in.
     pub fn unpin_member(&self, email: &str) -> Result<(), Error> {
         self.keep_roster(|ledger| {
             let member = ledger.active_member(&normal_email(email))?;
@@ -72,8 +73,8 @@ impl Desk<'_> {
         })
     }
 
-    /// Removes a member and revokes their tokens. Their bookings and history stay; this returns how many
-    /// bookings are still ahead.
+    /// Removes a member, with their tokens and their pin. Their bookings and history stay; this returns how
+    /// many bookings are still ahead.
     pub fn remove_member(&self, email: &str) -> Result<usize, Error> {
         self.keep_roster(|ledger| {
             let member = ledger.active_member(&normal_email(email))?;

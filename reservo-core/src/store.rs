@@ -120,7 +120,12 @@ impl Store {
         while let Some(mut sql) = idle() {
             match sql.begin(access) {
                 Err(_) if sql.is_closed() => {}
-                outcome => return outcome.map(|()| sql),
+                Err(error) => {
+                    // If this one has gone silent, so have the others.
+                    self.idle.lock().clear();
+                    return Err(error);
+                }
+                Ok(()) => return Ok(sql),
             }
         }
         let mut sql = match &self.place {

@@ -133,7 +133,7 @@ enum Command {
 
 pub(crate) fn run() -> ExitCode {
     let Cli { common, command } =
-        Cli::try_parse().unwrap_or_else(|mistake| secrets::hide(mistake).exit());
+        Cli::try_parse().unwrap_or_else(|mistake| secrets::hide_in_usage(mistake).exit());
     let command =
         command.unwrap_or_else(|| Command::Serve(serve::Options::parse_from(["reservo"])));
     let logs_json = matches!(&command, Command::Serve(it) if it.log_format == LogFormat::Json);
@@ -148,10 +148,11 @@ pub(crate) fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
+            let error = secrets::hide_in(format!("{error:#}"));
             if logs_json {
-                tracing::error!("{error:#}");
+                tracing::error!("{error}");
             } else {
-                eprintln!("reservo: {error:#}");
+                eprintln!("reservo: {error}");
             }
             ExitCode::FAILURE
         }

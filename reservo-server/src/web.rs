@@ -55,7 +55,12 @@ pub(crate) async fn endpoint(
         .page("/healthz", health::alive)
         .page("/readyz", move || Arc::clone(&readiness).ready())
         .page("/metrics", move || std::future::ready(metrics.page()))
-        .on_response(move |status| counter.count_response(status))
+        .on_response(move |status| {
+            counter.count_response(status);
+            if !status.is_success() {
+                tracing::info!(status = status.as_u16(), "refused over HTTP");
+            }
+        })
         .build();
 
     health.start().await?;

@@ -52,7 +52,8 @@ impl Issuer {
     /// The claims of `token`, if it is good.
     pub async fn claims(&self, token: &str) -> Result<Claims, Denial> {
         // This refuses `"alg": "none"` too.
-        let header = jsonwebtoken::decode_header(token).map_err(invalid)?;
+        let header = jsonwebtoken::decode_header(token)
+            .map_err(|_| invalid("it is malformed, or its algorithm is not supported"))?;
         if header.alg.family() == AlgorithmFamily::Hmac {
             return Err(invalid("it is signed with a shared secret"));
         }
@@ -86,7 +87,14 @@ impl Issuer {
             known.fitting(header).map(|key| jsonwebtoken::decode(token, key, &rules));
         let signed = outcomes
             .find(|it| !it.as_ref().is_err_and(|it| *it.kind() == ErrorKind::InvalidSignature))?;
-        Some(signed.map_err(invalid).and_then(|token| match Claims(token.claims) {
+        let explain = |error: jsonwebtoken::errors::Error| match error.kind() {
+            ErrorKind::InvalidAudience => {
+                invalid(format_args!("its `aud` is not {}", self.audience))
+            }
+            ErrorKind::InvalidIssuer => invalid(format_args!("its `iss` is not {}", self.url)),
+            _ => invalid(error),
+        };
+        Some(signed.map_err(explain).and_then(|token| match Claims(token.claims) {
             claims if claims.subject().is_empty() => Err(invalid("its subject is empty")),
             claims if claims.get("cnf").is_some() => {
                 Err(invalid("it is bound to a key, so no bearer token"))

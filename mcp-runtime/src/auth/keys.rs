@@ -1,6 +1,12 @@
 //! An issuer's signing keys: kept while it is down, and fetched again when it rotates them.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use jsonwebtoken::{
     AlgorithmFamily, DecodingKey, Header,
@@ -25,6 +31,7 @@ pub(super) struct Keys {
     discovery: Discovery,
     known: RwLock<Option<Arc<Known>>>,
     pace: Pace,
+    has_failed: AtomicBool,
     /// Where the keys were last found. It is held during a fetch, so there is one at a time.
     source: Arc<Mutex<Option<Url>>>,
 }
@@ -38,16 +45,24 @@ pub(super) struct Known {
 impl Keys {
     pub(super) fn new(discovery: Discovery) -> Self {
         let pace = Pace::new(FETCH_INTERVAL, FETCH_BURST);
-        Self { discovery, known: RwLock::default(), pace, source: Arc::default() }
+        Self {
+            discovery,
+            known: RwLock::default(),
+            pace,
+            has_failed: AtomicBool::new(false),
+            source: Arc::default(),
+        }
     }
 
-    /// The keys at hand. Stale ones are replaced in the background, so that nobody waits for a slow issuer.
+    /// The keys at hand, unless they are stale. Once the issuer has failed, nobody waits for it again: stale
+    /// keys will do, and are replaced in the background.
     pub(super) fn cached(self: &Arc<Self>) -> Option<Arc<Known>> {
         let known = self.known.read().clone()?;
-        if known.fetched.elapsed() >= FRESH_FOR {
-            self.start_fetch();
+        if known.fetched.elapsed() < FRESH_FOR {
+            return Some(known);
         }
-        Some(known)
+        self.start_fetch();
+        self.has_failed.load(Relaxed).then_some(known)
     }
 
     /// The keys after a fetch, if one is under way or may be made now; otherwise those at hand.
@@ -64,7 +79,9 @@ impl Keys {
         {
             let this = Arc::clone(self);
             tokio::spawn(async move {
-                match this.fetch(&mut source).await {
+                let fetched = this.fetch(&mut source).await;
+                this.has_failed.store(fetched.is_err(), Relaxed);
+                match fetched {
                     Ok(known) => *this.known.write() = Some(Arc::new(known)),
                     Err(why) => tracing::warn!("cannot fetch the OAuth issuer's keys: {why}"),
                 }

@@ -56,6 +56,7 @@ impl Subscription {
     }
 
     /// A session outlives its tokens, and hears only what the latest one may.
+    #[cfg(feature = "http")]
     pub(crate) fn set_identity(&self, identity: &Identity) {
         self.mailbox.identity.lock().clone_from(identity);
     }

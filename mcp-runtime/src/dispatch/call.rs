@@ -13,7 +13,7 @@ use mcp_protocol::{
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use super::{Carries, Link, Response, allowance::Share, gate::Slot};
+use super::{Carries, Link, Response, Share, gate::Slot};
 use crate::{Caller, Error, Reply, Route, ask::Interview};
 
 pub(crate) struct Call {

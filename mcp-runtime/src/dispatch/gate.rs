@@ -54,11 +54,15 @@ impl Gate {
         }
     }
 
-    /// A slot for a request of `size` bytes.
-    pub(super) async fn admit(&self, size: usize) -> Result<Slot, Error> {
+    /// How many places a request of `size` bytes takes.
+    pub(super) fn weight(&self, size: usize) -> u32 {
+        let weight = (1 + size / BYTES_PER_SLOT).min(self.limits.requests_in_flight.max(1));
+        u32::try_from(weight).unwrap_or(u32::MAX)
+    }
+
+    /// A slot for a request.
+    pub(super) async fn admit(&self, weight: u32) -> Result<Slot, Error> {
         let limit = self.limits.requests_in_flight;
-        let weight = (1 + size / BYTES_PER_SLOT).min(limit.max(1));
-        let weight = u32::try_from(weight).unwrap_or(u32::MAX);
         let mut slot = Arc::clone(&self.requests).try_acquire_many_owned(weight).ok();
         if slot.is_none() && !self.stalled.load(Relaxed) {
             let wait = Arc::clone(&self.requests).acquire_many_owned(weight);

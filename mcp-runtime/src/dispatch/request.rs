@@ -9,9 +9,7 @@ use mcp_protocol::{
 };
 use tracing::{Instrument, Span};
 
-use super::{
-    Call, Carries, Headers, Link, Response, Started, allowance::Share, era, gate::Slot, mirror,
-};
+use super::{Call, Carries, Headers, Link, Response, Share, Started, era, gate::Slot, mirror};
 use crate::{
     Caller, Context, Error, ErrorKind, Quoted, Reply, Route, ask, middleware,
     seam::Era,
@@ -24,13 +22,15 @@ pub(super) async fn start(
     size: usize,
     headers: Option<&dyn Headers>,
 ) -> Started<Response> {
-    let place = match link.allowance.admit() {
-        Ok(share) => link.gate.admit(size).await.map(|slot| (slot, share)),
+    let weight = link.gate.weight(size);
+    let place = match link.allowance.admit(weight) {
+        Ok(share) => link.gate.admit(weight).await.map(|slot| (slot, share)),
         Err(refusal) => Err(refusal),
     };
     let call = match place.and_then(|place| contain(|| accept(link, &request, place, headers))) {
         Ok(call) => Arc::new(call),
         Err(error) => {
+            tracing::info!(method = %Quoted(&request.method), caller = link.identity.subject(), why = error.message(), "refused a request");
             let revision = link.session.revision();
             let error = error.into_wire(&request.method, revision);
             return Started::Done(Response::refusal(Some(request.id), revision, error));

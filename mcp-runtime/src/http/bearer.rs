@@ -111,14 +111,15 @@ impl Bearer {
 
 /// Completes once `token` no longer stands for `identity`. While that cannot be told, it stands.
 async fn lapse(auth: Arc<Auth>, token: String, identity: Identity, mut asked: watch::Receiver<()>) {
+    let mut wait = RECHECK;
     loop {
-        if let Ok(Err(_closed)) = tokio::time::timeout(RECHECK, asked.changed()).await {
-            tokio::time::sleep(RECHECK).await;
+        if let Ok(Err(_closed)) = tokio::time::timeout(wait, asked.changed()).await {
+            tokio::time::sleep(wait).await;
         }
-        match auth.verifier.verify(&token).await {
-            Ok(now) if now == identity => {}
-            Err(Denial::Unavailable(_)) => {}
+        wait = match auth.verifier.verify(&token).await {
+            Ok(now) if now == identity => RECHECK,
+            Err(Denial::Unavailable(_)) => RECHECK / 10,
             _ => return,
-        }
+        };
     }
 }

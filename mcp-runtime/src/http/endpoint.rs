@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Identity, Server,
-    dispatch::{Carries, Gate, Link, Outbox, Session},
+    dispatch::{Allowance, Carries, Gate, Link, Outbox, Session},
     task::BoxFuture,
 };
 
@@ -141,9 +141,14 @@ impl Shared {
         }
     }
 
+    pub(super) fn allowance(&self, identity: &Identity) -> Arc<Allowance> {
+        self.callers.allowance(identity, &self.server.0.limits)
+    }
+
     pub(super) fn link(
         &self,
         session: Arc<Session>,
+        allowance: Arc<Allowance>,
         identity: Identity,
         carries: Carries,
     ) -> Arc<Link> {
@@ -152,7 +157,7 @@ impl Shared {
             server: self.server.clone(),
             gate: Arc::clone(&self.gate),
             session,
-            allowance: self.callers.allowance(&identity, &self.server.0.limits),
+            allowance,
             identity,
             outbox,
             carries,

@@ -8,7 +8,10 @@ use http_body_util::BodyExt;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::{endpoint::Shared, refusal::Refusal};
-use crate::Limits;
+use crate::{
+    Limits,
+    dispatch::{Allowance, Share},
+};
 
 /// The unit of the budget. A body's first one is free, so that large uploads cannot crowd out usual requests.
 const BLOCK: usize = 64 << 10;
@@ -22,10 +25,12 @@ pub(super) fn budget(limits: &Limits) -> Semaphore {
 pub(super) struct Upload<'a> {
     pub(super) bytes: Vec<u8>,
     blocks: Vec<SemaphorePermit<'a>>,
+    large: Share,
 }
 
 pub(super) async fn read<'a>(
     shared: &'a Shared,
+    allowance: &Allowance,
     headers: &HeaderMap,
     body: impl http_body::Body,
 ) -> Result<Upload<'a>, Refusal> {
@@ -44,8 +49,11 @@ pub(super) async fn read<'a>(
         return Err(too_large());
     }
 
+    let busy = |error| Refusal::busy(error).header(header::CONNECTION, "close");
+    let _share = allowance.admit_upload().map_err(busy)?;
     let read = async {
-        let (mut body, mut upload) = (pin!(body), Upload { bytes: Vec::new(), blocks: Vec::new() });
+        let (mut body, mut upload) =
+            (pin!(body), Upload { bytes: Vec::new(), blocks: Vec::new(), large: None });
         while let Some(frame) = body.frame().await {
             let frame = frame
                 .map_err(|_| refuse(StatusCode::BAD_REQUEST, "The body broke off.".to_owned()))?;
@@ -53,6 +61,9 @@ pub(super) async fn read<'a>(
             let size = upload.bytes.len() + data.remaining();
             if size > frame_bytes {
                 return Err(too_large());
+            }
+            if size >= BLOCK && upload.blocks.is_empty() {
+                upload.large = allowance.admit_large_upload().map_err(busy)?;
             }
             while upload.blocks.len() < size / BLOCK {
                 let why =

@@ -27,7 +27,8 @@ pub(super) async fn handle(
     let (sent, limits) = (&request.headers, &shared.server.0.limits);
     let accepts = media::accepts(sent)?;
     media::check_content_type(sent)?;
-    let upload = intake::read(shared, sent, body).await?;
+    let allowance = shared.allowance(&identity);
+    let upload = intake::read(shared, &allowance, sent, body).await?;
     let frame = Frame::parse(&upload.bytes, limits.nesting);
 
     let named = named_version(sent);
@@ -48,7 +49,7 @@ pub(super) async fn handle(
         (true, Some(_)) => Carries::Requests,
     };
     let session = lease.as_ref().map_or_else(Arc::default, |lease| Arc::clone(&lease.session));
-    let link = shared.link(session, identity, carries);
+    let link = shared.link(session, allowance, identity, carries);
 
     let started = match frame {
         Ok(Frame::Message(Message::Response(_))) if lease.is_none() => {

@@ -1,7 +1,8 @@
 //! The sessions of the handshake era.
 //!
 //! Some hosts initialize for every call and never end a session, so idle ones expire, and at the limit the
-//! one idle for longest makes room. A session with a request or a stream open is not idle.
+//! one idle for longest makes room: the caller's own, once they have their share.
+//! A session with a request or a stream open is not idle.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -23,6 +24,7 @@ type Id = u128;
 
 pub(super) struct Sessions {
     most: usize,
+    most_per_caller: usize,
     idle_timeout: Duration,
     table: Mutex<Table>,
 }
@@ -32,6 +34,7 @@ struct Table {
     entries: HashMap<Id, Entry>,
     /// Since when each idle session has been idle.
     idle: BTreeSet<(Instant, Id)>,
+    by_subject: HashMap<String, Vec<Id>>,
 }
 
 struct Entry {
@@ -54,6 +57,7 @@ impl Sessions {
     pub(super) fn new(limits: &Limits) -> Self {
         Self {
             most: limits.sessions,
+            most_per_caller: limits.open_per_caller,
             idle_timeout: limits.session_idle_timeout,
             table: Mutex::default(),
         }
@@ -70,6 +74,9 @@ impl Sessions {
             Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, Error::internal(it).message())
         })?;
         let (id, mut table) = (Id::from_le_bytes(id), self.table.lock());
+        if let Some(subject) = owner.subject() {
+            table.evict_own(subject, self.most_per_caller);
+        }
         table.evict(self.idle_timeout, self.most.saturating_sub(1));
         if table.entries.len() >= self.most {
             let why = format!(
@@ -77,6 +84,9 @@ impl Sessions {
                 self.most
             );
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, why));
+        }
+        if let Some(subject) = owner.subject() {
+            table.by_subject.entry(subject.to_owned()).or_default().push(id);
         }
         let (session, stream) = (Arc::clone(session), CancellationToken::new());
         table.entries.insert(
@@ -124,8 +134,34 @@ impl Table {
             && (self.entries.len() > keep || since.elapsed() >= idle_timeout)
         {
             self.idle.pop_first();
-            self.entries.remove(&id);
+            self.remove(id);
         }
+    }
+
+    /// If `subject` has `most` sessions, drops the one of them that has been idle for longest.
+    fn evict_own(&mut self, subject: &str, most: usize) {
+        let own =
+            self.by_subject.get(subject).filter(|own| own.len() >= most).into_iter().flatten();
+        let idle = own.filter_map(|id| {
+            self.entries.get(id).filter(|it| it.leases == 0).map(|it| (it.idle_since, *id))
+        });
+        if let Some((since, id)) = idle.min() {
+            self.idle.remove(&(since, id));
+            self.remove(id);
+        }
+    }
+
+    fn remove(&mut self, id: Id) -> Option<Entry> {
+        let entry = self.entries.remove(&id)?;
+        if let Some(subject) = entry.owner.subject()
+            && let Some(own) = self.by_subject.get_mut(subject)
+        {
+            own.retain(|other| *other != id);
+            if own.is_empty() {
+                self.by_subject.remove(subject);
+            }
+        }
+        Some(entry)
     }
 }
 
@@ -136,7 +172,7 @@ impl Lease {
 
     /// Ends the session, with its requests and its stream.
     pub(super) fn end(&self) {
-        let entry = self.sessions.table.lock().entries.remove(&self.id);
+        let entry = self.sessions.table.lock().remove(self.id);
         entry.inspect(|entry| entry.stream.cancel());
         self.session.cancel_all();
     }

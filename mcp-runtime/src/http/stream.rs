@@ -21,8 +21,13 @@ pub(super) fn open(
     if !accepts.events {
         return Err(Refusal::new(StatusCode::NOT_ACCEPTABLE, "Send `Accept: text/event-stream`."));
     }
-    let link = shared.link(Arc::clone(&lease.session), identity, Carries::Notifications);
-    let share = link.allowance.admit().map_err(Refusal::busy)?;
+    let link = shared.link(
+        Arc::clone(&lease.session),
+        shared.allowance(&identity),
+        identity,
+        Carries::Notifications,
+    );
+    let share = link.allowance.admit(1).map_err(Refusal::busy)?;
     let slot = shared.gate.admit_subscription().map_err(Refusal::busy)?;
     let exchange = Exchange { link: Arc::clone(&link), accepts };
 

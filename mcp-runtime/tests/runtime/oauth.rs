@@ -180,13 +180,7 @@ async fn a_new_key_works_at_once_and_a_withdrawn_one_soon_stops() {
 
     provider.keys.lock().remove(0);
     let_pass(300).await;
-    // Stale keys start a fetch, and nobody waits for it.
-    let stopped = async {
-        while issuer.verify(&old.sign(&claims)).await.is_ok() {
-            tokio::task::yield_now().await;
-        }
-    };
-    tokio::time::timeout(Duration::from_secs(30), stopped).await.unwrap();
+    assert_eq!(issuer.verify(&old.sign(&claims)).await, Err(Denial::Invalid));
     issuer.verify(&new.sign(&claims)).await.unwrap();
 }
 

@@ -64,3 +64,31 @@ async fn one_caller_cannot_take_every_stream() {
     sleep(Duration::from_secs(1)).await;
     assert_eq!(listen("Bearer ana").await.status(), 200);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_caller_s_new_sessions_end_their_own_and_nobody_else_s() {
+    let server = builder().limits(|it| (it.sessions, it.open_per_caller) = (4, 2));
+    let endpoint = guarded(server, &Names::default());
+    let mut sessions = Vec::new();
+    for token in ["Bearer ana"].into_iter().chain(["Bearer bo"; 9]) {
+        let hello =
+            request("initialize", json!({ "protocolVersion": "2025-11-25", "capabilities": {} }));
+        let response = send(&endpoint, "POST", &[("authorization", token)], &hello).await;
+        sessions.push((token, response.headers()["mcp-session-id"].to_str().unwrap().to_owned()));
+        sleep(Duration::from_secs(1)).await;
+    }
+    for (number, (token, id)) in sessions.iter().enumerate() {
+        let headers = [("authorization", *token), ("mcp-session-id", id)];
+        let status = send(&endpoint, "POST", &headers, &request("ping", json!({}))).await.status();
+        assert_eq!(status == 200, [0, 8, 9].contains(&number), "{number}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_large_body_counts_against_the_rate_whatever_is_in_it() {
+    let endpoint = guarded(builder().limits(|it| it.requests_per_minute = 1), &Names::default());
+    let (junk, headers) = (json!("x".repeat(100_000)), [("authorization", "Bearer ana")]);
+    for expected in [400, 429] {
+        assert_eq!(send(&endpoint, "POST", &headers, &junk).await.status(), expected);
+    }
+}

@@ -12,7 +12,7 @@ const BATCH: usize = 500;
 /// Each table with its columns, the key first, in an order that suits their references. `settings` is not
 /// among them: each database makes its own.
 const TABLES: [(&str, &str); 4] = [
-    ("members", "email, name, tier, operator, removed_at, issuer, subject"),
+    ("members", "email, name, tier, operator, removed_at, issuer, subject, former_subject"),
     ("tokens", "id, hash, member, label, created_at, expires_at, revoked_at"),
     (
         "bookings",
@@ -60,23 +60,30 @@ impl Store {
 
     fn fill(&self, source: &mut Ledger<'_>, target: &Self) -> Result<Copied, Error> {
         target.write(|copy| {
+            // A move that was cut off after the copy finds its own rows there, and only compares them.
+            let mut is_empty = true;
+            for table in TABLES {
+                is_empty &= copy.batch(table, None)?.is_empty();
+            }
             let mut counts = [0; TABLES.len()];
             for (table, count) in TABLES.into_iter().zip(&mut counts) {
-                if !copy.batch(table, None)?.is_empty() {
-                    return Err(failure(format!(
-                        "has {} already. Nothing was copied; name an empty one.",
-                        table.0
-                    )));
-                }
                 let mut last = None;
                 loop {
                     let rows = self.named(source.batch(table, last.as_ref()))?;
-                    copy.insert_batch(table, &rows)?;
+                    if is_empty {
+                        copy.insert_batch(table, &rows)?;
+                    }
                     if copy.batch(table, last.as_ref())? != rows {
-                        return Err(failure(format!(
-                            "did not keep the {} as they were sent. Nothing was copied.",
-                            table.0
-                        )));
+                        return Err(failure(match is_empty {
+                            true => format!(
+                                "did not keep the {} as they were sent. Nothing was copied.",
+                                table.0
+                            ),
+                            false => {
+                                "holds other data already. Nothing was copied; name an empty one."
+                                    .to_owned()
+                            }
+                        }));
                     }
                     *count += rows.len();
                     let Some(row) = rows.last() else { break };

@@ -9,7 +9,6 @@ use super::{
 use crate::{Error, ErrorKind, Member, error::Said};
 
 const SELECT: &str = "SELECT email, name, tier, operator FROM members";
-const UNPIN: &str = "UPDATE members SET issuer = NULL, subject = NULL";
 
 impl Ledger<'_> {
     /// A member, though they may have been removed.
@@ -43,25 +42,26 @@ impl Ledger<'_> {
         self.first_active("issuer = ?1 AND subject = ?2", &[issuer.into(), subject.into()])
     }
 
-    /// The member `email`, unless an account of `issuer` is pinned to them.
-    pub(crate) fn unpinned(&mut self, email: &str, issuer: &str) -> Result<Option<Member>, Error> {
-        self.first_active(
-            "email = ?1 AND (issuer IS NULL OR issuer <> ?2)",
-            &[email.into(), issuer.into()],
-        )
+    /// The member `email`, unless another account of `issuer` is pinned to them, or this one was unpinned.
+    pub(crate) fn open_to(
+        &mut self,
+        email: &str,
+        issuer: &str,
+        subject: &str,
+    ) -> Result<Option<Member>, Error> {
+        let condition =
+            "email = ?1 AND issuer IS DISTINCT FROM ?2 AND former_subject IS DISTINCT FROM ?3";
+        self.first_active(condition, &[email.into(), issuer.into(), subject.into()])
     }
 
     pub(crate) fn pin(&mut self, email: &str, issuer: &str, subject: &str) -> Result<(), Error> {
-        let values = [issuer.into(), subject.into(), email.into()];
-        // A removed member may still hold it: the same person, under an earlier address.
-        self.0.query(&format!("{UNPIN} WHERE issuer = ?1 AND subject = ?2"), &values[..2])?;
-        self.0
-            .query("UPDATE members SET issuer = ?1, subject = ?2 WHERE email = ?3", &values)
-            .map(drop)
+        let statement = "UPDATE members SET issuer = ?2, subject = ?3 WHERE email = ?1";
+        self.0.query(statement, &[email.into(), issuer.into(), subject.into()]).map(drop)
     }
 
     pub(crate) fn unpin(&mut self, email: &str) -> Result<(), Error> {
-        self.0.query(&format!("{UNPIN} WHERE email = ?1"), &[email.into()]).map(drop)
+        let statement = "UPDATE members SET former_subject = subject, issuer = NULL, subject = NULL WHERE email = ?1";
+        self.0.query(statement, &[email.into()]).map(drop)
     }
 
     fn first_active(&mut self, condition: &str, values: &[Cell]) -> Result<Option<Member>, Error> {
@@ -88,7 +88,7 @@ impl Ledger<'_> {
     pub(crate) fn remove_member(&mut self, email: &str, now: Timestamp) -> Result<(), Error> {
         self.0
             .query(
-                "UPDATE members SET removed_at = ?2 WHERE email = ?1",
+                "UPDATE members SET removed_at = ?2, issuer = NULL, subject = NULL WHERE email = ?1",
                 &[email.into(), now.into()],
             )
             .map(drop)

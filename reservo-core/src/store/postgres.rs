@@ -67,15 +67,22 @@ impl Postgres {
 
 impl Sql for Postgres {
     fn begin(&mut self, access: Access) -> Result<(), Error> {
+        // The server gives up before we do. It would not notice us leave while it waits for a lock.
+        let wait = LOCK_TIMEOUT.as_millis();
+        let limits = format!(
+            "SET LOCAL lock_timeout = {wait}; SET LOCAL statement_timeout = {}",
+            wait * 9 / 5
+        );
         if access == Access::Read {
-            return self.script("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+            return self
+                .script(&format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {limits}"));
         }
         // At this level each statement sees what the lock's last holder wrote. A replica that freezes with
-        // the lock in hand loses it to the second timeout. NOTIFY takes effect at the commit.
-        let (wait, idle) = (LOCK_TIMEOUT.as_millis(), 3 * LOCK_TIMEOUT.as_millis());
+        // the lock in hand loses it once it is idle. NOTIFY takes effect at the commit.
+        let idle = 3 * wait;
         self.script(&format!(
             "BEGIN ISOLATION LEVEL READ COMMITTED;
-             SET LOCAL lock_timeout = {wait}; SET LOCAL idle_in_transaction_session_timeout = {idle};
+             {limits}; SET LOCAL idle_in_transaction_session_timeout = {idle};
              SELECT pg_advisory_xact_lock({WRITE_LOCK}); NOTIFY {CHANNEL}"
         ))
     }
@@ -127,8 +134,9 @@ impl Sql for Postgres {
     }
 
     fn upgrade(&mut self, version: i64) -> Result<(), Error> {
+        // A step may have to rewrite a large table.
+        self.script("SET LOCAL statement_timeout = 0")?;
         for (_, step) in STEPS.iter().filter(|(to, _)| *to > version) {
-            // A step may have to rewrite a large table.
             self.connection.run_for(Duration::from_hours(1), async |client| {
                 client.batch_execute(step).await
             })?;

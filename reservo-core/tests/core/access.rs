@@ -110,6 +110,7 @@ fn the_first_account_with_a_member_s_verified_address_is_pinned_to_them() {
     assert_eq!(world.store.account_owner("https://other", "1", None).unwrap(), None);
 
     world.at(NOW).unpin_member(KATE).unwrap();
+    assert_eq!(world.account("1", Some(KATE)), None);
     assert_eq!(world.account("2", Some(KATE)).unwrap(), KATE);
     assert_eq!(world.account("1", Some(KATE)), None);
 }
@@ -120,6 +121,8 @@ fn an_account_follows_its_owner_to_a_new_address_once_the_old_member_is_removed(
     world.account("1", Some(KATE)).unwrap();
     world.at(NOW).remove_member(KATE).unwrap();
     assert_eq!(world.account("1", Some(KATE)), None);
+    world.at(NOW).add_member(KATE, &MemberDetails::default()).unwrap();
+    assert_eq!(world.account("1", None), None);
     assert_eq!(world.account("1", Some(BO)).unwrap(), BO);
 }
 

@@ -20,6 +20,8 @@ fn busy() -> World {
         desk.create_token(email, &details).unwrap();
     }
     world.store.account_owner("https://id", "1", Some("z@example.com")).unwrap();
+    desk.unpin_member("z@example.com").unwrap();
+    world.store.account_owner("https://id", "2", Some("z@example.com")).unwrap();
     desk.remove_member("a_b@example.com").unwrap();
     for room in ["Focus", "Studio"] {
         let mut series = BookingRequest::new(room, "2027-01-20 10:00", 1.0);
@@ -78,6 +80,10 @@ fn the_old_place_refuses_use_and_its_backup_works() {
     let backup = old.database().with_file_name("back.db");
     old.store.back_up(&backup).unwrap();
     old.store = Store::sqlite(backup);
+    // As after a move that was cut off at the last moment.
+    let twin = old.database().with_file_name("twin.db");
+    old.store.back_up(&twin).unwrap();
+    assert_eq!(Store::sqlite(twin).move_to(&new.store).unwrap().bookings, 600);
     old.book("Focus", "2027-01-20 12:00", 1.0).unwrap();
 }
 
@@ -86,7 +92,10 @@ fn a_move_into_a_database_in_use_changes_neither() {
     let (old, new) = (busy(), World::new());
     new.book("Boardroom", "2027-01-20 12:00", 1.0).unwrap();
     let refusal = old.store.move_to(&new.store).unwrap_err().to_string();
-    assert!(refusal.starts_with(&format!("The database {} has bookings", new.store)), "{refusal}");
+    assert!(
+        refusal.starts_with(&format!("The database {} holds other data", new.store)),
+        "{refusal}"
+    );
     assert_eq!(new.at(NOW).members().unwrap(), []);
     old.book("Focus", "2027-01-20 12:00", 1.0).unwrap();
 }

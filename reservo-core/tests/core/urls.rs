@@ -25,6 +25,8 @@ fn a_mistake_in_a_url_is_named_and_its_password_is_not() {
         ("mysql://me:hunter2@db/r", "begin with postgres://"),
         ("postgres://me:5/hunter2@db/r", "%2F"),
         ("postgres://me:5?hunter2=@db/r", "%3F"),
+        ("postgres://me@db/r&password=hunter2", "follow a ?"),
+        ("postgres://me;hunter2@db/r", "follows a :"),
         ("postgres://me:hunter2/r", "port"),
         ("postgres://me:hunter2@/r", "no host"),
         ("postgres://me:hunter2@db/r?sslmode=yes", "verify-full"),

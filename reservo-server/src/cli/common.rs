@@ -66,11 +66,15 @@ impl Common {
 /// What is neither a path nor our kind of URL may still hold a password, so no error repeats it.
 pub(super) fn store_at(place: &Path) -> Result<Store> {
     let text = place.to_string_lossy();
-    let is_url =
-        text.contains("://") || text.starts_with("postgres:") || text.starts_with("postgresql:");
+    let is_url = text.contains("://");
+    // As in `user:password@host/name` and `host:5432/name`. A drive's letter stands alone.
+    let has_lost_its_scheme =
+        text.find([':', '/', '\\']).is_some_and(|at| at > 1 && text[at..].starts_with(':'));
     ensure!(
-        is_url || !["password=", "dbname=", "host="].iter().any(|key| text.contains(key)),
-        "give a PostgreSQL database as a URL: postgres://USER:PASSWORD@HOST:PORT/NAME"
+        is_url
+            || !(has_lost_its_scheme
+                || ["password=", "dbname=", "host="].iter().any(|key| text.contains(key))),
+        "give a PostgreSQL database as postgres://USER:PASSWORD@HOST:PORT/NAME, or a file of that name as ./NAME"
     );
     Ok(if is_url { Store::postgres(&text)? } else { Store::sqlite(place) })
 }

@@ -18,7 +18,7 @@ pub(super) enum Command {
     Add(Details),
     /// Change a member's name, tier or role
     Set(Details),
-    /// Forget a member's OAuth account, so that they can sign in with a new one
+    /// Shut out a member's OAuth account, so that they can sign in with a new one
     Unpin {
         /// The member's e-mail address
         email: String,
@@ -66,7 +66,7 @@ pub(super) fn run(desk: &Desk<'_>, command: Command) -> Result<()> {
         Command::Unpin { email } => {
             desk.unpin_member(&email)?;
             Ok(say(format_args!(
-                "The next account that signs in with the verified address {email} is theirs."
+                "The next new account that signs in with the verified address {email} is theirs."
             ))?)
         }
         Command::Remove { email } => {

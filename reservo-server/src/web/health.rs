@@ -1,12 +1,6 @@
 //! `/healthz` and `/readyz`: whether the process is alive, and whether it can serve.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::SeqCst},
-    },
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use http::{Response, StatusCode};
 use mcp_runtime::Server;
@@ -23,7 +17,8 @@ pub(super) struct Health {
     app: App,
     server: Server,
     metrics: Metrics,
-    is_up: AtomicBool,
+    /// What the log last said is wrong with the database.
+    trouble: parking_lot::Mutex<Option<String>>,
     /// Anyone may ask, so they get one connection between them.
     probing: Arc<Mutex<()>>,
 }
@@ -34,7 +29,7 @@ pub(super) async fn alive() -> Response<String> {
 
 impl Health {
     pub(super) fn new(app: App, server: Server, metrics: Metrics) -> Self {
-        Self { app, server, metrics, is_up: AtomicBool::new(true), probing: Arc::default() }
+        Self { app, server, metrics, trouble: None.into(), probing: Arc::default() }
     }
 
     /// Fails on what waiting would not mend, such as a wrong password. A database that is down may come up.
@@ -51,10 +46,12 @@ impl Health {
 
     pub(super) async fn ready(self: Arc<Self>) -> Response<String> {
         let probe = async {
-            let held = Arc::clone(&self.probing).lock_owned().await;
-            spawn_blocking(move || (self.probe(), held).0).await
+            let (this, held) = (Arc::clone(&self), Arc::clone(&self.probing).lock_owned().await);
+            spawn_blocking(move || (this.probe(), held).0).await
         };
-        if let Ok(Ok(Ok(()))) = timeout(PATIENCE, probe).await {
+        let is_ready = matches!(timeout(PATIENCE, probe).await, Ok(Ok(Ok(()))));
+        self.metrics.set_database_up(is_ready);
+        if is_ready {
             return Response::new("ready\n".to_owned());
         }
         let mut refusal = Response::new("not ready: the database is not available\n".to_owned());
@@ -64,7 +61,7 @@ impl Health {
 
     /// Takes note of how a use of the database went. It may block.
     pub(super) fn record(&self, outcome: Result<(), Error>) {
-        let is_back = outcome.is_ok() && !self.is_up.load(SeqCst);
+        let is_back = outcome.is_ok() && self.trouble.lock().is_some();
         self.note(&if is_back { self.probe() } else { outcome });
     }
 
@@ -76,15 +73,16 @@ impl Health {
         Ok(())
     }
 
-    /// An outage is logged when it begins and when it ends.
+    /// An outage is logged when it begins, when its cause changes and when it ends.
     fn note(&self, outcome: &Result<(), Error>) {
         self.metrics.set_database_up(outcome.is_ok());
-        match (self.is_up.swap(outcome.is_ok(), SeqCst), outcome) {
-            (true, Err(error)) => tracing::warn!("{error}"),
-            (false, Ok(())) => {
-                tracing::warn!("The database {} is available again.", self.app.store())
-            }
-            _ => {}
+        let (mut trouble, now) =
+            (self.trouble.lock(), outcome.as_ref().err().map(Error::to_string));
+        match &now {
+            _ if now == *trouble => {}
+            Some(cause) => tracing::warn!("{cause}"),
+            None => tracing::warn!("The database {} is available again.", self.app.store()),
         }
+        *trouble = now;
     }
 }

@@ -39,11 +39,11 @@ impl Verifier for SignIn {
             let (subject, email) = (claims.subject(), claims.verified_email());
             let owner = store.account_owner(&issuer, subject, email)?;
             if owner.is_none() {
-                tracing::info!(
-                    subject,
-                    verified_email = email,
-                    "refused an account that is no member's"
-                );
+                let why = match email {
+                    None => "its token has no `email`, or `email_verified` is not true",
+                    Some(_) => "its address is no member's, or that member has another account; see `member unpin`",
+                };
+                tracing::info!(subject, email, why, "refused an account");
             }
             Ok(owner)
         });

@@ -79,6 +79,9 @@ fn no_message_shows_a_password() {
         format!("move {url}"),
         format!("serve --http {url}"),
         url.to_owned(),
+        format!("--venue {url} check"),
+        "--db x.db member remove rsv_hunter2".to_owned(),
+        "--db me:hunter2@db/rooms check".to_owned(),
         "--db password=hunter2 check".to_owned(),
         "--help".to_owned(),
     ] {

@@ -42,6 +42,7 @@ CREATE TABLE members (
     removed_at BIGINT,
     issuer     TEXT COLLATE "C",
     subject    TEXT COLLATE "C",
+    former_subject TEXT COLLATE "C",
     UNIQUE (issuer, subject)
 );
 

@@ -37,6 +37,11 @@ impl Address {
             login.split_once(':').map_or((login, None), |(user, it)| (user, Some(it)));
         let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
 
+        // After these slips a password would pass for part of a name, and be shown with it.
+        if path.contains('=') || hosts.contains('=') || decode(user).contains([':', ';']) {
+            return Err(unreadable("options follow a ?, and a password follows a :"));
+        }
+
         // The client library knows neither libpq's checking modes nor its root certificate.
         let (mut mode, mut roots, mut shown, mut passed_on) = (None, None, Vec::new(), Vec::new());
         for option in query.split('&').filter(|it| !it.is_empty()) {

@@ -130,7 +130,7 @@ fn explain(error: tokio_postgres::Error) -> Error {
             unreachable(&why)
         } else {
             failure(format!(
-                "cannot be used ({why}). Check the URL, and its sslmode and sslrootcert."
+                "cannot be used ({why}). Check the URL, its sslmode and sslrootcert, and PGPASSWORD."
             ))
         };
     };

@@ -1,6 +1,8 @@
 -- The OAuth account that a member first signed in with.
 ALTER TABLE members ADD COLUMN issuer TEXT;
 ALTER TABLE members ADD COLUMN subject TEXT;
+-- The account that an operator has unpinned, which must not pin itself again.
+ALTER TABLE members ADD COLUMN former_subject TEXT;
 CREATE UNIQUE INDEX members_by_subject ON members (issuer, subject);
 
 CREATE TABLE tokens (
