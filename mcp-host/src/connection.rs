@@ -204,7 +204,7 @@ impl Connection {
     /// Takes a frame from the server. One that is no message is passed over: servers do print banners.
     pub(crate) fn receive(self: &Arc<Self>, frame: &[u8]) {
         self.tap(Direction::Received, frame);
-        match Frame::parse(frame, MOST_NESTING) {
+        match Frame::parse(frame, MOST_NESTING, usize::MAX) {
             Ok(Frame::Message(message)) => self.sort(message),
             Ok(Frame::Batch(items)) => {
                 items

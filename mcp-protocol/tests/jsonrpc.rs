@@ -7,7 +7,7 @@ use mcp_protocol::{
 };
 
 fn describe(frame: &[u8]) -> String {
-    match Frame::parse(frame, 8) {
+    match Frame::parse(frame, 8, 100) {
         Ok(Frame::Batch(items)) => format!("batch of {}", items.len()),
         Ok(Frame::Message(Message::Request(r))) => {
             format!("request {} {} {}", r.id, r.method, serde_json::to_string(&r.params).unwrap())

@@ -26,6 +26,7 @@ mod bearer;
 mod body;
 mod builder;
 mod callers;
+mod crowd;
 mod endpoint;
 mod exchange;
 mod guard;

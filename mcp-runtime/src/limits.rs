@@ -9,6 +9,8 @@ use std::time::Duration;
 pub struct Limits {
     /// The longest line or body, in bytes.
     pub frame_bytes: usize,
+    /// The most values in one frame: items of arrays and members of objects. Parsed, each takes 100 bytes or so.
+    pub frame_values: usize,
     /// How deep arrays and objects may nest.
     pub nesting: usize,
     /// Requests running at once. A large request counts once more for every 256 KiB.
@@ -38,7 +40,7 @@ pub struct Limits {
     pub sessions: usize,
     /// Over HTTP: how long a session is kept with no request and no stream.
     pub session_idle_timeout: Duration,
-    /// Over HTTP: connections open at once.
+    /// Over HTTP: connections open at once. At the limit, those that have been idle for longest make room.
     pub connections: usize,
     /// Over HTTP: how long a client may take to send its headers or its body, or stall in reading.
     pub client_timeout: Duration,
@@ -48,6 +50,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             frame_bytes: 16 << 20,
+            frame_values: 250_000,
             nesting: 64,
             requests_in_flight: 1024,
             requests_per_minute: 600,

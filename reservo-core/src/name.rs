@@ -8,6 +8,10 @@ use crate::{Error, error::Said};
 
 /// The form in which names are compared: ` ÁTICO ` becomes `atico`.
 pub(crate) fn fold(name: &str) -> String {
+    // No name is nearly so long, so there is nothing that folding could make it match.
+    if name.len() > 4096 {
+        return name[..name.floor_char_boundary(4096)].to_owned();
+    }
     // Marks outside this block are letters' own parts, as in Devanagari or Japanese, and tell names apart.
     let is_accent = |c: &char| is_combining_mark(*c) && ('\u{300}'..='\u{36f}').contains(c);
     let words = name.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -1,5 +1,6 @@
 //! The outside referees. Each needs something beyond Rust, and fails if that is missing.
 
+pub(crate) mod bench;
 pub(crate) mod conformance;
 pub(crate) mod interop;
 pub(crate) mod outside;

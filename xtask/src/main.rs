@@ -55,6 +55,13 @@ enum Task {
     Conformance,
     /// Run Reservo on PostgreSQL, and as two replicas behind nginx (needs both, and openssl)
     Deployment,
+    /// Measure reservo beside rmcp, the Python SDK and a bare loop (needs Linux and Python 3.10)
+    Bench {
+        /// Only this part
+        part: Option<checks::bench::Part>,
+    },
+    /// Abuse reservo in every way that a client can, under a cap on memory and time (needs Linux)
+    Stress,
     /// Build on the project from outside, in a scratch copy (needs git and Python 3.10)
     Outside,
 }
@@ -80,6 +87,8 @@ async fn run(task: Task) -> Result<()> {
         Task::Deployment => {
             cargo::run(cargo::command().args(["test", "--workspace", "--test=deployment"]))
         }
+        Task::Bench { part } => checks::bench::bench(part),
+        Task::Stress => checks::bench::stress(),
         Task::Outside => checks::outside::run(),
         Task::Interop => checks::interop::run(),
         Task::Conformance => checks::conformance::run(),

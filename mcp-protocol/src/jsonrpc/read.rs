@@ -62,28 +62,29 @@ pub struct Malformed {
 }
 
 impl<'a> Frame<'a> {
-    /// Reads a frame whose arrays and objects nest at most `max_depth` deep.
-    pub fn parse(bytes: &'a [u8], max_depth: usize) -> Result<Self, Malformed> {
+    /// Reads a frame that has at most `max_values` values, in arrays and objects at most `max_depth` deep.
+    pub fn parse(bytes: &'a [u8], max_depth: usize, max_values: usize) -> Result<Self, Malformed> {
         let text = str::from_utf8(bytes).map_err(|_| not_json("it is not UTF-8"))?;
         let text = text.trim_start_matches('\u{feff}').trim_ascii_start();
-        let frame = if text.starts_with('[') {
-            Self::Batch(serde_json::from_str(text).map_err(not_json)?)
-        } else {
-            Self::Message(Message::parse(text)?)
-        };
-        // Skipping over raw JSON takes no stack, so depth can be checked last, when the id is known.
-        if nests_deeper(bytes, max_depth) {
-            let id = match frame {
-                Self::Message(Message::Request(request)) => Some(request.id),
-                _ => None,
-            };
-            return Err(invalid(
-                id,
-                &format!("it nests deeper than the limit of {max_depth} levels"),
-            ));
+        if let Some(why) = excess(bytes, max_depth, max_values) {
+            // Skipping over raw JSON takes no stack, and keeps nothing.
+            let id = serde_json::from_str::<OnlyId>(text)
+                .ok()
+                .filter(|it| it.method.is_some() && text.starts_with('{'));
+            return Err(invalid(id.map(|it| it.id), &why));
         }
-        Ok(frame)
+        if text.starts_with('[') {
+            serde_json::from_str(text).map(Self::Batch).map_err(not_json)
+        } else {
+            Message::parse(text).map(Self::Message)
+        }
     }
+}
+
+#[derive(Deserialize)]
+struct OnlyId {
+    id: RequestId,
+    method: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -174,21 +175,32 @@ fn invalid(id: Option<RequestId>, why: &str) -> Malformed {
     }
 }
 
-fn nests_deeper(json: &[u8], limit: usize) -> bool {
-    // Counting brackets vectorises, and clears nearly every frame.
-    if json.iter().filter(|byte| matches!(byte, b'[' | b'{')).count() <= limit {
-        return false;
+/// Which limit `json` is past. A parsed value takes many times its bytes, so their number has one too.
+fn excess(json: &[u8], max_depth: usize, max_values: usize) -> Option<String> {
+    // Counting brackets vectorises, and clears nearly every frame. `[` and `{` differ in one bit.
+    let brackets = |chunk: &[u8]| {
+        usize::from(chunk.iter().map(|byte| u8::from(byte | 0x20 == b'{')).sum::<u8>())
+    };
+    if json.len() <= max_values && json.chunks(128).map(brackets).sum::<usize>() <= max_depth {
+        return None;
     }
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
-    json.iter().any(|byte| {
+    let (mut depth, mut values, mut in_string, mut escaped) = (0_usize, 0, false, false);
+    for byte in json {
         match byte {
             _ if escaped => escaped = false,
             b'\\' => escaped = true,
             b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            _ if in_string => {}
+            b'[' | b'{' => (depth, values) = (depth + 1, values + 1),
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b',' => values += 1,
             _ => {}
         }
-        depth > limit
-    })
+        if depth > max_depth {
+            return Some(format!("it nests deeper than the limit of {max_depth} levels"));
+        } else if values > max_values {
+            return Some(format!("it has more than the limit of {max_values} values"));
+        }
+    }
+    None
 }

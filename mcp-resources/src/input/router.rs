@@ -1,44 +1,83 @@
 //! Which templates could fit a URI, without trying them all.
+//!
+//! A template is filed under the text that it starts with, and under one later piece of its fixed text: its
+//! mark. A URI is tried only against templates whose start and mark it has.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet, HashMap},
+};
 
 use super::template::Template;
 
-/// Templates by the text that they start with.
 #[derive(Debug, Default)]
 pub(crate) struct Router {
-    /// Under each prefix, its templates with their amount of fixed text, most first.
-    by_prefix: HashMap<String, Vec<(usize, String)>>,
-    prefix_lengths: BTreeSet<usize>,
+    by_prefix: Index<Index<Vec<Route>>>,
+    /// Each template's prefix and mark.
+    filed: HashMap<String, (String, String)>,
+    added: u64,
+}
+
+/// The most fixed text comes first, and then the order of adding.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Route(Reverse<usize>, u64, String);
+
+/// Values under texts, found by what another text starts with.
+#[derive(Debug, Default)]
+struct Index<T> {
+    values: HashMap<String, T>,
+    lengths: BTreeSet<usize>,
 }
 
 impl Router {
     pub(crate) fn add(&mut self, key: &str, template: &Template) {
-        self.prefix_lengths.insert(template.prefix.len());
-        let siblings = self.by_prefix.entry(template.prefix.clone()).or_default();
-        if siblings.iter().all(|(_, known)| known != key) {
-            let place = siblings.partition_point(|(fixed_len, _)| *fixed_len >= template.fixed_len);
-            siblings.insert(place, (template.fixed_len, key.to_owned()));
+        if self.filed.contains_key(key) {
+            return;
         }
+        let by_mark = self.by_prefix.entry(&template.prefix);
+        let rarest =
+            template.later_texts.iter().min_by_key(|it| by_mark.values.get(*it).map(Vec::len));
+        let mark = rarest.cloned().unwrap_or_default();
+        self.added += 1;
+        by_mark.entry(&mark).push(Route(Reverse(template.fixed_len()), self.added, key.to_owned()));
+        self.filed.insert(key.to_owned(), (template.prefix.clone(), mark));
     }
 
     pub(crate) fn remove(&mut self, key: &str) {
-        let prefix = super::uri::normalize(key.split('{').next().unwrap_or_default());
-        if let Some(siblings) = self.by_prefix.get_mut(&*prefix) {
-            siblings.retain(|(_, known)| known != key);
-            if siblings.is_empty() {
-                self.by_prefix.remove(&*prefix);
-            }
+        let Some((prefix, mark)) = self.filed.remove(key) else { return };
+        let by_mark = self.by_prefix.entry(&prefix);
+        by_mark.entry(&mark).retain(|Route(.., known)| known != key);
+        if by_mark.entry(&mark).is_empty() {
+            by_mark.values.remove(&mark);
+        }
+        if by_mark.values.is_empty() {
+            self.by_prefix.values.remove(&prefix);
         }
     }
 
-    /// The templates that `uri` starts like, the most specific first.
+    /// The templates that may fit `uri`: the longest prefix first, and under it the most specific.
     pub(crate) fn candidates<'a>(&'a self, uri: &'a str) -> impl Iterator<Item = &'a str> {
-        let prefixes =
-            self.prefix_lengths.range(..=uri.len()).rev().filter_map(|len| uri.get(..*len));
-        prefixes
-            .filter_map(|prefix| self.by_prefix.get(prefix))
-            .flatten()
-            .map(|(_, key)| key.as_str())
+        self.by_prefix.starting(uri).flat_map(|(prefix, by_mark)| {
+            let rest = &uri[prefix.len()..];
+            let tails = (0..=rest.len()).filter_map(|at| rest.get(at..));
+            let marks: BTreeMap<_, _> = tails.flat_map(|tail| by_mark.starting(tail)).collect();
+            let mut routes: Vec<&Route> = marks.into_values().flatten().collect();
+            routes.sort_unstable();
+            routes.into_iter().map(|Route(.., key)| key.as_str())
+        })
+    }
+}
+
+impl<T: Default> Index<T> {
+    fn entry(&mut self, text: &str) -> &mut T {
+        self.lengths.insert(text.len());
+        self.values.entry(text.to_owned()).or_default()
+    }
+
+    /// The entries that `text` starts with, the longest first.
+    fn starting<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (&'a str, &'a T)> {
+        let starts =
+            self.lengths.range(..=text.len()).rev().filter_map(|length| text.get(..*length));
+        starts.filter_map(|start| Some((start, self.values.get(start)?)))
     }
 }

@@ -13,8 +13,8 @@ use super::uri;
 pub(crate) struct Template {
     /// The text before the first variable.
     pub(super) prefix: String,
-    /// How much of it is fixed text. Of two templates that fit, the one with more wins.
-    pub(super) fixed_len: usize,
+    /// The fixed text after each variable that has some.
+    pub(super) later_texts: Vec<String>,
     pattern: Regex,
     /// One for each capture group of `pattern`.
     groups: Vec<Group>,
@@ -39,7 +39,7 @@ impl Template {
     pub(super) fn parse(text: &str) -> Result<Self, BuildError> {
         let mut pieces = text.split('{');
         let prefix = literal(pieces.next().unwrap_or_default())?;
-        let (mut pattern, mut fixed_len) = (format!("^{}", escape(&prefix)), prefix.len());
+        let (mut pattern, mut later_texts) = (format!("^{}", escape(&prefix)), Vec::new());
         let (mut groups, has_query) = (Vec::new(), text.contains("{?"));
         let mut after_query = false;
         for piece in pieces {
@@ -62,11 +62,16 @@ impl Template {
             }
             after_query = matches!(operator, Some('?' | '&')) && tail.is_empty();
             let tail = literal(tail)?;
-            fixed_len += tail.len();
             pattern += &escape(&tail);
+            later_texts.extend(Some(tail).filter(|it| !it.is_empty()));
         }
         let pattern = Regex::new(&(pattern + "$")).map_err(BuildError::new)?;
-        Ok(Self { prefix, fixed_len, pattern, groups })
+        Ok(Self { prefix, later_texts, pattern, groups })
+    }
+
+    /// How much of it is fixed text. Of two templates that fit, the one with more wins.
+    pub(super) fn fixed_len(&self) -> usize {
+        self.prefix.len() + self.later_texts.iter().map(String::len).sum::<usize>()
     }
 
     pub(super) fn variables(&self) -> impl Iterator<Item = &str> {

@@ -12,10 +12,10 @@ use futures_util::{Stream, StreamExt, stream::BoxStream};
 use http::{HeaderValue, StatusCode, header};
 use http_body::{Frame, SizeHint};
 
-use super::Response;
+use super::{Response, crowd::Active};
 
 /// The body of an [`Endpoint`](super::Endpoint)'s response.
-pub struct Body(Kind);
+pub struct Body(Kind, Option<Active>);
 
 enum Kind {
     Whole(Bytes),
@@ -23,27 +23,37 @@ enum Kind {
 }
 
 impl Body {
+    fn of(kind: Kind) -> Self {
+        Self(kind, None)
+    }
+
+    /// Keeps its connection from counting as idle until it has been sent.
+    pub(super) fn holding(mut self, active: Active) -> Self {
+        self.1 = Some(active);
+        self
+    }
+
     pub(super) fn empty(status: StatusCode) -> Response {
-        let mut response = Response::new(Self(Kind::Whole(Bytes::new())));
+        let mut response = Response::new(Self::of(Kind::Whole(Bytes::new())));
         *response.status_mut() = status;
         response
     }
 
     pub(super) fn text(text: String) -> Self {
-        Self(Kind::Whole(text.into()))
+        Self::of(Kind::Whole(text.into()))
     }
 
     /// Ends a stream of events at `end`.
     #[cfg(feature = "auth")]
     pub(super) fn until(self, end: impl Future<Output = ()> + Send + 'static) -> Self {
         match self.0 {
-            Kind::Events(events) => Self(Kind::Events(events.take_until(end).boxed())),
+            Kind::Events(events) => Self::of(Kind::Events(events.take_until(end).boxed())),
             Kind::Whole(_) => self,
         }
     }
 
     pub(super) fn json(status: StatusCode, json: Vec<u8>) -> Response {
-        let mut response = Self::empty(status).map(|_| Self(Kind::Whole(json.into())));
+        let mut response = Self::empty(status).map(|_| Self::of(Kind::Whole(json.into())));
         response
             .headers_mut()
             .insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
@@ -53,7 +63,7 @@ impl Body {
     /// An event for each line in `chunks`. An empty chunk is a comment, which keeps the connection alive.
     pub(super) fn events(chunks: impl Stream<Item = Vec<u8>> + Send + 'static) -> Response {
         let mut response =
-            Response::new(Self(Kind::Events(chunks.map(|lines| events(&lines)).boxed())));
+            Response::new(Self::of(Kind::Events(chunks.map(|lines| events(&lines)).boxed())));
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("text/event-stream"));
         headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache, no-transform"));

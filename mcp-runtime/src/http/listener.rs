@@ -8,16 +8,18 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     io::AsyncWriteExt,
     net::{TcpListener, TcpStream},
-    sync::Semaphore,
-    task::JoinSet,
     time::timeout,
 };
 use tokio_io_timeout::TimeoutStream;
 
-use super::{Endpoint, Response};
+use super::{
+    Endpoint, Response,
+    crowd::{Crowd, Presence},
+};
 
 /// How long a connection that is over gets for its last bytes.
 const LINGER: Duration = Duration::from_secs(2);
+const RETRY: Duration = Duration::from_millis(100);
 
 impl Endpoint {
     /// Serves the endpoint at `/mcp` until `shutdown`, which is usually [`shutdown_signal`], and then drains.
@@ -25,25 +27,28 @@ impl Endpoint {
     /// `tracing` goes to stderr as it does for [stdio](crate::Server::serve_stdio).
     pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
         crate::transport::log_to_stderr();
-        let limits = &self.0.server.0.limits;
-        let places = Arc::new(Semaphore::new(limits.connections.min(Semaphore::MAX_PERMITS)));
-        let mut connections = JoinSet::new();
+        let (most, mut crowd) = (self.0.server.0.limits.connections.max(1), Crowd::default());
         let accept = async {
-            // At the limit, new connections wait in the system's queue.
-            while let Ok(place) = Arc::clone(&places).acquire_owned().await {
-                match listener.accept().await {
+            loop {
+                let accepted = listener.accept().await;
+                // If none is idle, this one waits here, and further ones in the system's queue.
+                while crowd.count() >= most {
+                    let _ = timeout(RETRY, crowd.make_room()).await;
+                }
+                match accepted {
                     Ok((stream, _)) => {
-                        let endpoint = self.clone();
-                        connections
-                            .spawn(async move { (endpoint.connection(stream).await, drop(place)) });
+                        crowd.spawn(|presence| self.clone().connection(stream, presence))
                     }
-                    // Most likely there are no file descriptors left, until some connection ends.
+                    Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
+                    // Most likely there are no file descriptors left.
                     Err(error) => {
                         tracing::warn!(%error, "cannot accept a connection");
-                        tokio::time::sleep(Duration::from_millis(100)).await;
+                        let _ = tokio::join!(
+                            timeout(RETRY, crowd.make_room()),
+                            tokio::time::sleep(RETRY)
+                        );
                     }
                 }
-                while connections.try_join_next().is_some() {}
             }
         };
         tokio::select! {
@@ -53,10 +58,10 @@ impl Endpoint {
         drop(listener);
         self.drain().await;
         // The last answers may still be on their way out.
-        let _ = timeout(LINGER, async { while connections.join_next().await.is_some() {} }).await;
+        let _ = timeout(LINGER, crowd.all_ended()).await;
     }
 
-    async fn connection(&self, stream: TcpStream) {
+    async fn connection(self, stream: TcpStream, presence: Arc<Presence>) {
         let (patience, closing) = (self.0.server.0.limits.client_timeout, &self.0.gate.closing);
         // Answers are written whole; waiting to fill a packet only delays them.
         let _ = stream.set_nodelay(true);
@@ -67,7 +72,10 @@ impl Endpoint {
             let mut builder = http1::Builder::new();
             builder.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(64 << 10);
             let service = service_fn(|request| async {
-                Ok::<_, Infallible>(self.at_its_path(request).await)
+                let active = presence.begin_request();
+                Ok::<_, Infallible>(
+                    self.at_its_path(request).await.map(|body| body.holding(active)),
+                )
             });
             let mut connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), service));
             if closing.run_until_cancelled(&mut connection).await.is_none() {

@@ -29,7 +29,7 @@ pub(super) async fn handle(
     media::check_content_type(sent)?;
     let allowance = shared.allowance(&identity);
     let upload = intake::read(shared, &allowance, sent, body).await?;
-    let frame = Frame::parse(&upload.bytes, limits.nesting);
+    let frame = Frame::parse(&upload.bytes, limits.nesting, limits.frame_values);
 
     let named = named_version(sent);
     let is_initialize =

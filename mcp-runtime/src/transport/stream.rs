@@ -94,9 +94,8 @@ async fn read_requests(link: &Arc<Link>, input: impl AsyncRead + Unpin) -> io::R
     while lines.fill().await? {
         while let Some(line) = lines.next() {
             let frame = match line {
-                Line::Whole(bytes) => {
-                    Frame::parse(bytes, limits.nesting).map(|it| (it, bytes.len()))
-                }
+                Line::Whole(bytes) => Frame::parse(bytes, limits.nesting, limits.frame_values)
+                    .map(|it| (it, bytes.len())),
                 Line::TooLong => Err(too_long(limits.frame_bytes)),
             };
             let started = match frame {

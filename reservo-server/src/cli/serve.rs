@@ -66,6 +66,14 @@ async fn http(
     address: SocketAddr,
     options: &Options,
 ) -> Result<()> {
+    // The usual soft limit of 1024 open files is far below the limit of connections.
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
+        let most = getrlimit(Nofile).maximum;
+        // macOS refuses an unlimited one.
+        let _ = setrlimit(Nofile, Rlimit { current: most.or(Some(10_240)), maximum: most });
+    }
     let listener = TcpListener::bind(address).await.with_context(|| {
         format!("cannot listen on {address} (try another port, or 0 for any free one)")
     })?;
