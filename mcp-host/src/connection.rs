@@ -17,7 +17,7 @@ use mcp_protocol::{
     subscriptions::Keyed,
 };
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::{broadcast, oneshot};
 
@@ -209,7 +209,7 @@ impl Connection {
             Ok(Frame::Batch(items)) => {
                 items
                     .iter()
-                    .filter_map(|item| Message::parse(item.get()).ok())
+                    .filter_map(|item| Message::of_batch(*item).ok())
                     .for_each(|it| self.sort(it));
             }
             Err(malformed) => tracing::warn!(error = %malformed.error, "passed over a frame"),
@@ -225,10 +225,11 @@ impl Connection {
                 };
                 let outcome = response.outcome.map_err(Error::Server);
                 // Its future may just have been dropped.
-                let _ = waiting.send(outcome.and_then(|raw| Ok(Value::deserialize(raw)?)));
+                let _ = waiting.send(outcome.and_then(|raw| Ok(raw.decode()?)));
             }
             Message::Notification { method, params } => {
-                let notice = Notice::new(method.into_owned(), params.decode().unwrap_or_default());
+                let notice =
+                    Notice::new(method.into_owned(), params.raw().decode().unwrap_or_default());
                 if let Some(cancelled) = notice.decode::<Cancelled>() {
                     self.questions.withdraw(&cancelled.request_id);
                 }

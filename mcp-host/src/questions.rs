@@ -203,8 +203,9 @@ impl Connection {
             return tracing::warn!(method = %request.method, "passed over a request from the server");
         }
         let is_ping = request.method == Ping::NAME;
-        let question =
-            serde_json::from_value(json!({ "method": request.method, "params": request.params }));
+        let question = serde_json::from_value(
+            json!({ "method": request.method, "params": request.params.raw().decode::<Value>().unwrap_or_default() }),
+        );
         let (connection, id) = (Arc::clone(self), request.id.clone());
         let task = tokio::spawn(async move {
             let outcome = match question {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use mcp_protocol::jsonrpc::Raw;
 use mcp_protocol::{
     completion::CompleteParams,
     prompts::{ListPrompts, PromptInfo},
 };
 use mcp_runtime::{BuildError, Context, Error, Identity, Listed, Work};
-use serde_json::value::RawValue;
 
 use crate::{
     Prompt,
@@ -32,7 +32,7 @@ impl Entry {
         Ok(Self { info, input, prompt: Box::new(Arc::new(prompt)) })
     }
 
-    pub(crate) fn get(self: Arc<Self>, arguments: Option<&RawValue>, cx: Context) -> Work {
+    pub(crate) fn get(self: Arc<Self>, arguments: Option<Raw<'_>>, cx: Context) -> Work {
         self.prompt.get(Arc::clone(&self), arguments, cx)
     }
 
@@ -65,14 +65,14 @@ impl Listed for Entry {
 
 #[async_trait]
 trait Erased: Send + Sync {
-    fn get(&self, entry: Arc<Entry>, arguments: Option<&RawValue>, cx: Context) -> Work;
+    fn get(&self, entry: Arc<Entry>, arguments: Option<Raw<'_>>, cx: Context) -> Work;
     async fn complete(&self, typing: CompleteParams, cx: Context) -> Result<Vec<String>, Error>;
     fn allows(&self, identity: &Identity) -> bool;
 }
 
 #[async_trait]
 impl<P: Prompt> Erased for Arc<P> {
-    fn get(&self, entry: Arc<Entry>, arguments: Option<&RawValue>, cx: Context) -> Work {
+    fn get(&self, entry: Arc<Entry>, arguments: Option<Raw<'_>>, cx: Context) -> Work {
         let (prompt, args) = (Arc::clone(self), entry.input.decode(arguments));
         Box::pin(async move {
             let result = P::get(&prompt, args?, cx).await?.into_result();

@@ -1,9 +1,10 @@
 //! What goes into a prompt: a flat list of texts, with no types, because a person types them.
 
+use mcp_protocol::jsonrpc::Raw;
 use mcp_protocol::{JsonObject, prompts::PromptArgument};
 use mcp_runtime::{BuildError, Error, Quoted, schema::Schema};
-use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, value::RawValue};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::Prompt;
 
@@ -29,7 +30,7 @@ impl Input {
 
     pub(crate) fn decode<A: DeserializeOwned>(
         &self,
-        arguments: Option<&RawValue>,
+        arguments: Option<Raw<'_>>,
     ) -> Result<A, Error> {
         let mut texts = JsonObject::new();
         for (name, value) in arguments.map_or_else(|| Ok(JsonObject::new()), object)? {
@@ -94,9 +95,9 @@ fn derive<P: Prompt>() -> Result<Vec<PromptArgument>, BuildError> {
 }
 
 /// The arguments, also if the host sent their object as a string.
-fn object(arguments: &RawValue) -> Result<JsonObject, Error> {
-    let quoted = || serde_json::from_str(&String::deserialize(arguments)?);
-    JsonObject::deserialize(arguments).or_else(|_| quoted()).map_err(|_: serde_json::Error| {
+fn object(arguments: Raw<'_>) -> Result<JsonObject, Error> {
+    let quoted = || serde_json::from_str(&arguments.decode::<String>()?);
+    arguments.decode().or_else(|_| quoted()).map_err(|_: serde_json::Error| {
         Error::invalid_argument("`arguments` must be an object of texts.")
     })
 }

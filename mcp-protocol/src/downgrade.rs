@@ -2,7 +2,7 @@
 //!
 //! A value is built once, for the newest revision, and passes through this file on its way to the wire.
 
-use serde_json::{Value, value::RawValue};
+use serde_json::Value;
 
 use crate::{
     Annotations, Capabilities, Content, Empty, Feature, JsonObject, Method, Revision, Text,
@@ -146,7 +146,7 @@ fn no_audio(mime_type: &str) -> String {
 
 // Tools
 
-fn allows_output(revision: Revision, is_object: bool) -> bool {
+pub(crate) fn allows_output(revision: Revision, is_object: bool) -> bool {
     revision.has(if is_object { Feature::StructuredOutput } else { Feature::AnyStructuredOutput })
 }
 
@@ -166,18 +166,10 @@ impl Downgrade for ToolInfo {
     }
 }
 
-impl Downgrade for CallToolResult<Value> {
+impl Downgrade for CallToolResult {
     fn downgrade(&mut self, revision: Revision) {
         self.content.downgrade(revision);
         self.structured_content.take_if(|data| !allows_output(revision, data.is_object()));
-    }
-}
-
-impl Downgrade for CallToolResult<Box<RawValue>> {
-    fn downgrade(&mut self, revision: Revision) {
-        self.content.downgrade(revision);
-        self.structured_content
-            .take_if(|data| !allows_output(revision, data.get().starts_with('{')));
     }
 }
 

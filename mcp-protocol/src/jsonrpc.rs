@@ -4,12 +4,13 @@
 //! whoever knows its type.
 
 mod error;
-pub(crate) mod fields;
+mod fields;
 mod id;
 mod read;
+mod scan;
 pub mod write;
 
 pub use error::{ErrorObject, code};
-pub use fields::Fields;
+pub use fields::{Fields, Raw};
 pub use id::RequestId;
 pub use read::{Frame, Malformed, Message, Request, Response};

@@ -21,6 +21,7 @@ mod cache;
 mod capabilities;
 mod content;
 mod downgrade;
+mod encode;
 mod icon;
 mod method;
 mod revision;
@@ -29,6 +30,7 @@ pub use cache::{CacheHint, CacheScope};
 pub use capabilities::Capabilities;
 pub use content::{Annotations, Content, EmbeddedResource, Media, Role, Text};
 pub use downgrade::{Downgrade, not_found_code};
+pub use encode::{Encode, Encoded};
 pub use icon::{Icon, Theme};
 pub use method::{
     Application, Decider, Empty, ListMethod, Method, Model, Notification, PageParams, Plumbing,

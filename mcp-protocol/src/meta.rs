@@ -3,7 +3,7 @@
 //! They are types of their own, decoded from the same object as the method's type. That keeps them out of
 //! every primitive, and `#[serde(flatten)]` off the path of incoming messages.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use serde::{
     Deserialize, Deserializer, Serialize,
@@ -12,9 +12,7 @@ use serde::{
 use serde_with::skip_serializing_none;
 
 use crate::{
-    CacheScope, Capabilities, JsonObject,
-    jsonrpc::{RequestId, fields::Key},
-    lifecycle::Implementation,
+    CacheScope, Capabilities, JsonObject, jsonrpc::RequestId, lifecycle::Implementation,
     reporting::LogLevel,
 };
 
@@ -63,6 +61,11 @@ impl<'de> Deserialize<'de> for RequestMeta {
 }
 
 struct MetaVisitor;
+
+/// A string that is borrowed unless it holds an escape. A bare `Cow<str>` always copies.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl<'de> Visitor<'de> for MetaVisitor {
     type Value = RequestMeta;

@@ -5,7 +5,7 @@ use serde_json::Value;
 use serde_with::skip_serializing_none;
 
 use crate::{
-    Content, Empty, Icon, JsonObject, ListMethod, Method, Model, Notification, PageParams,
+    Content, Empty, Encoded, Icon, JsonObject, ListMethod, Method, Model, Notification, PageParams,
     subscriptions::Change,
 };
 
@@ -170,16 +170,16 @@ impl CallToolParams {
     setters!(arguments: Value);
 }
 
-/// What a tool returns. `S` lets a server hold structured content that it has already encoded.
+/// What a tool returns.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct CallToolResult<S = Value> {
+pub struct CallToolResult {
     /// The result as the model reads it.
     pub content: Vec<Content>,
     /// The result as a program reads it.
-    pub structured_content: Option<S>,
+    pub structured_content: Option<Value>,
     /// Whether the tool failed. That is still a result, so that the model reads why and tries again.
     pub is_error: Option<bool>,
     /// Data for extensions.
@@ -187,7 +187,7 @@ pub struct CallToolResult<S = Value> {
     pub meta: Option<JsonObject>,
 }
 
-impl<S> CallToolResult<S> {
+impl CallToolResult {
     /// A success.
     pub fn new(content: Vec<Content>) -> Self {
         Self { content, structured_content: None, is_error: None, meta: None }
@@ -198,7 +198,7 @@ impl<S> CallToolResult<S> {
         Self { is_error: Some(true), ..Self::new(vec![Content::text(message)]) }
     }
 
-    setters!(structured_content: S, meta: JsonObject);
+    setters!(structured_content: Value, meta: JsonObject);
 
     /// Whether the tool failed.
     pub fn failed(&self) -> bool {
@@ -209,11 +209,13 @@ impl<S> CallToolResult<S> {
     pub fn text(&self) -> String {
         self.content.iter().filter_map(Content::as_text).collect::<Vec<_>>().join("\n")
     }
-}
 
-impl CallToolResult {
     /// The structured result, read from its mirror in the text on revisions that have no other.
     pub fn data(&self) -> Option<Value> {
         self.structured_content.clone().or_else(|| serde_json::from_str(&self.text()).ok())
     }
 }
+
+/// A [`CallToolResult`] that is one JSON value, both as `structuredContent` and as text. It is encoded once.
+#[derive(Debug, Clone)]
+pub struct StructuredResult(pub Encoded);

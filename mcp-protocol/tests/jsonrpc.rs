@@ -10,7 +10,7 @@ fn describe(frame: &[u8]) -> String {
     match Frame::parse(frame, 8, 100) {
         Ok(Frame::Batch(items)) => format!("batch of {}", items.len()),
         Ok(Frame::Message(Message::Request(r))) => {
-            format!("request {} {} {}", r.id, r.method, serde_json::to_string(&r.params).unwrap())
+            format!("request {} {} {}", r.id, r.method, r.params.raw().json())
         }
         Ok(Frame::Message(Message::Notification { method, .. })) => {
             format!("notification {method}")
@@ -55,7 +55,10 @@ fn a_malformed_request_keeps_its_id_when_it_has_one() {
     check(r#"{"jsonrpc":"2.0","id":1,"method":"m","method":"n"}"#, "-32600 id=1");
     check(r#"{"jsonrpc":"2.0","id":1,"method":"m","params":[1]}"#, "-32602 id=1");
     assert_eq!(describe(b"{\"a\":\"\xff\"}"), "-32700 id=none");
-    assert!(Message::parse(r#"["2.0",1,"m",{},null,null]"#).is_err());
+    let Ok(Frame::Batch(items)) = Frame::parse(br#"[["2.0",1,"m",{},null,null]]"#, 8, 100) else {
+        panic!()
+    };
+    assert!(Message::of_batch(items[0]).is_err());
 }
 
 #[test]
@@ -86,4 +89,48 @@ fn an_error_with_no_id_has_null_on_the_three_oldest_revisions_only() {
         Revision::ALL.iter().map(has_id).collect::<Vec<_>>(),
         [true, true, true, false, false]
     );
+}
+
+#[test]
+fn the_number_of_values_is_limited_wherever_the_id_stands() {
+    let with = |count: usize| {
+        format!(
+            r#"{{"jsonrpc":"2.0","method":"m","params":{{"x":[{}0]}},"id":1}}"#,
+            "0,".repeat(count - 6)
+        )
+    };
+    assert!(describe(with(100).as_bytes()).starts_with("request"));
+    check(&with(101), "-32600 id=1");
+}
+
+#[test]
+fn a_member_is_found_however_its_name_is_spelled() {
+    let frame = br#" { "jsonrpc" : "2.0", "\u0069d" : -1, "method":"m", "params" : { "a":1, "\u0061" : "x\ty", "b":null } } "#;
+    let Ok(Frame::Message(Message::Request(request))) = Frame::parse(frame, 8, 100) else {
+        panic!()
+    };
+    let params = request.params.to_static();
+    assert_eq!(
+        (request.id.to_string(), params.text("a").unwrap(), params.get("b")),
+        ("-1".into(), "x\ty".into(), None)
+    );
+}
+
+/// Every one-byte change to a text that has each kind of token.
+#[test]
+fn it_takes_for_json_exactly_what_serde_does() {
+    let text = r#" {"a long name, with é":[-0.5e+10,10,0E-1,true,false,null,{},[]], "\"\\\/\b\u00e9":"\n"} "#.as_bytes();
+    for at in 0..text.len() {
+        for change in (0..128).map(|byte| vec![byte]).chain([vec![], vec![text[at]; 2]]) {
+            let changed = [&text[..at], &change, &text[at + 1..]].concat();
+            let is_json = str::from_utf8(&changed)
+                .is_ok_and(|it| serde_json::from_str::<serde::de::IgnoredAny>(it).is_ok());
+            assert_eq!(
+                !describe(&changed).starts_with("-32700"),
+                is_json,
+                "{}",
+                changed.escape_ascii()
+            );
+        }
+    }
 }

@@ -13,15 +13,15 @@ mod outbox;
 mod request;
 mod response;
 mod session;
+mod visitor;
 
 use std::sync::Arc;
 
 use mcp_protocol::{
     Feature, Method, Notification,
-    jsonrpc::{ErrorObject, Frame, Malformed, Message, code},
+    jsonrpc::{ErrorObject, Frame, Malformed, Message, Raw, code},
     lifecycle::{Cancelled, Initialize},
 };
-use serde_json::value::RawValue;
 
 #[cfg(feature = "http")]
 pub(crate) use self::era::named_revision;
@@ -34,6 +34,7 @@ pub(crate) use self::{
     outbox::Outbox,
     response::{Outgoing, Response},
     session::Session,
+    visitor::Visitor,
 };
 use crate::{Identity, Server, task::BoxFuture};
 
@@ -43,7 +44,7 @@ pub(crate) struct Link {
     pub(crate) gate: Arc<Gate>,
     pub(crate) session: Arc<Session>,
     pub(crate) identity: Identity,
-    pub(crate) allowance: Arc<Allowance>,
+    pub(crate) visitor: Arc<Visitor>,
     pub(crate) outbox: Outbox,
     pub(crate) carries: Carries,
 }
@@ -108,7 +109,7 @@ impl Link {
             Message::Request(request) => return request::start(self, request, size, headers).await,
             Message::Response(answer) => self.session.hear_answer(answer),
             Message::Notification { method, params } if method == Cancelled::NAME => {
-                if let Ok(Cancelled { request_id, reason, .. }) = params.decode() {
+                if let Ok(Cancelled { request_id, reason, .. }) = params.raw().decode() {
                     tracing::debug!(id = %request_id, reason, "cancelled");
                     if self.session.cancel(&request_id) {
                         self.gate.expect_a_slot();
@@ -122,7 +123,7 @@ impl Link {
 
     async fn batch(
         self: &Arc<Self>,
-        items: Vec<&RawValue>,
+        items: Vec<Raw<'_>>,
         headers: Option<&dyn Headers>,
     ) -> Started<Outgoing> {
         let invalid = |id, why: &str| {
@@ -142,12 +143,12 @@ impl Link {
 
         let (mut responses, mut pending) = (Vec::new(), tokio::task::JoinSet::new());
         for item in items {
-            match Message::parse(item.get()) {
+            match Message::of_batch(item) {
                 Err(malformed) => responses.push(self.refuse(malformed)),
                 Ok(Message::Request(request)) if request.method == Initialize::NAME => {
                     responses.push(invalid(Some(request.id), "`initialize` cannot be in a batch."));
                 }
-                Ok(message) => match self.message(message, item.get().len(), headers).await {
+                Ok(message) => match self.message(message, item.json().len(), headers).await {
                     Started::Silent => {}
                     Started::Done(response) => responses.push(response),
                     Started::Pending(response) => drop(pending.spawn(response)),

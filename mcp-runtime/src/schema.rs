@@ -4,20 +4,18 @@
 //! to mend what a host has garbled and to explain what is really wrong.
 
 mod describe;
+mod exact;
 mod fit;
 mod portable;
 mod written;
 
 use std::collections::HashMap;
 
-use mcp_protocol::{JsonObject, jsonrpc::Fields};
+use mcp_protocol::{Encoded, JsonObject, jsonrpc::Raw};
 use regex_lite::Regex;
 pub use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::{
-    Value,
-    value::{RawValue, to_raw_value},
-};
+use serde_json::Value;
 
 use self::fit::{Fit, Mode};
 use crate::{BuildError, Error, Quoted};
@@ -97,8 +95,8 @@ impl Schema {
     /// What the schema makes unambiguous is mended: a number or a boolean in quotes, `3.0` for an integer,
     /// an array or an object sent as a string, null for an optional argument. For the rest, the
     /// [error](crate::ErrorKind::InvalidArgument) names each argument at fault and what it takes.
-    pub fn decode<T: DeserializeOwned>(&self, arguments: Option<&RawValue>) -> Result<T, Error> {
-        let text = arguments.map_or("{}", RawValue::get);
+    pub fn decode<T: DeserializeOwned>(&self, arguments: Option<Raw<'_>>) -> Result<T, Error> {
+        let text = arguments.map_or("{}", Raw::json);
         if let Some(arguments) = self.decode_exact(text) {
             return Ok(arguments);
         }
@@ -117,17 +115,7 @@ impl Schema {
         if self.written.is_some() {
             return None;
         }
-        let fields: Fields<'_> = serde_json::from_str(text).ok()?;
-        for (name, raw) in fields.iter() {
-            let (_, is_plain) = self.properties.iter().find(|(known, _)| known == name)?;
-            if !is_plain {
-                let mut value = Value::deserialize(raw).ok()?;
-                Fit::new(self, Mode::Exact)
-                    .run(&mut value, &self.rules["properties"][name])
-                    .ok()?;
-            }
-        }
-        fields.decode().ok()
+        exact::decode(self, text)
     }
 
     pub(crate) fn fit<T: DeserializeOwned>(&self, mut value: Value) -> Result<T, String> {
@@ -144,18 +132,21 @@ impl Schema {
     }
 
     /// Encodes `output` so that it fits the schema: an optional field that is null is left out.
-    pub fn encode(&self, output: &impl Serialize) -> Result<Box<RawValue>, Error> {
-        let encoded = to_raw_value(output).map_err(Error::internal)?;
-        let text = encoded.get();
+    pub fn encode(&self, output: &impl Serialize) -> Result<Encoded, Error> {
+        let encoded = Encoded::new(output).map_err(Error::internal)?;
+        let text = encoded.json();
         // A line end can come only from raw JSON inside the output, and would break the frame.
-        if self.written.is_none() && !text.contains("null") && !text.contains(['\n', '\r']) {
+        let is_suspect = |at: usize| !text[at..].starts_with('n') || text[at..].starts_with("null");
+        if self.written.is_none()
+            && !memchr::memchr3_iter(b'n', b'\n', b'\r', text.as_bytes()).any(is_suspect)
+        {
             return Ok(encoded);
         }
         let mut value: Value = serde_json::from_str(text).map_err(Error::internal)?;
         self.check(&mut value, Mode::Output).map_err(|why| {
             Error::internal(format_args!("an output does not fit its schema: {why}"))
         })?;
-        to_raw_value(&value).map_err(Error::internal)
+        Encoded::new(&value).map_err(Error::internal)
     }
 }
 

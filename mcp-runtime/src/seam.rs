@@ -10,8 +10,8 @@ mod reply;
 mod route;
 
 pub use catalog::{Catalog, Listed};
-pub(crate) use mount::Completer;
 pub use mount::{BuildError, Mount, Primitive};
+pub(crate) use mount::{Completer, Routes};
 pub use reply::Reply;
 pub(crate) use route::Era;
 pub use route::{Mirrored, Route, Work};

@@ -1,13 +1,13 @@
 //! A server: primitives mounted side by side, ready for any transport.
 
-use std::{collections::HashMap, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use mcp_protocol::{Capabilities, Method, lifecycle::Implementation};
 use parking_lot::RwLock;
 
 use crate::{
-    BuildError, Limits, Mount, Primitive, Route, ask::StateKey, changes::MountedTopic,
-    dispatch::builtin, middleware::Middleware,
+    BuildError, Limits, Mount, Primitive, ask::StateKey, changes::MountedTopic, dispatch::builtin,
+    middleware::Middleware, seam::Routes,
 };
 
 /// An MCP server. Clones are the same server.
@@ -20,7 +20,7 @@ pub(crate) struct Parts {
     pub(crate) signature: String,
     pub(crate) instructions: Option<String>,
     pub(crate) capabilities: Capabilities,
-    pub(crate) routes: HashMap<&'static str, Arc<Route>>,
+    pub(crate) routes: Routes,
     pub(crate) topics: Vec<MountedTopic>,
     pub(crate) middleware: Vec<Box<dyn Middleware>>,
     pub(crate) limits: Limits,
@@ -85,7 +85,7 @@ impl ServerBuilder {
         self
     }
 
-    /// Adds a [scope](Route::scope) to the route of a method that some primitive mounts.
+    /// Adds a [scope](crate::Route::scope) to the route of a method that some primitive mounts.
     pub fn scope<M: Method>(mut self, _method: M, scope: &'static str) -> Self {
         self.scopes.push((M::NAME, scope));
         self

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use mcp_protocol::jsonrpc::Raw;
 use mcp_protocol::tools::{ListTools, ToolInfo};
 use mcp_runtime::{BuildError, Context, Identity, Listed, Work, schema::Schema};
-use serde_json::value::RawValue;
 
 use crate::{
     Tool,
@@ -32,7 +32,7 @@ impl Entry {
         Ok(Self { info, input, output, tool: Box::new(Arc::new(tool)) })
     }
 
-    pub(crate) fn call(self: Arc<Self>, arguments: Option<&RawValue>, cx: Context) -> Work {
+    pub(crate) fn call(self: Arc<Self>, arguments: Option<Raw<'_>>, cx: Context) -> Work {
         self.tool.call(Arc::clone(&self), arguments, cx)
     }
 }
@@ -55,17 +55,17 @@ impl Listed for Entry {
 }
 
 trait Erased: Send + Sync {
-    fn call(&self, entry: Arc<Entry>, arguments: Option<&RawValue>, cx: Context) -> Work;
+    fn call(&self, entry: Arc<Entry>, arguments: Option<Raw<'_>>, cx: Context) -> Work;
     fn allows(&self, identity: &Identity) -> bool;
 }
 
 impl<T: Tool> Erased for Arc<T> {
-    fn call(&self, entry: Arc<Entry>, arguments: Option<&RawValue>, cx: Context) -> Work {
+    fn call(&self, entry: Arc<Entry>, arguments: Option<Raw<'_>>, cx: Context) -> Work {
         let (tool, args) = (Arc::clone(self), entry.input.decode(arguments));
         Box::pin(async move {
             let outcome =
-                async { T::call(&tool, args?, cx).await?.into_result(entry.output.as_ref()) };
-            output::reply(outcome.await)
+                async { T::call(&tool, args?, cx).await?.into_reply(entry.output.as_ref()) };
+            outcome.await.or_else(output::show_to_model)
         })
     }
 

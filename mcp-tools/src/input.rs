@@ -1,9 +1,9 @@
 //! What goes into a tool: typed JSON, described by a schema, because a model writes it.
 
+use mcp_protocol::jsonrpc::Raw;
 use mcp_protocol::{JsonObject, headers::Mirror};
 use mcp_runtime::{BuildError, Error, Mirrored, schema::Schema};
-use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, value::RawValue};
+use serde::de::DeserializeOwned;
 
 use crate::Tool;
 
@@ -35,17 +35,17 @@ impl Input {
 
     pub(crate) fn decode<A: DeserializeOwned>(
         &self,
-        arguments: Option<&RawValue>,
+        arguments: Option<Raw<'_>>,
     ) -> Result<A, Error> {
         self.schema.decode(arguments)
     }
 
     /// The HTTP headers that must repeat some of `arguments`.
-    pub(crate) fn mirrored(&self, arguments: Option<&RawValue>) -> Mirrored {
+    pub(crate) fn mirrored(&self, arguments: Option<Raw<'_>>) -> Mirrored {
         if self.mirrors.is_empty() {
             return Mirrored::new();
         }
-        let arguments = arguments.and_then(|raw| Value::deserialize(raw).ok()).unwrap_or_default();
+        let arguments = arguments.and_then(|raw| raw.decode().ok()).unwrap_or_default();
         self.mirrors.iter().map(|it| (it.header().to_owned(), it.value(&arguments))).collect()
     }
 }

@@ -1,17 +1,17 @@
 //! What comes out of a tool: a result for the model, even when it fails.
 
-use mcp_protocol::{Content, tools::CallToolResult};
+use mcp_protocol::{
+    Content, Encoded,
+    tools::{CallToolResult, StructuredResult},
+};
 use mcp_runtime::{
     BuildError, Error, ErrorKind, Reply,
     schema::{JsonSchema, Schema},
 };
 use serde::Serialize;
-use serde_json::{Value, value::RawValue};
+use serde_json::Value;
 
 use self::sealed::Output;
-
-/// A result whose structured part is encoded already, once, for both of its places.
-type Encoded = CallToolResult<Box<RawValue>>;
 
 /// What a [`Tool`](crate::Tool) can return: a `String`, a [`Content`], a `Vec` of those, a [`Structured`]
 /// value, or a whole [`CallToolResult`].
@@ -35,37 +35,32 @@ impl<T: Serialize + JsonSchema + Send + 'static> ToolOutput for Structured<T> {}
 pub struct Structured<T>(pub T);
 
 pub(crate) mod sealed {
-    use super::{BuildError, Encoded, Error, Schema};
+    use super::{BuildError, Error, Reply, Schema};
 
     pub trait Output {
         fn schema() -> Option<Result<Schema, BuildError>> {
             None
         }
 
-        fn into_result(self, schema: Option<&Schema>) -> Result<Encoded, Error>;
+        fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error>;
     }
 }
 
 impl Output for String {
-    fn into_result(self, schema: Option<&Schema>) -> Result<Encoded, Error> {
-        Content::text(self).into_result(schema)
+    fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error> {
+        Content::text(self).into_reply(schema)
     }
 }
 
 impl Output for Content {
-    fn into_result(self, schema: Option<&Schema>) -> Result<Encoded, Error> {
-        vec![self].into_result(schema)
+    fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error> {
+        vec![self].into_reply(schema)
     }
 }
 
 impl Output for Vec<Content> {
-    fn into_result(self, schema: Option<&Schema>) -> Result<Encoded, Error> {
-        match schema {
-            None => Ok(Encoded::new(self)),
-            Some(_) => {
-                Err(Error::internal("a tool with an output schema returned no structured content"))
-            }
-        }
+    fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error> {
+        CallToolResult::new(self).into_reply(schema)
     }
 }
 
@@ -74,57 +69,50 @@ impl<T: Serialize + JsonSchema> Output for Structured<T> {
         Some(Schema::output::<T>())
     }
 
-    fn into_result(self, schema: Option<&Schema>) -> Result<Encoded, Error> {
-        let json = encode(&self.0, schema)?;
-        Ok(Encoded::new(vec![Content::text(json.get())]).structured_content(json))
+    fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error> {
+        encode(&self.0, schema).map(|json| Reply::new(StructuredResult(json)))
     }
 }
 
 impl Output for CallToolResult {
-    fn into_result(self, schema: Option<&Schema>) -> Result<Encoded, Error> {
-        let failed = self.failed();
-        let mut result = match self.structured_content {
+    fn into_reply(mut self, schema: Option<&Schema>) -> Result<Reply, Error> {
+        let (meta, failed) = (self.meta.take(), self.failed());
+        match self.structured_content.take() {
             // A failure is text alone: a host would check anything structured against the schema.
-            _ if failed => Encoded::new(self.content),
-            None => self.content.into_result(schema)?,
+            _ if failed => {}
+            None if schema.is_none() => {}
+            None => {
+                return Err(Error::internal(
+                    "a tool with an output schema returned no structured content",
+                ));
+            }
             Some(data) => {
-                let (mut content, json) = (self.content, encode(&data, schema)?);
-                let mut texts = content.iter().filter_map(Content::as_text);
+                let encoded = encode(&data, schema)?;
+                let mut texts = self.content.iter().filter_map(Content::as_text);
                 if !texts.any(|text| serde_json::from_str::<Value>(text).is_ok_and(|it| it == data))
                 {
-                    content.push(Content::text(json.get()));
+                    self.content.push(Content::text(encoded.json()));
                 }
-                Encoded::new(content).structured_content(json)
+                self.structured_content = Some(serde_json::from_str(encoded.json())?);
             }
-        };
-        (result.is_error, result.meta) = (self.is_error, self.meta);
-        Ok(result)
+        }
+        Ok(Reply::new(self).meta(meta).failure(failed))
     }
 }
 
-fn encode(data: &impl Serialize, schema: Option<&Schema>) -> Result<Box<RawValue>, Error> {
+fn encode(data: &impl Serialize, schema: Option<&Schema>) -> Result<Encoded, Error> {
     match schema {
         Some(schema) => schema.encode(data),
-        None => serde_json::value::to_raw_value(data).map_err(Error::internal),
+        None => Encoded::new(data).map_err(Error::internal),
     }
 }
 
 /// A host shows a protocol error to the user, if to anyone. The model sees results, so every failure that
 /// it could mend by calling again is a result.
-pub(crate) fn reply(outcome: Result<Encoded, Error>) -> Result<Reply, Error> {
+pub(crate) fn show_to_model(error: Error) -> Result<Reply, Error> {
     use ErrorKind::{CannotAsk, InputRequired, Internal, MissingScope, Protocol};
-    let mut result = match outcome {
-        Ok(result) => result,
-        Err(error)
-            if matches!(
-                error.kind(),
-                CannotAsk | InputRequired | Internal | MissingScope | Protocol
-            ) =>
-        {
-            return Err(error);
-        }
-        Err(error) => Encoded::error(error.message()),
-    };
-    let (meta, failed) = (result.meta.take(), result.failed());
-    Ok(Reply::new(result).meta(meta).failure(failed))
+    if matches!(error.kind(), CannotAsk | InputRequired | Internal | MissingScope | Protocol) {
+        return Err(error);
+    }
+    CallToolResult::error(error.message()).into_reply(None)
 }

@@ -139,7 +139,7 @@ async fn a_tool_built_at_run_time_is_announced_and_held_to_its_schemas() {
     let info = ToolInfo::new("echo", "").input_schema(object(input.clone()));
     let info = info.output_schema(object(json!({ "type": "object", "required": ["n"] })));
     let echo = from_fn(info, |args: JsonObject, _| async move {
-        Ok(CallToolResult::<Value>::new(vec!["Done.".into()])
+        Ok(CallToolResult::new(vec!["Done.".into()])
             .structured_content(args)
             .meta(object(json!({ "a": 1 }))))
     });

@@ -1,7 +1,6 @@
 //! Names that match whatever their case, accents or spacing.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{Error, error::Said};

@@ -61,7 +61,9 @@ pub struct Tier {
 
 impl Venue {
     /// The built-in venue, in the time zone `zone`.
-    pub fn sample(zone: TimeZone) -> Self {
+    ///
+    /// With no `zone`, it is in the machine's.
+    pub fn sample(zone: impl Into<Option<TimeZone>>) -> Self {
         let currency = Currency::USD;
         let room = |(name, capacity, rate): (&str, i64, i64)| Room {
             name: name.into(),

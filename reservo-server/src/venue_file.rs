@@ -6,7 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use jiff::tz::TimeZone;
 use mcp_runtime::files::{FileError, decode};
 use reservo_core::Venue;
 
@@ -32,7 +31,7 @@ impl VenueFile {
     }
 
     pub(crate) fn read(&self) -> Result<Venue, FileError> {
-        Venue::parse(&read_text(&self.0)?, TimeZone::system())
+        Venue::parse(&read_text(&self.0)?, None)
             .map_err(|mistake| FileError::new(&self.0, Some(mistake.line), mistake.message))
     }
 }

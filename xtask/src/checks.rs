@@ -2,6 +2,7 @@
 
 pub(crate) mod bench;
 pub(crate) mod conformance;
+pub(crate) mod fuzz;
 pub(crate) mod interop;
 pub(crate) mod outside;
 pub(crate) mod schema;

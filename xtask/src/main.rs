@@ -2,6 +2,7 @@
 
 mod checks;
 mod demo;
+mod hot_code;
 mod new_primitive;
 mod study;
 
@@ -62,6 +63,16 @@ enum Task {
     },
     /// Abuse reservo in every way that a client can, under a cap on memory and time (needs Linux)
     Stress,
+    /// Fuzz the parsers (needs cargo-fuzz and a C++ compiler)
+    Fuzz {
+        /// Only this one
+        target: Option<String>,
+        /// How long each runs
+        #[arg(long, default_value_t = 600)]
+        seconds: u32,
+    },
+    /// List again the functions that the linker keeps together (needs Linux and valgrind)
+    HotCode,
     /// Build on the project from outside, in a scratch copy (needs git and Python 3.10)
     Outside,
 }
@@ -89,6 +100,8 @@ async fn run(task: Task) -> Result<()> {
         }
         Task::Bench { part } => checks::bench::bench(part),
         Task::Stress => checks::bench::stress(),
+        Task::Fuzz { target, seconds } => checks::fuzz::run(target.as_deref(), seconds),
+Task::HotCode => hot_code::run().await,
         Task::Outside => checks::outside::run(),
         Task::Interop => checks::interop::run(),
         Task::Conformance => checks::conformance::run(),

@@ -8,7 +8,7 @@ use mcp_protocol::{
     completion::{Complete, CompleteParams, CompleteResult},
     elicitation::{Elicit, ElicitResult, FormField},
     input::{InputRequest, InputRequired, ListRootsResult, Root},
-    jsonrpc::{ErrorObject, Message, RequestId, write},
+    jsonrpc::{ErrorObject, Frame, Malformed, Message, RequestId, write},
     lifecycle::{Cancelled, Discover, DiscoverResult},
     meta::{RequestFields, ResultFields},
     prompts::{
@@ -159,9 +159,9 @@ fn beside<A: Serialize + DeserializeOwned, B: Serialize + DeserializeOwned>(
 
 fn message<M: Method>(example: &Value) -> Result<Value> {
     let text = example.to_string();
-    match Message::parse(&text).map_err(|malformed| malformed.error)? {
+    match parse(&text).map_err(|malformed| malformed.error)? {
         Message::Request(request) => {
-            let params = beside::<M::Params, RequestFields>(&request.params.decode()?)?;
+            let params = beside::<M::Params, RequestFields>(&request.params.raw().decode()?)?;
             Ok(json!(write::Call { id: Some(&request.id), method: M::NAME, params }))
         }
         Message::Response(response) => {
@@ -169,7 +169,7 @@ fn message<M: Method>(example: &Value) -> Result<Value> {
             Ok(match response.outcome {
                 Ok(result) => json!(write::Success {
                     id: &id,
-                    result: beside::<M::Result, ResultFields>(&json!(result))?
+                    result: beside::<M::Result, ResultFields>(&result.decode()?)?
                 }),
                 Err(error) => json!(write::Failure::new(Some(&id), &error, Revision::LATEST)),
             })
@@ -180,13 +180,11 @@ fn message<M: Method>(example: &Value) -> Result<Value> {
 
 fn notification<N: Notification>(example: &Value) -> Result<Value> {
     let text = example.to_string();
-    let Ok(Message::Notification { params, .. }) = Message::parse(&text) else {
-        bail!("no notification")
-    };
+    let Ok(Message::Notification { params, .. }) = parse(&text) else { bail!("no notification") };
     Ok(json!(write::Call {
         id: None,
         method: N::NAME,
-        params: beside::<N::Params, Meta>(&params.decode()?)?
+        params: beside::<N::Params, Meta>(&params.raw().decode()?)?
     }))
 }
 
@@ -201,5 +199,12 @@ fn same(a: &Value, b: &Value) -> bool {
             a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
         }
         _ => a == b,
+    }
+}
+
+fn parse(text: &str) -> Result<Message<'_>, Malformed> {
+    match Frame::parse(text.as_bytes(), 64, usize::MAX)? {
+        Frame::Message(message) => Ok(message),
+        Frame::Batch(items) => Message::of_batch(items[0]),
     }
 }

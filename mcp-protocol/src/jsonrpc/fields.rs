@@ -1,85 +1,96 @@
-//! A JSON object split into its members, none of them decoded yet.
+//! JSON that is known to be well formed, and is not decoded yet.
 
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, ops::Range};
 
-use serde::{
-    Deserialize, Deserializer, Serialize, Serializer,
-    de::{MapAccess, Visitor, value::MapDeserializer},
-};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
-/// The members of an object, each still raw JSON.
+use super::scan::{Name, Scanner, Stop};
+
+/// One JSON value, as it was sent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Raw<'a>(pub(super) &'a str);
+
+impl<'a> Raw<'a> {
+    /// Its JSON.
+    pub fn json(self) -> &'a str {
+        self.0
+    }
+
+    /// Decodes it as a `T`.
+    pub fn decode<T: Deserialize<'a>>(self) -> Result<T, serde_json::Error> {
+        serde_json::from_str(self.0)
+    }
+
+    /// What it says, if it is a string.
+    pub fn text(self) -> Option<Cow<'a, str>> {
+        match self.0.strip_prefix('"')?.strip_suffix('"')? {
+            plain if plain.bytes().all(|byte| byte != b'\\') => Some(Cow::Borrowed(plain)),
+            _ => self.decode().ok().map(Cow::Owned),
+        }
+    }
+
+    pub(super) fn unless_null(self) -> Option<Self> {
+        (self.0 != "null").then_some(self)
+    }
+}
+
+impl<'a> From<&'a RawValue> for Raw<'a> {
+    fn from(value: &'a RawValue) -> Self {
+        Self(value.get())
+    }
+}
+
+/// An object, split into its members.
 ///
 /// The runtime takes `_meta` from a request's parameters and a primitive takes the rest, and neither reads
 /// the other's part.
-#[derive(Debug, Clone, Default)]
-pub struct Fields<'a>(Vec<(Cow<'a, str>, Cow<'a, RawValue>)>);
+#[derive(Debug, Clone)]
+pub struct Fields<'a> {
+    json: Cow<'a, str>,
+    /// Where each name and value is in `json`.
+    members: Vec<(Name, Range<usize>)>,
+}
 
-impl Fields<'_> {
-    /// The member `name`, unless it is missing or null. Of two with one name, the last counts.
-    pub fn get(&self, name: &str) -> Option<&RawValue> {
-        self.present(name).filter(|value| value.get() != "null")
+impl<'a> Fields<'a> {
+    /// The object that comes next in `text`.
+    pub(super) fn scan(scanner: &mut Scanner<'_>, text: &'a str) -> Result<Self, Stop> {
+        let (start, mut members) = (scanner.position(), Vec::with_capacity(4));
+        scanner.object(|scanner, name| {
+            let value = scanner.value()?;
+            members.push((name.relative_to(start), value.start - start..value.end - start));
+            Ok(())
+        })?;
+        Ok(Self { json: text.get(start..scanner.position()).ok_or(Stop::Syntax)?.into(), members })
     }
 
-    pub(super) fn present(&self, name: &str) -> Option<&RawValue> {
-        self.iter().rfind(|(key, _)| *key == name).map(|(_, value)| value)
+    /// The member `name`, unless it is missing or null. Of two with one name, the last counts.
+    #[inline(always)]
+    pub fn get(&self, name: &str) -> Option<Raw<'_>> {
+        let (_, value) =
+            self.members.iter().rfind(|(it, _)| *it.read(&self.json) == *name.as_bytes())?;
+        Raw(self.json.get(value.clone())?).unless_null()
     }
 
     /// The member `name`, if it is a string.
+    #[inline]
     pub fn text(&self, name: &str) -> Option<Cow<'_, str>> {
-        Key::deserialize(self.get(name)?).ok().map(|Key(text)| text)
+        self.get(name)?.text()
     }
 
-    /// Every member, in order.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&str, &RawValue)> {
-        self.0.iter().map(|(key, value)| (&**key, &**value))
-    }
-
-    /// Decodes the object as a `T`.
-    pub fn decode<'de, T: Deserialize<'de>>(&'de self) -> Result<T, serde_json::Error> {
-        T::deserialize(MapDeserializer::new(self.iter()))
+    /// The whole object.
+    pub fn raw(&self) -> Raw<'_> {
+        Raw(&self.json)
     }
 
     /// A copy that outlives the frame.
     pub fn to_static(&self) -> Fields<'static> {
-        let own = |(key, value): (&str, &RawValue)| {
-            (Cow::Owned(key.to_owned()), Cow::Owned(value.to_owned()))
-        };
-        Fields(self.iter().map(own).collect())
+        Fields { json: Cow::Owned(self.json.as_ref().to_owned()), members: self.members.clone() }
     }
 }
 
-impl Serialize for Fields<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter())
+impl Default for Fields<'_> {
+    fn default() -> Self {
+        Self { json: Cow::Borrowed("{}"), members: Vec::new() }
     }
 }
-
-impl<'de: 'a, 'a> Deserialize<'de> for Fields<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(FieldsVisitor)
-    }
-}
-
-struct FieldsVisitor;
-
-impl<'de> Visitor<'de> for FieldsVisitor {
-    type Value = Fields<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Fields<'de>, A::Error> {
-        let mut members = Vec::new();
-        while let Some((Key(key), value)) = map.next_entry()? {
-            members.push((key, Cow::Borrowed(value)));
-        }
-        Ok(Fields(members))
-    }
-}
-
-/// A string that is borrowed unless it holds an escape. A bare `Cow<str>` always copies.
-#[derive(Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Key<'a>(#[serde(borrow)] pub(crate) Cow<'a, str>);

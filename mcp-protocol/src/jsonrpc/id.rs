@@ -17,6 +17,13 @@ pub enum RequestId {
     String(String),
 }
 
+impl RequestId {
+    pub(super) fn read(raw: super::Raw<'_>) -> Option<Self> {
+        // Most ids are small numbers, and JSON spells those as Rust does.
+        raw.json().parse::<u64>().map(Self::from).ok().or_else(|| raw.decode().ok())
+    }
+}
+
 impl From<u64> for RequestId {
     fn from(id: u64) -> Self {
         Self::Integer(id.into())

@@ -1,19 +1,24 @@
-//! From the bytes of a frame to a message, in one pass if the frame is well formed.
+//! From the bytes of a frame to a message, in one pass.
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Deserializer, de::IgnoredAny};
-use serde_json::value::RawValue;
+use serde::{Deserialize, de::IgnoredAny};
 
-use super::{ErrorObject, Fields, RequestId, code, fields::Key};
+use super::{
+    ErrorObject, Fields, Raw, RequestId, code,
+    scan::{Scanner, Stop},
+};
+
+/// serde decodes nothing deeper, and the scanner's stack stays small.
+const DEEPEST: usize = 128;
 
 /// One line of stdio, or one HTTP body.
 #[derive(Debug)]
 pub enum Frame<'a> {
     /// A single message.
     Message(Message<'a>),
-    /// A batch. Each item is for [`Message::parse`], since one may be malformed while the rest are not.
-    Batch(Vec<&'a RawValue>),
+    /// A batch. Each item is for [`Message::of_batch`], since one may be malformed while the rest are not.
+    Batch(Vec<Raw<'a>>),
 }
 
 /// One JSON-RPC message.
@@ -49,7 +54,7 @@ pub struct Response<'a> {
     /// The request's id, if the other side could read it.
     pub id: Option<RequestId>,
     /// The result or the error.
-    pub outcome: Result<&'a RawValue, ErrorObject>,
+    pub outcome: Result<Raw<'a>, ErrorObject>,
 }
 
 /// Why a frame is no message.
@@ -65,102 +70,131 @@ impl<'a> Frame<'a> {
     /// Reads a frame that has at most `max_values` values, in arrays and objects at most `max_depth` deep.
     pub fn parse(bytes: &'a [u8], max_depth: usize, max_values: usize) -> Result<Self, Malformed> {
         let text = str::from_utf8(bytes).map_err(|_| not_json("it is not UTF-8"))?;
-        let text = text.trim_start_matches('\u{feff}').trim_ascii_start();
-        if let Some(why) = excess(bytes, max_depth, max_values) {
-            // Skipping over raw JSON takes no stack, and keeps nothing.
-            let id = serde_json::from_str::<OnlyId>(text)
-                .ok()
-                .filter(|it| it.method.is_some() && text.starts_with('{'));
-            return Err(invalid(id.map(|it| it.id), &why));
-        }
-        if text.starts_with('[') {
-            serde_json::from_str(text).map(Self::Batch).map_err(not_json)
+        let (text, max_depth) =
+            (text.strip_prefix('\u{feff}').unwrap_or(text), max_depth.min(DEEPEST));
+        let mut scanner = Scanner::new(text, max_depth, max_values);
+        let (mut envelope, mut batch) = (Envelope::default(), None);
+        let scanned = if scanner.peek() == Some(b'[') {
+            let items = batch.insert(Vec::new());
+            scanner.array(|scanner| raw(scanner, text).map(|item| items.push(item)))
         } else {
-            Message::parse(text).map(Self::Message)
-        }
+            envelope.scan(&mut scanner, text)
+        };
+        let why = match scanned {
+            Ok(()) if scanner.peek().is_none() => {
+                return batch
+                    .map_or_else(|| envelope.open().map(Self::Message), |it| Ok(Self::Batch(it)));
+            }
+            Ok(()) | Err(Stop::Syntax) => {
+                let error = serde_json::from_str::<IgnoredAny>(text).err();
+                return Err(not_json(error.map(|it| it.to_string()).unwrap_or_default()));
+            }
+            Err(Stop::TooDeep) => format!("it nests deeper than the limit of {max_depth} levels"),
+            Err(Stop::TooMany) => format!("it has more than the limit of {max_values} values"),
+        };
+        // The id may come after the place where the scan stopped. serde skips to it, and takes no stack for that.
+        let request = serde_json::from_str::<OnlyId>(text).ok().filter(|_| batch.is_none());
+        Err(invalid(request.map(|it| it.id), &why))
+    }
+}
+
+impl<'a> Message<'a> {
+    /// Reads an item of a batch.
+    pub fn of_batch(item: Raw<'a>) -> Result<Self, Malformed> {
+        let mut envelope = Envelope::default();
+        let scanned = envelope.scan(&mut Scanner::new(item.0, DEEPEST, usize::MAX), item.0);
+        scanned.map_err(|_| invalid(None, "it nests too deep")).and_then(|()| envelope.open())
     }
 }
 
 #[derive(Deserialize)]
 struct OnlyId {
     id: RequestId,
-    method: Option<IgnoredAny>,
+    #[serde(rename = "method")]
+    _is_request: IgnoredAny,
 }
 
-#[derive(Deserialize)]
+/// A message's members, of whatever kinds they came in.
+#[derive(Default)]
 struct Envelope<'a> {
-    #[serde(borrow)]
-    jsonrpc: Key<'a>,
-    #[serde(default, borrow, deserialize_with = "even_if_null")]
-    id: Option<&'a RawValue>,
-    #[serde(borrow)]
-    method: Option<Key<'a>>,
-    #[serde(borrow)]
+    is_object: bool,
+    has_repeats: bool,
+    jsonrpc: Option<Raw<'a>>,
+    id: Option<Raw<'a>>,
+    method: Option<Raw<'a>>,
     params: Option<Fields<'a>>,
-    #[serde(default, borrow, deserialize_with = "even_if_null")]
-    result: Option<&'a RawValue>,
-    #[serde(borrow)]
-    error: Option<&'a RawValue>,
+    /// `params`, if they are no object.
+    odd_params: Option<Raw<'a>>,
+    result: Option<Raw<'a>>,
+    error: Option<Raw<'a>>,
 }
 
-fn even_if_null<'de, D: Deserializer<'de>>(from: D) -> Result<Option<&'de RawValue>, D::Error> {
-    Deserialize::deserialize(from).map(Some)
-}
+impl<'a> Envelope<'a> {
+    fn scan(&mut self, scanner: &mut Scanner<'_>, text: &'a str) -> Result<(), Stop> {
+        self.is_object = scanner.peek() == Some(b'{');
+        if !self.is_object {
+            return scanner.value().map(drop);
+        }
+        scanner.object(|scanner, name| {
+            let place = match &*name.read(text) {
+                b"params" if scanner.peek() == Some(b'{') => {
+                    self.has_repeats |= self.params.replace(Fields::scan(scanner, text)?).is_some();
+                    return Ok(());
+                }
+                b"params" => &mut self.odd_params,
+                b"jsonrpc" => &mut self.jsonrpc,
+                b"id" => &mut self.id,
+                b"method" => &mut self.method,
+                b"result" => &mut self.result,
+                b"error" => &mut self.error,
+                _ => &mut None,
+            };
+            self.has_repeats |= place.replace(raw(scanner, text)?).is_some();
+            Ok(())
+        })
+    }
 
-impl<'a> Message<'a> {
-    /// Reads one message.
-    pub fn parse(text: &'a str) -> Result<Self, Malformed> {
-        let envelope = match serde_json::from_str::<Envelope<'a>>(text) {
-            // serde would also fill a struct from an array.
-            Ok(envelope) if envelope.jsonrpc.0 == "2.0" && !text.starts_with('[') => envelope,
-            _ => return explain(text),
-        };
-        let id = envelope.id.and_then(|id| RequestId::deserialize(id).ok());
-        let params = envelope.params.unwrap_or_default();
-        let outcome = match (envelope.method, envelope.result, envelope.error) {
-            (Some(Key(method)), ..) => {
-                return match (id, envelope.id) {
-                    (Some(id), _) => Ok(Self::Request(Request { id, method, params })),
-                    (None, None) => Ok(Self::Notification { method, params }),
-                    (None, Some(_)) => Err(invalid(
-                        None,
-                        "`id` must be an integer, or a string of up to 1024 bytes",
-                    )),
-                };
-            }
+    fn open(self) -> Result<Message<'a>, Malformed> {
+        let id = self.id.and_then(RequestId::read);
+        if !self.is_object {
+            return Err(invalid(None, "a message must be a JSON object"));
+        } else if self.jsonrpc != Some(Raw(r#""2.0""#))
+            && self.jsonrpc.and_then(Raw::text).as_deref() != Some("2.0")
+        {
+            return Err(invalid(id, r#"`jsonrpc` must be "2.0""#));
+        }
+        let Some(method) = self.method.and_then(Raw::unless_null) else {
             // An answer is never answered, however it looks: two peers would go on for ever.
-            (None, _, Some(error)) => Err(ErrorObject::deserialize(error)
-                .unwrap_or_else(|_| ErrorObject::new(code::INTERNAL_ERROR, "unreadable error"))),
-            (None, Some(result), None) => Ok(result),
-            (None, None, None) => return Err(invalid(id, "it has no `method`")),
+            let unreadable = |_| ErrorObject::new(code::INTERNAL_ERROR, "unreadable error");
+            let outcome = match (self.error.and_then(Raw::unless_null), self.result) {
+                (Some(error), _) => Err(error.decode().unwrap_or_else(unreadable)),
+                (None, Some(result)) => Ok(result),
+                (None, None) => return Err(invalid(id, "it has no `method`")),
+            };
+            return Ok(Message::Response(Response { id, outcome }));
         };
-        Ok(Self::Response(Response { id, outcome }))
+        let Some(method) = method.text() else {
+            return Err(invalid(id, "`method` must be a string"));
+        };
+        let has_repeats = self.has_repeats || self.params.is_some() && self.odd_params.is_some();
+        let params = self.params.filter(|_| !has_repeats).unwrap_or_default();
+        match id {
+            // Nor is a notification answered. If its parameters are broken it has none, and will do nothing.
+            None if self.id.is_none() => Ok(Message::Notification { method, params }),
+            None => Err(invalid(None, "`id` must be an integer, or a string of up to 1024 bytes")),
+            Some(_) if has_repeats => Err(invalid(id, "a member appears twice")),
+            Some(_) if self.odd_params.and_then(Raw::unless_null).is_some() => Err(Malformed {
+                id,
+                error: ErrorObject::new(code::INVALID_PARAMS, "`params` must be an object"),
+            }),
+            Some(id) => Ok(Message::Request(Request { id, method, params })),
+        }
     }
 }
 
-/// The slow path: reads a frame again to say what is wrong with it.
-fn explain(text: &str) -> Result<Message<'static>, Malformed> {
-    serde_json::from_str::<IgnoredAny>(text).map_err(not_json)?;
-    let Ok(fields) = serde_json::from_str::<Fields<'_>>(text) else {
-        return Err(invalid(None, "a message must be a JSON object"));
-    };
-    let id = fields.get("id").and_then(|id| RequestId::deserialize(id).ok());
-    if fields.text("jsonrpc").as_deref() != Some("2.0") {
-        return Err(invalid(id, r#"`jsonrpc` must be "2.0""#));
-    }
-    let Some(method) = fields.text("method") else {
-        return Err(invalid(id, "`method` must be a string"));
-    };
-    if fields.present("id").is_none() {
-        // Nor is a notification answered. Without its parameters it will do nothing.
-        let method = Cow::Owned(method.into_owned());
-        return Ok(Message::Notification { method, params: Fields::default() });
-    }
-    if fields.get("params").is_some_and(|params| !params.get().starts_with('{')) {
-        let error = ErrorObject::new(code::INVALID_PARAMS, "`params` must be an object");
-        return Err(Malformed { id, error });
-    }
-    Err(invalid(id, "a member appears twice"))
+#[inline]
+fn raw<'a>(scanner: &mut Scanner<'_>, text: &'a str) -> Result<Raw<'a>, Stop> {
+    text.get(scanner.value()?).map(Raw).ok_or(Stop::Syntax)
 }
 
 fn not_json(why: impl std::fmt::Display) -> Malformed {
@@ -173,34 +207,4 @@ fn invalid(id: Option<RequestId>, why: &str) -> Malformed {
         id,
         error: ErrorObject::new(code::INVALID_REQUEST, format!("Invalid request: {why}")),
     }
-}
-
-/// Which limit `json` is past. A parsed value takes many times its bytes, so their number has one too.
-fn excess(json: &[u8], max_depth: usize, max_values: usize) -> Option<String> {
-    // Counting brackets vectorises, and clears nearly every frame. `[` and `{` differ in one bit.
-    let brackets = |chunk: &[u8]| {
-        usize::from(chunk.iter().map(|byte| u8::from(byte | 0x20 == b'{')).sum::<u8>())
-    };
-    if json.len() <= max_values && json.chunks(128).map(brackets).sum::<usize>() <= max_depth {
-        return None;
-    }
-    let (mut depth, mut values, mut in_string, mut escaped) = (0_usize, 0, false, false);
-    for byte in json {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = true,
-            b'"' => in_string = !in_string,
-            _ if in_string => {}
-            b'[' | b'{' => (depth, values) = (depth + 1, values + 1),
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            b',' => values += 1,
-            _ => {}
-        }
-        if depth > max_depth {
-            return Some(format!("it nests deeper than the limit of {max_depth} levels"));
-        } else if values > max_values {
-            return Some(format!("it has more than the limit of {max_values} values"));
-        }
-    }
-    None
 }

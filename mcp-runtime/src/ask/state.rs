@@ -14,7 +14,7 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use hmac::{Hmac, KeyInit, Mac};
 use mcp_protocol::{JsonObject, input::InputRequired, jsonrpc::Fields, meta::RequestFields};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 use sha2::Sha256;
 
 use super::interview::{Recorded, fingerprint};
@@ -89,7 +89,7 @@ pub(crate) fn suspend(call: &Call, params: &Fields<'_>) -> Result<Reply, Error> 
 }
 
 /// Restores the record from a retry's `requestState` and `inputResponses`.
-pub(crate) fn resume(call: &mut Call, params: &Fields<'_>) -> Result<(), Error> {
+pub(crate) fn resume(call: &Call, params: &Fields<'_>) -> Result<(), Error> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Retry {
@@ -101,7 +101,7 @@ pub(crate) fn resume(call: &mut Call, params: &Fields<'_>) -> Result<(), Error> 
         return Ok(());
     }
     let retry: Retry = Route::decode(params)?;
-    let mut asked = BTreeMap::new();
+    let (mut asked, mut interview) = (BTreeMap::new(), call.interview.lock());
     if let Some(sealed) = &retry.request_state {
         let refuse = |why: &str| {
             Error::invalid_params(format!(
@@ -115,24 +115,20 @@ pub(crate) fn resume(call: &mut Call, params: &Fields<'_>) -> Result<(), Error> 
         if state.expires <= now().as_millis() {
             return Err(refuse("has expired"));
         }
-        let interview = call.interview.get_mut();
         (interview.rounds, interview.answers, asked) = (state.rounds, state.answers, state.asked);
     }
     for (key, answer) in retry.input_responses.unwrap_or_default() {
         let recorded = Recorded { question: asked.remove(&key), answer: Ok(answer) };
         // An answer of an earlier round stands: the handler has built on it.
-        call.interview.get_mut().answers.entry(key).or_insert(recorded);
+        interview.answers.entry(key).or_insert(recorded);
     }
     Ok(())
 }
 
 /// Who asks for what, leaving out the parameters that differ between a request and its retry.
 fn request_fingerprint(call: &Call, params: &Fields<'_>) -> Result<String, Error> {
-    let mut own = JsonObject::new();
-    for (name, raw) in params.iter().filter(|(name, _)| !RequestFields::NAMES.contains(name)) {
-        let value = Value::deserialize(raw).map_err(|it| Error::invalid_params(it.to_string()))?;
-        own.insert(name.to_owned(), value);
-    }
+    let mut own: JsonObject = Route::decode(params)?;
+    own.retain(|name, _| !RequestFields::NAMES.contains(&name.as_str()));
     Ok(fingerprint(&json!([call.caller.identity().subject(), call.route.method, own])))
 }
 

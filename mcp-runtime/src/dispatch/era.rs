@@ -7,24 +7,24 @@ use std::sync::Arc;
 
 use mcp_protocol::{
     Capabilities, Feature, Method, Revision,
-    jsonrpc::{Fields, code},
+    jsonrpc::{Fields, Raw, code},
     lifecycle::{Implementation, Initialize, InitializeParams, Ping},
     meta::{CLIENT_CAPABILITIES, PROTOCOL_VERSION, RequestMeta},
     reporting::LogLevel,
 };
-use serde::Deserialize;
-use serde_json::{json, value::RawValue};
+use serde_json::json;
 
-use super::Link;
+use super::{Headers, Link, mirror};
 use crate::{Error, Quoted, Route, caller::Client};
 
+const MOST_REPEATED_BYTES: usize = 2 << 10;
 const MOST_REMEMBERED_BYTES: usize = 16 << 10;
 /// A parsed value takes many times its bytes on the wire, so they are counted too.
 const MOST_REMEMBERED_VALUES: usize = 256;
 
 /// Refuses the parameter `name` if it is too much to keep for a whole session or stream.
-pub(crate) fn ensure_small(name: &str, raw: &RawValue) -> Result<(), Error> {
-    let text = raw.get();
+pub(crate) fn ensure_small(name: &str, raw: Raw<'_>) -> Result<(), Error> {
+    let text = raw.json();
     if text.len() <= MOST_REMEMBERED_BYTES
         && text.matches([',', '{', '[']).count() <= MOST_REMEMBERED_VALUES
     {
@@ -35,16 +35,48 @@ pub(crate) fn ensure_small(name: &str, raw: &RawValue) -> Result<(), Error> {
     )))
 }
 
-/// A request's `_meta`, if it has one.
-pub(super) fn meta(params: &Fields<'_>) -> Result<Option<RequestMeta>, Error> {
-    let decoded = params.get("_meta").map(RequestMeta::deserialize).transpose();
-    decoded.map_err(|error| {
+/// Who sent a request, and its `_meta` if that has anything for a handler.
+pub(super) fn introduce(
+    link: &Link,
+    method: &str,
+    params: &Fields<'_>,
+    headers: Option<&dyn Headers>,
+) -> Result<(Arc<Client>, Option<Box<RequestMeta>>), Error> {
+    // A stateless client describes itself anew in every request. While it does so in the very same bytes, they
+    // need not be decoded again.
+    let raw = params.get("_meta");
+    let repeatable = raw
+        .map(Raw::json)
+        .filter(|it| it.len() <= MOST_REPEATED_BYTES && method != Initialize::NAME);
+    if let Some(client) = repeatable.and_then(|text| link.visitor.recall(text)) {
+        return mirror::check_version(headers, method, Some(client.revision.as_str()))
+            .map(|()| (client, None));
+    }
+
+    let mut meta = raw.map(decode).transpose()?;
+    mirror::check_version(
+        headers,
+        method,
+        meta.as_ref().and_then(|it| it.protocol_version.as_deref()),
+    )?;
+    let client = identify(link, method, params, meta.as_deref_mut())?;
+    let meta = meta.filter(|meta| meta.progress_token.is_some() || !meta.other.is_empty());
+    if let Some(text) = repeatable.filter(|_| meta.is_none())
+        && !client.revision.has(Feature::Handshake)
+    {
+        link.visitor.remember(text, &client);
+    }
+    Ok((client, meta))
+}
+
+fn decode(meta: Raw<'_>) -> Result<Box<RequestMeta>, Error> {
+    meta.decode().map_err(|error| {
         Error::invalid_params(format!("Invalid `_meta`: {}", crate::schema::reason(&error)))
     })
 }
 
-/// Who sent this request. An `initialize` takes effect here, before the next frame is read.
-pub(super) fn identify(
+/// An `initialize` takes effect here, before the next frame is read.
+fn identify(
     link: &Link,
     method: &str,
     params: &Fields<'_>,

@@ -6,7 +6,6 @@ use mcp_protocol::{
     Method, headers,
     jsonrpc::{Fields, code},
     lifecycle::Initialize,
-    meta::RequestMeta,
 };
 use serde_json::Value;
 
@@ -20,15 +19,14 @@ pub(crate) trait Headers: Sync {
 }
 
 pub(super) fn check_version(
-    sent: &dyn Headers,
+    sent: Option<&dyn Headers>,
     method: &str,
-    meta: Option<&RequestMeta>,
+    in_body: Option<&str>,
 ) -> Result<(), Error> {
-    match (
-        meta.and_then(|meta| meta.protocol_version.as_deref()),
-        sent.single(headers::PROTOCOL_VERSION),
-    ) {
-        (Some(version), _) => exactly(sent, headers::PROTOCOL_VERSION, version),
+    let Some(sent) = sent else { return Ok(()) };
+    match (in_body, sent.single(headers::PROTOCOL_VERSION)) {
+        (Some(version), Ok(Some(named))) if version == named => Ok(()),
+        (Some(_), header) => Err(mismatch(headers::PROTOCOL_VERSION, header, in_body)),
         // `initialize` may come from the future, and is then offered what there is.
         (None, Ok(Some(named))) if method != Initialize::NAME => named_revision(named).map(drop),
         (None, _) => Ok(()),

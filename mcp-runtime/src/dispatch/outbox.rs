@@ -1,5 +1,11 @@
 //! Frames waiting for the one writer that owns the output.
 
+use std::{
+    future::poll_fn,
+    pin::pin,
+    task::{Poll, ready},
+};
+
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::Notify;
@@ -17,16 +23,21 @@ impl Outbox {
         Self { lines: Mutex::default(), limit, filled: Notify::new(), emptied: Notify::new() }
     }
 
-    /// Appends the frame that `write` writes, and returns how many bytes wait now.
-    pub(crate) fn push(&self, write: impl FnOnce(&mut Vec<u8>)) -> usize {
+    /// Appends the frame that `write` writes, and wakes the writer.
+    pub(crate) fn push(&self, write: impl FnOnce(&mut Vec<u8>)) {
+        if self.push_quietly(write) > 0 {
+            self.filled.notify_one();
+        }
+    }
+
+    /// The same for a caller in the writer's own task, which polls the writer next; waking that task would
+    /// cost two system calls. Returns how many bytes wait now.
+    pub(crate) fn push_quietly(&self, write: impl FnOnce(&mut Vec<u8>)) -> usize {
         let mut lines = self.lines.lock();
         let before = lines.len();
         write(&mut lines);
         if lines.len() > before {
             lines.push(b'\n');
-            if before == 0 {
-                self.filled.notify_one();
-            }
         }
         lines.len()
     }
@@ -45,7 +56,6 @@ impl Outbox {
         });
     }
 
-    #[cfg(feature = "http")]
     pub(crate) fn is_empty(&self) -> bool {
         self.lines.lock().is_empty()
     }
@@ -65,9 +75,17 @@ impl Outbox {
         }
     }
 
-    /// Waits until there may be something to take.
+    /// Waits until there is something to take. It looks whenever it is polled.
     pub(crate) async fn filled(&self) {
-        self.filled.notified().await;
+        let mut woken = pin!(self.filled.notified());
+        poll_fn(|cx| {
+            while self.is_empty() {
+                ready!(woken.as_mut().poll(cx));
+                woken.set(self.filled.notified());
+            }
+            Poll::Ready(())
+        })
+        .await;
     }
 
     /// Moves everything into `taken`, whose allocation the outbox goes on with.

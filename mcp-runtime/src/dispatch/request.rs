@@ -23,12 +23,12 @@ pub(super) async fn start(
     headers: Option<&dyn Headers>,
 ) -> Started<Response> {
     let weight = link.gate.weight(size);
-    let place = match link.allowance.admit(weight) {
+    let place = match link.visitor.allowance.admit(weight) {
         Ok(share) => link.gate.admit(weight).await.map(|slot| (slot, share)),
         Err(refusal) => Err(refusal),
     };
     let call = match place.and_then(|place| contain(|| accept(link, &request, place, headers))) {
-        Ok(call) => Arc::new(call),
+        Ok(call) => call,
         Err(error) => {
             tracing::info!(method = %Quoted(&request.method), caller = link.identity.subject(), why = error.message(), "refused a request");
             let revision = link.session.revision();
@@ -68,16 +68,12 @@ fn accept(
     Request { id, method, params }: &Request<'_>,
     place: (Slot, Share),
     headers: Option<&dyn Headers>,
-) -> Result<Call, Error> {
+) -> Result<Arc<Call>, Error> {
     if link.session.is_running(id) {
         let message = "A request with this id is still running. Give each request its own id.";
         return Err(Error::protocol(code::INVALID_REQUEST, message));
     }
-    let mut meta = era::meta(params)?;
-    if let Some(headers) = headers {
-        mirror::check_version(headers, method, meta.as_ref())?;
-    }
-    let client = era::identify(link, method, params, meta.as_mut())?;
+    let (client, meta) = era::introduce(link, method, params, headers)?;
     let stateless = !client.revision.has(Feature::Handshake);
     let headers = headers.filter(|_| stateless);
     if let Some(headers) = headers {
@@ -92,11 +88,10 @@ fn accept(
         mirror::check_params(headers, route, params, &link.identity)?;
     }
 
-    let meta = meta.filter(|meta| meta.progress_token.is_some() || !meta.other.is_empty());
     let caller = Caller { identity: link.identity.clone(), client };
-    let mut call = Call::new(link, route, id.clone(), caller, meta.map(Box::new), place);
+    let call = Arc::new(Call::new(link, route, id.clone(), caller, meta, place));
     if stateless && route.may_ask {
-        ask::resume(&mut call, params)?;
+        ask::resume(&call, params)?;
     }
     Ok(call)
 }

@@ -16,7 +16,6 @@ use mcp_protocol::{
     reporting::LogLevel,
 };
 use parking_lot::Mutex;
-use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::oneshot;
 
@@ -107,7 +106,7 @@ impl Session {
 
     pub(super) fn hear_answer(&self, answer: Response<'_>) {
         if let Some(waiting) = answer.id.and_then(|id| self.asked.lock().remove(&id)) {
-            let outcome = answer.outcome.map(|raw| Value::deserialize(raw).unwrap_or_default());
+            let outcome = answer.outcome.map(|raw| raw.decode().unwrap_or_default());
             // The request that asked may just have been cancelled.
             let _ = waiting.send(outcome);
         }

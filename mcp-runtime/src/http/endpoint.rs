@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Identity, Server,
-    dispatch::{Allowance, Carries, Gate, Link, Outbox, Session},
+    dispatch::{Carries, Gate, Link, Outbox, Session, Visitor},
     task::BoxFuture,
 };
 
@@ -141,14 +141,14 @@ impl Shared {
         }
     }
 
-    pub(super) fn allowance(&self, identity: &Identity) -> Arc<Allowance> {
-        self.callers.allowance(identity, &self.server.0.limits)
+    pub(super) fn visitor(&self, identity: &Identity) -> Arc<Visitor> {
+        self.callers.visitor(identity, &self.server.0.limits)
     }
 
     pub(super) fn link(
         &self,
         session: Arc<Session>,
-        allowance: Arc<Allowance>,
+        visitor: Arc<Visitor>,
         identity: Identity,
         carries: Carries,
     ) -> Arc<Link> {
@@ -157,7 +157,7 @@ impl Shared {
             server: self.server.clone(),
             gate: Arc::clone(&self.gate),
             session,
-            allowance,
+            visitor,
             identity,
             outbox,
             carries,

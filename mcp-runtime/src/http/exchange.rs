@@ -76,17 +76,12 @@ impl Exchange {
 
     /// Waits until there is something to send, if only a sign of life.
     async fn stirred(&self) {
-        let filled = async {
-            while self.link.outbox.is_empty() {
-                self.link.outbox.filled().await;
-            }
-        };
-        let _ = tokio::time::timeout(KEEP_ALIVE, filled).await;
+        let _ = tokio::time::timeout(KEEP_ALIVE, self.link.outbox.filled()).await;
     }
 
     fn take(&self, answer: Option<Outgoing>) -> Vec<u8> {
         let (outbox, mut lines) = (&self.link.outbox, Vec::new());
-        answer.map(|answer| outbox.push(|out| answer.write(&self.link.server, out)));
+        answer.map(|answer| outbox.push_quietly(|out| answer.write(&self.link.server, out)));
         outbox.take(&mut lines);
         lines
     }

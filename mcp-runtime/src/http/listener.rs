@@ -71,6 +71,8 @@ impl Endpoint {
         {
             let mut builder = http1::Builder::new();
             builder.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(64 << 10);
+            // Head and body go out as one buffer, which costs the kernel less than two.
+            builder.writev(false);
             let service = service_fn(|request| async {
                 let active = presence.begin_request();
                 Ok::<_, Infallible>(

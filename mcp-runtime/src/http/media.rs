@@ -13,6 +13,12 @@ pub(super) struct Accepts {
 
 pub(super) fn accepts(headers: &HeaderMap) -> Result<Accepts, Refusal> {
     let all = headers.get_all(header::ACCEPT);
+    let mut values = all.iter();
+    if values.next().is_some_and(|it| it == "application/json, text/event-stream")
+        && values.next().is_none()
+    {
+        return Ok(Accepts { json: true, events: true });
+    }
     let ranges = || {
         all.iter()
             .filter_map(|it| it.to_str().ok())

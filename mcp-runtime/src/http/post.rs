@@ -27,8 +27,8 @@ pub(super) async fn handle(
     let (sent, limits) = (&request.headers, &shared.server.0.limits);
     let accepts = media::accepts(sent)?;
     media::check_content_type(sent)?;
-    let allowance = shared.allowance(&identity);
-    let upload = intake::read(shared, &allowance, sent, body).await?;
+    let visitor = shared.visitor(&identity);
+    let upload = intake::read(shared, &visitor.allowance, sent, body).await?;
     let frame = Frame::parse(&upload.bytes, limits.nesting, limits.frame_values);
 
     let named = named_version(sent);
@@ -49,7 +49,7 @@ pub(super) async fn handle(
         (true, Some(_)) => Carries::Requests,
     };
     let session = lease.as_ref().map_or_else(Arc::default, |lease| Arc::clone(&lease.session));
-    let link = shared.link(session, allowance, identity, carries);
+    let link = shared.link(session, visitor, identity, carries);
 
     let started = match frame {
         Ok(Frame::Message(Message::Response(_))) if lease.is_none() => {
@@ -112,7 +112,8 @@ pub(super) fn named_version(sent: &HeaderMap) -> Result<Option<Revision>, Refusa
 
 impl Headers for HeaderMap {
     fn single(&self, name: &str) -> Result<Option<&str>, ()> {
-        let mut all = self.get_all(name).iter();
+        // There are few, and looking one up by its text would parse and hash that first.
+        let mut all = self.iter().filter(|(it, _)| it.as_str() == name).map(|(_, value)| value);
         match (all.next(), all.next()) {
             (None, _) => Ok(None),
             (Some(only), None) => only.to_str().map(|text| Some(text.trim_ascii())).map_err(drop),

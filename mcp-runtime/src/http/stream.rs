@@ -23,11 +23,11 @@ pub(super) fn open(
     }
     let link = shared.link(
         Arc::clone(&lease.session),
-        shared.allowance(&identity),
+        shared.visitor(&identity),
         identity,
         Carries::Notifications,
     );
-    let share = link.allowance.admit(1).map_err(Refusal::busy)?;
+    let share = link.visitor.allowance.admit(1).map_err(Refusal::busy)?;
     let slot = shared.gate.admit_subscription().map_err(Refusal::busy)?;
     let exchange = Exchange { link: Arc::clone(&link), accepts };
 

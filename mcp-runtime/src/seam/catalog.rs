@@ -1,7 +1,7 @@
 //! The list that every primitive keeps: paged, filtered by caller, and free to change while serving.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::BTreeMap,
     fmt,
     sync::{Arc, OnceLock},
 };
@@ -43,7 +43,7 @@ pub struct Catalog<E> {
 
 struct State<E> {
     by_position: BTreeMap<u64, Arc<Shelved<E>>>,
-    by_key: HashMap<String, (u64, Arc<E>)>,
+    by_key: foldhash::HashMap<String, (u64, Arc<E>)>,
     next_position: u64,
     cache: CacheHint,
     /// Whether an entry was ever hidden from anonymous callers.
@@ -63,7 +63,7 @@ impl<E: Listed> Catalog<E> {
     pub fn new(changed: impl Into<Option<Topic>>) -> Self {
         let state = State {
             by_position: BTreeMap::new(),
-            by_key: HashMap::new(),
+            by_key: foldhash::HashMap::default(),
             next_position: 0,
             cache: CacheHint::default(),
             filtered: false,

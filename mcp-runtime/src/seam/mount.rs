@@ -42,7 +42,8 @@ impl fmt::Debug for BuildError {
 pub(crate) type Completer =
     Box<dyn Fn(CompleteParams, Context) -> BoxFuture<Result<Vec<String>, Error>> + Send + Sync>;
 
-type Routes = HashMap<&'static str, Arc<Route>>;
+/// A client cannot add keys, so the quicker hash is safe.
+pub(crate) type Routes = foldhash::HashMap<&'static str, Arc<Route>>;
 
 /// What a [`Primitive`] declares itself on. Mistakes are collected, and fail
 /// [`build`](crate::ServerBuilder::build) together.
@@ -60,7 +61,7 @@ impl Mount {
     pub(crate) fn new() -> Self {
         Self {
             capabilities: Capabilities::default(),
-            routes: HashMap::new(),
+            routes: Routes::default(),
             completers: HashMap::new(),
             topics: Vec::new(),
             required: Vec::new(),

@@ -2,33 +2,21 @@
 
 use std::fmt;
 
-use mcp_protocol::{CacheHint, Downgrade, JsonObject, Revision};
-use serde::Serialize;
+use mcp_protocol::{CacheHint, Encode, JsonObject};
 
 /// A result of any type. It is encoded last, for the caller's revision, straight into the output.
 #[must_use]
 pub struct Reply {
-    pub(crate) body: Box<dyn Encode>,
+    pub(crate) body: Box<dyn Encode + Send>,
     pub(crate) cache: Option<CacheHint>,
     pub(crate) meta: Option<Box<JsonObject>>,
     pub(crate) complete: bool,
     failure: bool,
 }
 
-pub(crate) trait Encode: Send {
-    fn encode(&mut self, revision: Revision, out: &mut Vec<u8>) -> serde_json::Result<()>;
-}
-
-impl<T: Serialize + Downgrade + Send> Encode for T {
-    fn encode(&mut self, revision: Revision, out: &mut Vec<u8>) -> serde_json::Result<()> {
-        self.downgrade(revision);
-        serde_json::to_writer(out, self)
-    }
-}
-
 impl Reply {
     /// A reply of `result`, which must encode as an object with no `_meta`: that is for [`Self::meta`].
-    pub fn new(result: impl Serialize + Downgrade + Send + 'static) -> Self {
+    pub fn new(result: impl Encode + Send + 'static) -> Self {
         Self { body: Box::new(result), cache: None, meta: None, complete: true, failure: false }
     }
 

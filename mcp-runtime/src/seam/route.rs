@@ -94,8 +94,8 @@ impl Route {
 
     /// Decodes `params` for a [raw](Self::raw) handler. The error names the parameter at fault.
     pub fn decode<'a, T: Deserialize<'a>>(params: &'a Fields<'_>) -> Result<T, Error> {
-        params.decode().map_err(|error: serde_json::Error| {
-            let members = serde::de::value::MapDeserializer::new(params.iter());
+        params.raw().decode().map_err(|error| {
+            let members = &mut serde_json::Deserializer::from_str(params.raw().json());
             let again = serde_path_to_error::deserialize::<_, T>(members).err();
             let place = again.map(|again| again.path().to_string()).filter(|path| path != ".");
             let place = place.map_or(String::new(), |path| format!(" in {}", crate::Quoted(&path)));

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::lines::{Line, Lines};
 use crate::{
     Identity, Server,
-    dispatch::{Allowance, Carries, Gate, Link, Outbox, Outgoing, Started},
+    dispatch::{Allowance, Carries, Gate, Link, Outbox, Outgoing, Started, Visitor},
 };
 
 /// Under steady input, the writer gets a turn whenever this much is waiting.
@@ -31,7 +31,7 @@ impl Server {
             gate: Arc::new(Gate::new(&self.0.limits)),
             session: Arc::default(),
             identity,
-            allowance: Arc::new(Allowance::local(&self.0.limits)),
+            visitor: Visitor::new(Allowance::local(&self.0.limits)),
             outbox: Outbox::new(self.0.limits.queued_output_bytes),
             carries: Carries::Everything,
         });
@@ -105,7 +105,7 @@ async fn read_requests(link: &Arc<Link>, input: impl AsyncRead + Unpin) -> io::R
             match started {
                 Started::Silent => {}
                 Started::Done(answer) => {
-                    let waiting = link.outbox.push(|out| answer.write(&link.server, out));
+                    let waiting = link.outbox.push_quietly(|out| answer.write(&link.server, out));
                     flushed_at = flushed_at.min(waiting);
                     if waiting >= flushed_at + FLUSH_BYTES.min(limits.queued_output_bytes) {
                         flushed_at = waiting;

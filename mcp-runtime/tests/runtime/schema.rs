@@ -51,7 +51,7 @@ struct Calculation {
 
 fn decode<T: JsonSchema + for<'de> Deserialize<'de>>(arguments: Value) -> Result<T, String> {
     let raw = to_raw_value(&arguments).unwrap();
-    Schema::input::<T>().unwrap().decode(Some(&raw)).map_err(|error| error.to_string())
+    Schema::input::<T>().unwrap().decode(Some((&*raw).into())).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn an_output_leaves_out_what_its_schema_calls_optional() {
     let order =
         Order { hours: 1, preview: None, tags: vec!["null".into()], place, size: None, note: None };
     assert_eq!(
-        schema.encode(&order).unwrap().get(),
+        schema.encode(&order).unwrap().json(),
         r#"{"hours":1,"tags":["null"],"place":{"floor":1}}"#
     );
 

@@ -1,5 +1,7 @@
 //! The venue's wall clock.
 
+use std::sync::OnceLock;
+
 use jiff::{
     Timestamp,
     civil::{Date, DateTime, Time},
@@ -10,22 +12,33 @@ use super::{Interval, Written};
 use crate::{Error, error::Said};
 
 /// Reads and shows times in the venue's zone.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Clock(TimeZone);
+#[derive(Debug, Clone)]
+pub struct Clock(OnceLock<TimeZone>);
+
+impl PartialEq for Clock {
+    fn eq(&self, other: &Self) -> bool {
+        self.zone() == other.zone()
+    }
+}
 
 impl Clock {
-    pub(crate) fn new(zone: TimeZone) -> Self {
-        Self(zone)
+    /// With no zone it takes the machine's, at first use: finding that takes as long as the rest of a start.
+    pub(crate) fn new(zone: impl Into<Option<TimeZone>>) -> Self {
+        Self(zone.into().map_or_else(OnceLock::new, OnceLock::from))
+    }
+
+    fn zone(&self) -> &TimeZone {
+        self.0.get_or_init(TimeZone::system)
     }
 
     /// The zone's name, such as `Europe/Madrid`; for one that has none, its offset at `now`.
     pub fn zone_name(&self, now: Timestamp) -> String {
-        self.0.iana_name().map_or_else(|| self.format(now, "UTC%:z"), str::to_owned)
+        self.zone().iana_name().map_or_else(|| self.format(now, "UTC%:z"), str::to_owned)
     }
 
     /// `at` in the venue's zone, written by a pattern of `strftime`.
     pub fn format(&self, at: Timestamp, pattern: &'static str) -> String {
-        at.to_zoned_datetime(self.0.clone()).strftime(pattern).to_string()
+        at.to_zoned_datetime(self.zone().clone()).strftime(pattern).to_string()
     }
 
     /// `at` in RFC 3339, with the venue's offset.
@@ -56,7 +69,7 @@ impl Clock {
     }
 
     pub(crate) fn local(&self, at: Timestamp) -> DateTime {
-        self.0.to_datetime(at)
+        self.zone().to_datetime(at)
     }
 
     /// When the wall clock first shows `minutes` past the midnight that starts `date`, or jumps past that.
@@ -64,11 +77,11 @@ impl Clock {
         let local = date
             .to_datetime(Time::midnight())
             .saturating_add(jiff::SignedDuration::from_mins(minutes));
-        let ambiguous = self.0.to_ambiguous_timestamp(local);
+        let ambiguous = self.zone().to_ambiguous_timestamp(local);
         let at = ambiguous.earlier().unwrap_or(Timestamp::MAX);
         match ambiguous.offset() {
             AmbiguousOffset::Gap { .. } => {
-                self.0.following(at).next().map_or(at, |jump| jump.timestamp())
+                self.zone().following(at).next().map_or(at, |jump| jump.timestamp())
             }
             _ => at,
         }
@@ -129,17 +142,18 @@ impl Clock {
         let at = |offset: Offset| {
             offset.to_timestamp(local).map_err(|error| Error::invalid(error.to_string()))
         };
-        let (what, first, second) = match (offset, self.0.to_ambiguous_timestamp(local).offset()) {
-            (Some(offset), _) | (None, AmbiguousOffset::Unambiguous { offset }) => {
-                return at(offset);
-            }
-            (None, AmbiguousOffset::Gap { before, after }) => {
-                ("does not exist: the clocks skip it", after, before)
-            }
-            (None, AmbiguousOffset::Fold { before, after }) => {
-                ("happens twice: the clocks go back", before, after)
-            }
-        };
+        let (what, first, second) =
+            match (offset, self.zone().to_ambiguous_timestamp(local).offset()) {
+                (Some(offset), _) | (None, AmbiguousOffset::Unambiguous { offset }) => {
+                    return at(offset);
+                }
+                (None, AmbiguousOffset::Gap { before, after }) => {
+                    ("does not exist: the clocks skip it", after, before)
+                }
+                (None, AmbiguousOffset::Fold { before, after }) => {
+                    ("happens twice: the clocks go back", before, after)
+                }
+            };
         let (first, second) = (self.rfc3339(at(first)?), self.rfc3339(at(second)?));
         Err(Error::invalid(format!(
             "{} {what}. Choose {first} or {second}.",

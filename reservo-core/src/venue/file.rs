@@ -27,7 +27,7 @@ const MOST_BOOKING_MINUTES: i64 = 31 * 24 * 60;
 
 impl Venue {
     /// Reads a venue file. What it leaves out is as in the sample venue in the time zone `zone`.
-    pub fn parse(text: &str, zone: TimeZone) -> Result<Self, VenueError> {
+    pub fn parse(text: &str, zone: impl Into<Option<TimeZone>>) -> Result<Self, VenueError> {
         let keys = toml::from_str(text)
             .map_err(|error| Mistake::at(error.span().unwrap_or_default(), error.message()));
         keys.and_then(|keys| read(keys, Self::sample(zone))).map_err(|mistake| mistake.locate(text))

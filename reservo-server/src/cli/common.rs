@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::Timestamp;
 use reservo_core::{Desk, Store, Venue};
 
 use crate::venue_file::VenueFile;
@@ -37,7 +37,7 @@ impl Common {
         if let Some(file) = self.venue_file() {
             return Ok(file.read()?);
         }
-        Ok(Venue::sample(TimeZone::system()))
+        Ok(Venue::sample(None))
     }
 
     pub(super) fn store(&self) -> Result<Store> {

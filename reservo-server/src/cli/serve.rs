@@ -36,27 +36,22 @@ pub(super) fn run(common: &Common, options: &Options) -> Result<()> {
     let _watcher = file
         .map(|file| live::follow_venue(file, app.clone(), tools, resources.clone()))
         .transpose()?;
+    // Handlers are quick, or on a thread of their own. Passing them between threads would cost more than they do.
+    let runtime = Builder::new_current_thread().enable_all().build()?;
     match options.http {
-        Some(address) => Builder::new_multi_thread()
-            .enable_all()
-            .build()?
-            .block_on(http(app, server, resources, address, options)),
-        None => stdio(app, server, resources),
+        Some(address) => runtime.block_on(Box::pin(http(app, server, resources, address, options))),
+        None => runtime.block_on(stdio(app, server, resources)),
     }
 }
 
-fn stdio(app: App, server: ServerBuilder, resources: Resources) -> Result<()> {
+async fn stdio(app: App, server: ServerBuilder, resources: Resources) -> Result<()> {
     if stdin().is_terminal() {
         eprintln!(
             "reservo is waiting for an MCP host on stdin. Press Ctrl-C to stop; `reservo --help` says more."
         );
     }
     live::follow_for_subscribers(app, resources)?;
-    // One client, and handlers that are quick or on a thread of their own: one thread serves best.
-    Ok(Builder::new_current_thread()
-        .enable_all()
-        .build()?
-        .block_on(server.build()?.serve_stdio())?)
+    Ok(server.build()?.serve_stdio().await?)
 }
 
 async fn http(

@@ -25,6 +25,8 @@ pub(super) struct Metrics(Arc<Inner>);
 struct Inner {
     registry: Registry,
     responses: Family<[(&'static str, u16); 1], Counter>,
+    /// The usual one of `responses`, at hand.
+    ok_responses: Counter,
     requests: Family<Labels, Histogram, fn() -> Histogram>,
     database_up: Gauge,
 }
@@ -38,9 +40,11 @@ struct Labels {
 
 impl Metrics {
     pub(super) fn new() -> Self {
+        let responses = Family::<_, Counter>::default();
         let mut it = Inner {
             registry: Registry::with_prefix("reservo"),
-            responses: Family::default(),
+            ok_responses: responses.get_or_create_owned(&[("status", 200)]),
+            responses,
             requests: Family::new_with_constructor(|| {
                 Histogram::new(exponential_buckets(0.001, 4.0, 8))
             }),
@@ -61,7 +65,10 @@ impl Metrics {
     }
 
     pub(super) fn count_response(&self, status: StatusCode) {
-        self.0.responses.get_or_create(&[("status", status.as_u16())]).inc();
+        match status {
+            StatusCode::OK => self.0.ok_responses.inc(),
+            _ => self.0.responses.get_or_create(&[("status", status.as_u16())]).inc(),
+        };
     }
 
     pub(super) fn set_database_up(&self, is_up: bool) {

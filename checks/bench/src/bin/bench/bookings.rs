@@ -16,7 +16,7 @@ use crate::{
     rivals::{Programs, Rival},
 };
 
-const IN_A_ROUND: usize = 1000;
+const IN_A_ROUND: usize = 600;
 /// Each of the three rooms, for each of twelve hours.
 const IN_A_DAY: usize = 36;
 

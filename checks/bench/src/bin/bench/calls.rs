@@ -22,44 +22,40 @@ struct Load {
     revision: &'static str,
     over_http: bool,
     in_flight: usize,
-    /// In each round. The Python server gets a fortieth.
+    /// In each round. The Python server gets a fiftieth.
     calls: usize,
+    /// Each call then has a `_meta` of its own, which must be decoded.
+    asks_for_progress: bool,
     /// How many times less CPU than rmcp a call should take.
-    target: f64,
+    target: Option<f64>,
 }
 
-const LOADS: [Load; 4] = [
-    Load {
-        name: "stdio, 64 in flight, 2026-07-28",
-        revision: STATELESS,
-        over_http: false,
-        in_flight: 64,
-        calls: 50_000,
-        target: 6.0,
-    },
-    Load {
-        name: "stdio, 64 in flight, 2025-06-18",
-        revision: HANDSHAKE,
-        over_http: false,
-        in_flight: 64,
-        calls: 50_000,
-        target: 6.0,
-    },
-    Load {
-        name: "stdio, one at a time",
-        revision: STATELESS,
-        over_http: false,
-        in_flight: 1,
-        calls: 10_000,
-        target: 1.8,
-    },
+const BUSY: Load = Load {
+    name: "stdio, 64 in flight, 2026-07-28",
+    revision: STATELESS,
+    over_http: false,
+    in_flight: 64,
+    calls: 20_000,
+    asks_for_progress: false,
+    target: Some(6.0),
+};
+const LOADS: [Load; 5] = [
+    BUSY,
+    Load { name: "stdio, 64 in flight, 2025-06-18", revision: HANDSHAKE, ..BUSY },
+    Load { name: "stdio, one at a time", in_flight: 1, calls: 4000, target: Some(1.8), ..BUSY },
     Load {
         name: "HTTP, 8 connections, 2026-07-28",
-        revision: STATELESS,
         over_http: true,
         in_flight: 8,
-        calls: 16_000,
-        target: 2.2,
+        calls: 8000,
+        target: Some(2.2),
+        ..BUSY
+    },
+    Load {
+        name: "As the first, with a progress token",
+        asks_for_progress: true,
+        target: None,
+        ..BUSY
     },
 ];
 const MOST_START_RATIO: f64 = 2.0;
@@ -93,15 +89,17 @@ pub(crate) fn run(programs: &Programs<'_>) -> Result<Outcome> {
     }
 
     let mut missed = Vec::new();
-    let mut row =
-        |name: &str, figures: [f64; 4], unit: &str, ratio: String, target: String, is_met: bool| {
-            let figures = figures.map(|it| format!("{it:.1} {unit}")).join(" | ");
-            println!(
-                "| {name} | {figures} | {ratio} | {target}: {} |",
-                if is_met { "met" } else { "MISSED" }
-            );
-            missed.extend((!is_met).then(|| format!("{name}: {ratio}")));
-        };
+    let mut row = |name: &str,
+                   figures: [f64; 4],
+                   unit: &str,
+                   ratio: String,
+                   target: Option<(String, bool)>| {
+        let figures = figures.map(|it| format!("{it:.1} {unit}")).join(" | ");
+        missed.extend(matches!(target, Some((_, false))).then(|| format!("{name}: {ratio}")));
+        let verdict = target
+            .map(|(target, is_met)| format!("{target}: {}", if is_met { "met" } else { "MISSED" }));
+        println!("| {name} | {figures} | {ratio} | {} |", verdict.as_deref().unwrap_or("none"));
+    };
     let starts = starts(programs)?;
     heading(
         &[&["Work"][..], &Rival::ALL.map(Rival::name), &["reservo against rmcp", "Target"]]
@@ -114,8 +112,7 @@ pub(crate) fn run(programs: &Programs<'_>) -> Result<Outcome> {
             *cpu,
             "µs",
             format!("{ratio:.2}× less"),
-            format!("{}× less", load.target),
-            ratio >= load.target,
+            load.target.map(|it| (format!("{it}× less"), ratio >= it)),
         );
     }
     for (name, figures, unit, most) in [
@@ -123,7 +120,13 @@ pub(crate) fn run(programs: &Programs<'_>) -> Result<Outcome> {
         ("Peak memory, stdio", peaks[0], "MB", MOST_MEMORY_RATIO),
     ] {
         let ratio = figures[0] / figures[1];
-        row(name, figures, unit, format!("{ratio:.2}×"), format!("at most {most}×"), ratio <= most);
+        row(
+            name,
+            figures,
+            unit,
+            format!("{ratio:.2}×"),
+            Some((format!("at most {most}×"), ratio <= most)),
+        );
     }
     Ok(Outcome { bars, missed })
 }
@@ -132,7 +135,12 @@ impl Load {
     /// Each server's CPU per call, and its peak memory.
     fn compare(&self, programs: &Programs<'_>) -> Result<([f64; 4], [f64; 4])> {
         let headers = web::mirrored("tools/call", "get_quote");
-        let quotes = (0..self.calls).map(|id| work::quote(self.revision, id));
+        let quotes = (0..self.calls).map(|id| match work::quote(self.revision, id) {
+            plain if self.asks_for_progress => {
+                plain.replace(r#""_meta":{"#, &format!(r#""_meta":{{"progressToken":{id},"#))
+            }
+            plain => plain,
+        });
         let requests: Vec<_> =
             quotes.map(|it| if self.over_http { web::post(&headers, &it) } else { it }).collect();
         let mut servers = Vec::new();
@@ -142,7 +150,7 @@ impl Load {
         // The first round only warms them up.
         for round in 0..=ROUNDS {
             for (rival, server, samples) in &mut servers {
-                let share = if *rival == Rival::Python { self.calls / 40 } else { self.calls };
+                let share = if *rival == Rival::Python { self.calls / 50 } else { self.calls };
                 samples
                     .extend(Some(self.measure(server, &requests[..share])?).filter(|_| round > 0));
             }

@@ -7,7 +7,7 @@ use bench::{pipe::Exchanged, work};
 use serde_json::Value;
 
 /// How many times each thing is measured, in turn with the others. The median counts.
-pub(crate) const ROUNDS: usize = 9;
+pub(crate) const ROUNDS: usize = 15;
 
 /// One batch of calls. Times are in microseconds.
 #[derive(Clone, Copy)]

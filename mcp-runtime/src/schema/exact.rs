@@ -1,0 +1,81 @@
+//! The fast path: arguments that need no mending, checked on their one way into their type.
+//!
+//! serde would pass over an unknown member and knows nothing of bounds, so [`Checked`] stands between the
+//! parser and the type and sees each member first.
+
+use std::{fmt, marker::PhantomData};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{
+        DeserializeOwned, DeserializeSeed, Error, MapAccess, Visitor,
+        value::{BorrowedStrDeserializer, MapAccessDeserializer},
+    },
+};
+use serde_json::{Value, value::RawValue};
+
+use super::{
+    Schema,
+    fit::{Fit, Mode},
+};
+
+/// None if anything is amiss. The slow path then says what.
+pub(super) fn decode<T: DeserializeOwned>(schema: &Schema, text: &str) -> Option<T> {
+    let object = Object { schema, into: PhantomData };
+    serde_json::Deserializer::from_str(text).deserialize_map(object).ok()
+}
+
+struct Object<'a, T> {
+    schema: &'a Schema,
+    into: PhantomData<T>,
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Object<'_, T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(Checked {
+            members,
+            schema: self.schema,
+            rules: None,
+        }))
+    }
+}
+
+struct Checked<'a, A> {
+    members: A,
+    schema: &'a Schema,
+    /// The rules for the value that comes next, unless its type enforces them all.
+    rules: Option<&'a Value>,
+}
+
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Checked<'_, A> {
+    type Error = A::Error;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, A::Error> {
+        let Some(name) = self.members.next_key::<&str>()? else { return Ok(None) };
+        let known = self.schema.properties.iter().find(|(known, _)| known == name);
+        let (_, is_plain) = known.ok_or_else(|| Error::custom("unknown"))?;
+        self.rules = (!is_plain).then(|| &self.schema.rules["properties"][name]);
+        seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, A::Error> {
+        let Some(rules) = self.rules else { return self.members.next_value_seed(seed) };
+        let raw: &RawValue = self.members.next_value()?;
+        check(self.schema, raw, rules).map_err(Error::custom)?;
+        seed.deserialize(raw).map_err(Error::custom)
+    }
+}
+
+fn check(schema: &Schema, raw: &RawValue, rules: &Value) -> Result<(), String> {
+    let mut value = Value::deserialize(raw).map_err(|error| error.to_string())?;
+    Fit::new(schema, Mode::Exact).run(&mut value, rules)
+}
