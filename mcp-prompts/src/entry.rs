@@ -54,8 +54,8 @@ impl Listed for Entry {
         &self.info.name
     }
 
-    fn info(&self) -> &PromptInfo {
-        &self.info
+    fn info(&self) -> PromptInfo {
+        self.info.clone()
     }
 
     fn allows(&self, identity: &Identity) -> bool {

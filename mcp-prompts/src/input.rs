@@ -75,7 +75,7 @@ impl Input {
 
 /// Of a field's schema only the name, the description and whether it is required are kept.
 fn derive<P: Prompt>() -> Result<Vec<PromptArgument>, BuildError> {
-    let schema = Value::from(Schema::input::<P::Args>()?.json().clone());
+    let schema = Value::from(Schema::input::<P::Args>()?.json());
     let is_required =
         |name: &str| schema["required"].as_array().is_some_and(|all| all.contains(&name.into()));
     let argument = |(name, field): (&String, &Value)| {

@@ -72,8 +72,8 @@ impl Listed for Entry {
         &self.key
     }
 
-    fn info(&self) -> &ResourceInfo {
-        &self.info
+    fn info(&self) -> ResourceInfo {
+        self.info.clone()
     }
 
     fn allows(&self, identity: &Identity) -> bool {
@@ -89,8 +89,8 @@ impl Listed for Family {
         self.entry.key()
     }
 
-    fn info(&self) -> &TemplateInfo {
-        &self.info
+    fn info(&self) -> TemplateInfo {
+        self.info.clone()
     }
 
     fn allows(&self, identity: &Identity) -> bool {

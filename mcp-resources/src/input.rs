@@ -16,6 +16,8 @@ pub(crate) struct Input {
     /// None for a fixed URI.
     pub(crate) template: Option<Template>,
     schema: Schema,
+    /// The variables whose fields are lists.
+    lists: Vec<String>,
 }
 
 impl Input {
@@ -23,10 +25,12 @@ impl Input {
     pub(crate) fn of<R: Resource>(uri: &str) -> Result<Self, BuildError> {
         uri::check_scheme(uri)?;
         let template = uri.contains(['{', '}']).then(|| Template::parse(uri)).transpose()?;
-        let input = Self { template, schema: Schema::input::<R::Args>()? };
+        let schema = Schema::input::<R::Args>()?;
+        let json = Value::from(schema.json());
+        let lists = schema.properties().filter(|name| json["properties"][name]["type"] == "array");
+        let input = Self { template, lists: lists.map(str::to_owned).collect(), schema };
 
-        let is_struct =
-            input.schema.json().get("additionalProperties") == Some(&Value::Bool(false));
+        let is_struct = json["additionalProperties"] == false;
         let has_field =
             |name: &str| !is_struct || input.schema.properties().any(|field| field == name);
         if let Some(name) = input.variables().find(|name| !has_field(name)) {
@@ -42,7 +46,7 @@ impl Input {
 
     /// The variables in `uri`, if it fits the template.
     pub(crate) fn matches(&self, uri: &str) -> Option<JsonObject> {
-        let is_list = |name: &str| self.schema.json()["properties"][name]["type"] == "array";
+        let is_list = |name: &str| self.lists.iter().any(|list| list == name);
         self.template.as_ref()?.matches(uri, is_list)
     }
 

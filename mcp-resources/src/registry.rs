@@ -91,6 +91,11 @@ impl Resources {
         self.updated.has_subscribers()
     }
 
+    /// Waits until someone has.
+    pub async fn subscribed(&self) {
+        self.updated.subscribed().await;
+    }
+
     #[cfg(feature = "folder")]
     pub(crate) fn without_keeping(&self) -> Self {
         Self { catalog: self.catalog.without_keeping(), ..self.clone() }

@@ -184,3 +184,26 @@ fn a_mistake_in_a_resource_fails_the_build_and_names_the_resource() {
             .contains("there are two templates")
     );
 }
+
+#[tokio::test]
+async fn templates_that_start_alike_are_told_apart_and_the_most_specific_wins() {
+    let resources = Resources::new();
+    for template in
+        ["x://{a}/{b}", "x://{a}/p/{b}/one", "x://{a}/p/{b}/two", "x://{a}/two", "x://{+a}/one{?b}"]
+    {
+        let name = move |_: mcp_protocol::JsonObject, _| async move { Ok(template.to_owned()) };
+        resources.insert(mcp_resources::from_fn(ResourceInfo::new(template, "t"), name)).unwrap();
+    }
+    let server =
+        Server::builder(Implementation::new("t", "0")).with(resources.clone()).build().unwrap();
+    let mut client = Client::connect(&server, Revision::LATEST).await;
+    let mut read = async |uri| {
+        client.result("resources/read", json!({ "uri": uri })).await["contents"][0]["text"].take()
+    };
+    assert_eq!(read("x://1/p/2/two").await, "x://{a}/p/{b}/two");
+    assert_eq!(read("x://1/p/2/one").await, "x://{a}/p/{b}/one");
+    assert_eq!(read("x://1/two").await, "x://{a}/two");
+    assert_eq!(read("x://1/twofold").await, "x://{a}/{b}");
+    assert!(resources.remove("x://{a}/p/{b}/one"));
+    assert_eq!(read("x://1/p/2/one").await, "x://{+a}/one{?b}");
+}

@@ -77,19 +77,19 @@ impl Link {
     /// Takes a frame of `size` bytes. This waits only while the server is at its limit of requests.
     pub(crate) async fn receive(
         self: &Arc<Self>,
-        frame: Frame<'_>,
+        frame: &Frame<'_>,
         size: usize,
         headers: Option<&dyn Headers>,
     ) -> Started<Outgoing> {
         match frame {
-            Frame::Message(message) => match self.message(message, size, headers).await {
-                Started::Silent => Started::Silent,
-                Started::Done(response) => Started::Done(Outgoing::One(response)),
-                Started::Pending(it) => {
-                    Started::Pending(Box::pin(async { it.await.map(Outgoing::One) }))
-                }
-            },
-            Frame::Batch(items) => self.batch(items, headers).await,
+            Frame::Message(Message::Request(request)) => {
+                request::start(self, request, size, headers, Outgoing::One).await
+            }
+            Frame::Message(other) => {
+                self.hear(other);
+                Started::Silent
+            }
+            Frame::Batch(items) => Box::pin(self.batch(items, headers)).await,
         }
     }
 
@@ -99,14 +99,9 @@ impl Link {
         Response::refusal(malformed.id, self.session.revision(), malformed.error)
     }
 
-    async fn message(
-        self: &Arc<Self>,
-        message: Message<'_>,
-        size: usize,
-        headers: Option<&dyn Headers>,
-    ) -> Started<Response> {
+    /// Takes a message that needs no answer.
+    fn hear(&self, message: &Message<'_>) {
         match message {
-            Message::Request(request) => return request::start(self, request, size, headers).await,
             Message::Response(answer) => self.session.hear_answer(answer),
             Message::Notification { method, params } if method == Cancelled::NAME => {
                 if let Ok(Cancelled { request_id, reason, .. }) = params.raw().decode() {
@@ -116,14 +111,13 @@ impl Link {
                     }
                 }
             }
-            Message::Notification { .. } => {}
+            _ => {}
         }
-        Started::Silent
     }
 
     async fn batch(
         self: &Arc<Self>,
-        items: Vec<Raw<'_>>,
+        items: &[Raw<'_>],
         headers: Option<&dyn Headers>,
     ) -> Started<Outgoing> {
         let invalid = |id, why: &str| {
@@ -143,16 +137,20 @@ impl Link {
 
         let (mut responses, mut pending) = (Vec::new(), tokio::task::JoinSet::new());
         for item in items {
-            match Message::of_batch(item) {
+            match Message::of_batch(*item) {
                 Err(malformed) => responses.push(self.refuse(malformed)),
                 Ok(Message::Request(request)) if request.method == Initialize::NAME => {
                     responses.push(invalid(Some(request.id), "`initialize` cannot be in a batch."));
                 }
-                Ok(message) => match self.message(message, item.json().len(), headers).await {
-                    Started::Silent => {}
-                    Started::Done(response) => responses.push(response),
-                    Started::Pending(response) => drop(pending.spawn(response)),
-                },
+                Ok(Message::Request(request)) => {
+                    match request::start(self, &request, item.json().len(), headers, |it| it).await
+                    {
+                        Started::Silent => {}
+                        Started::Done(response) => responses.push(response),
+                        Started::Pending(response) => drop(pending.spawn(response)),
+                    }
+                }
+                Ok(other) => self.hear(&other),
             }
         }
         let whole = |all: Vec<Response>| (!all.is_empty()).then_some(Outgoing::Batch(all));

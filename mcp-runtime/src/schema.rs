@@ -27,9 +27,10 @@ pub struct NoArguments {}
 /// A JSON Schema, ready to publish and to check values against.
 #[derive(Debug)]
 pub struct Schema {
-    published: JsonObject,
-    /// What is enforced. It differs from what is published only by [`Schema::offer`].
+    /// What is enforced.
     rules: Value,
+    /// What is published beside that: the choices [on offer](Schema::offer) for some properties.
+    choices: Vec<(String, Vec<String>)>,
     /// Each property, and whether its Rust type alone enforces all that its schema says.
     properties: Vec<(String, bool)>,
     patterns: HashMap<String, Regex>,
@@ -66,15 +67,27 @@ impl Schema {
     }
 
     pub(crate) fn checked_here(rules: Value) -> Result<Self, BuildError> {
-        let published = rules.as_object().cloned().unwrap_or_default();
         let properties = rules["properties"].as_object().into_iter().flatten();
         let properties = properties.map(|(name, it)| (name.clone(), fit::is_plain(it))).collect();
-        Ok(Self { published, properties, patterns: fit::patterns(&rules), rules, written: None })
+        Ok(Self {
+            choices: Vec::new(),
+            properties,
+            patterns: fit::patterns(&rules),
+            rules,
+            written: None,
+        })
     }
 
     /// The schema as it is published.
-    pub fn json(&self) -> &JsonObject {
-        &self.published
+    pub fn json(&self) -> JsonObject {
+        let mut published = self.rules.as_object().cloned().unwrap_or_default();
+        for (property, choices) in &self.choices {
+            let properties = published.get_mut("properties");
+            if let Some(Value::Object(schema)) = properties.and_then(|it| it.get_mut(property)) {
+                schema.insert("enum".to_owned(), choices.as_slice().into());
+            }
+        }
+        published
     }
 
     /// The names of its properties, in order.
@@ -84,10 +97,7 @@ impl Schema {
 
     /// Publishes `choices` as the `enum` of `property`, and leaves it to the handler to judge the value.
     pub fn offer(&mut self, property: &str, choices: Vec<String>) {
-        let properties = self.published.get_mut("properties");
-        if let Some(Value::Object(schema)) = properties.and_then(|it| it.get_mut(property)) {
-            schema.insert("enum".to_owned(), choices.into());
-        }
+        self.choices.push((property.to_owned(), choices));
     }
 
     /// Decodes `arguments`, an object. None is as good as an empty one.

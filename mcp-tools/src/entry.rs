@@ -13,6 +13,7 @@ use crate::{
 };
 
 pub(crate) struct Entry {
+    /// Without its schemas, which the next two have.
     info: ToolInfo,
     pub(crate) input: Input,
     output: Option<Schema>,
@@ -22,13 +23,12 @@ pub(crate) struct Entry {
 impl Entry {
     pub(crate) fn new<T: Tool>(tool: T) -> Result<Self, BuildError> {
         let mut info = tool.info();
+        let written = (std::mem::take(&mut info.input_schema), info.output_schema.take());
         let mistake = |why: BuildError| BuildError::new(format!("tool `{}`: {why}", info.name));
         check_name(&info.name).map_err(mistake)?;
-        let input = Input::of(&tool, info.input_schema.clone()).map_err(mistake)?;
-        let output = info.output_schema.clone().map(Schema::written).or_else(T::Output::schema);
+        let input = Input::of(&tool, written.0).map_err(mistake)?;
+        let output = written.1.map(Schema::written).or_else(T::Output::schema);
         let output = output.transpose().map_err(mistake)?;
-        info.input_schema = input.schema().clone();
-        info.output_schema = output.as_ref().map(|schema| schema.json().clone());
         Ok(Self { info, input, output, tool: Box::new(Arc::new(tool)) })
     }
 
@@ -45,8 +45,11 @@ impl Listed for Entry {
         &self.info.name
     }
 
-    fn info(&self) -> &ToolInfo {
-        &self.info
+    fn info(&self) -> ToolInfo {
+        let mut info = self.info.clone();
+        info.input_schema = self.input.schema();
+        info.output_schema = self.output.as_ref().map(Schema::json);
+        info
     }
 
     fn allows(&self, identity: &Identity) -> bool {

@@ -25,11 +25,11 @@ impl Input {
                 schema.offer(&argument, choices);
             }
         }
-        let mirrors = Mirror::find_all(schema.json()).map_err(BuildError::new)?;
+        let mirrors = Mirror::find_all(&schema.json()).map_err(BuildError::new)?;
         Ok(Self { schema, mirrors })
     }
 
-    pub(crate) fn schema(&self) -> &JsonObject {
+    pub(crate) fn schema(&self) -> JsonObject {
         self.schema.json()
     }
 

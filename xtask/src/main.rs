@@ -101,7 +101,7 @@ async fn run(task: Task) -> Result<()> {
         Task::Bench { part } => checks::bench::bench(part),
         Task::Stress => checks::bench::stress(),
         Task::Fuzz { target, seconds } => checks::fuzz::run(target.as_deref(), seconds),
-Task::HotCode => hot_code::run().await,
+        Task::HotCode => hot_code::run().await,
         Task::Outside => checks::outside::run(),
         Task::Interop => checks::interop::run(),
         Task::Conformance => checks::conformance::run(),

@@ -76,8 +76,8 @@ impl Listed for Entry {
         &self.0.uri
     }
 
-    fn info(&self) -> &Skill {
-        &self.0
+    fn info(&self) -> Skill {
+        self.0.clone()
     }
 
     fn allows(&self, _: &Identity) -> bool {

@@ -67,8 +67,7 @@ impl<'a> Fields<'a> {
     /// The member `name`, unless it is missing or null. Of two with one name, the last counts.
     #[inline(always)]
     pub fn get(&self, name: &str) -> Option<Raw<'_>> {
-        let (_, value) =
-            self.members.iter().rfind(|(it, _)| *it.read(&self.json) == *name.as_bytes())?;
+        let (_, value) = self.members.iter().rfind(|(it, _)| it.is(&self.json, name))?;
         Raw(self.json.get(value.clone())?).unless_null()
     }
 

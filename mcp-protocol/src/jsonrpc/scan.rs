@@ -218,6 +218,18 @@ impl Name {
         }
     }
 
+    /// Whether it says `name`.
+    #[inline(always)]
+    pub(super) fn is(&self, text: &str, name: &str) -> bool {
+        match self.has_escapes {
+            false => {
+                self.inside.end - self.inside.start == name.len()
+                    && text.as_bytes().get(self.inside.clone()) == Some(name.as_bytes())
+            }
+            true => self.unescaped(text) == name,
+        }
+    }
+
     /// Half of a surrogate pair says nothing.
     #[cold]
     fn unescaped(&self, text: &str) -> String {

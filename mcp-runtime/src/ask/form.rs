@@ -46,7 +46,7 @@ pub struct Form<T> {
 impl<T: JsonSchema> Form<T> {
     /// A form of `T`'s fields, under `message`.
     pub fn new(message: impl Into<String>) -> Self {
-        let schema = Schema::input::<T>().map(|schema| schema.json().clone());
+        let schema = Schema::input::<T>().map(|schema| schema.json());
         Self::of(message.into(), schema.map_err(|error| error.to_string()))
     }
 }

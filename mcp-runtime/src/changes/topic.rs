@@ -4,6 +4,7 @@ use std::{collections::HashMap, fmt, sync::Arc};
 
 use mcp_protocol::subscriptions::{Change, Keyed};
 use parking_lot::Mutex;
+use tokio::sync::Notify;
 
 use super::subscription::{Mailbox, Notice};
 use crate::Identity;
@@ -21,6 +22,7 @@ struct Inner {
     keyed: Option<Keyed>,
     /// By item. A topic that has no items has the one item "".
     subscribers: Mutex<HashMap<String, Mailboxes>>,
+    joined: Notify,
 }
 
 type Exists = dyn Fn(&str, &Identity) -> bool + Send + Sync;
@@ -35,7 +37,13 @@ impl Topic {
     /// A topic that sends the notification `C`.
     pub fn new<C: Change>(_change: C) -> Self {
         let subscribers = Mutex::default();
-        Self(Arc::new(Inner { method: C::NAME, filter: C::FILTER, keyed: C::KEYED, subscribers }))
+        Self(Arc::new(Inner {
+            method: C::NAME,
+            filter: C::FILTER,
+            keyed: C::KEYED,
+            subscribers,
+            joined: Notify::new(),
+        }))
     }
 
     /// Tells every subscriber.
@@ -66,6 +74,14 @@ impl Topic {
         !self.0.subscribers.lock().is_empty()
     }
 
+    /// Waits until someone would hear.
+    pub async fn subscribed(&self) {
+        let joined = self.0.joined.notified();
+        if !self.has_subscribers() {
+            joined.await;
+        }
+    }
+
     pub(crate) fn filter(&self) -> &'static str {
         self.0.filter
     }
@@ -86,6 +102,7 @@ impl Topic {
         let mut subscribers = self.0.subscribers.lock();
         let mailboxes = subscribers.entry(item.to_owned()).or_default();
         mailboxes.insert(Arc::as_ptr(mailbox).addr(), Arc::clone(mailbox));
+        self.0.joined.notify_waiters();
     }
 
     pub(super) fn remove(&self, item: &str, mailbox: &Arc<Mailbox>) {

@@ -60,16 +60,22 @@ impl Gate {
         u32::try_from(weight).unwrap_or(u32::MAX)
     }
 
-    /// A slot for a request.
-    pub(super) async fn admit(&self, weight: u32) -> Result<Slot, Error> {
-        let limit = self.limits.requests_in_flight;
-        let mut slot = Arc::clone(&self.requests).try_acquire_many_owned(weight).ok();
-        if slot.is_none() && !self.stalled.load(Relaxed) {
+    /// A slot for a request, if one is free.
+    pub(super) fn admit_now(&self, weight: u32) -> Option<Slot> {
+        let slot = Arc::clone(&self.requests).try_acquire_many_owned(weight).ok()?;
+        self.stalled.store(false, Relaxed);
+        Some(slot)
+    }
+
+    /// A slot for a request, if one is free soon.
+    pub(super) async fn admit_soon(&self, weight: u32) -> Result<Slot, Error> {
+        let mut slot = None;
+        if !self.stalled.load(Relaxed) {
             let wait = Arc::clone(&self.requests).acquire_many_owned(weight);
-            slot = Box::pin(tokio::time::timeout(PATIENCE, wait)).await.ok().and_then(Result::ok);
+            slot = tokio::time::timeout(PATIENCE, wait).await.ok().and_then(Result::ok);
         }
         self.stalled.store(slot.is_none(), Relaxed);
-        slot.ok_or_else(|| busy(limit, "requests in flight"))
+        slot.ok_or_else(|| busy(self.limits.requests_in_flight, "requests in flight"))
     }
 
     /// A request was cancelled and its task is about to let go, so waiting is worth it again.

@@ -16,31 +16,33 @@ use crate::{
     task::{Contained, contain},
 };
 
-pub(super) async fn start(
+/// Starts a request, whose response `wrap` turns into what the transport sends.
+pub(super) async fn start<T: 'static>(
     link: &Arc<Link>,
-    request: Request<'_>,
+    request: &Request<'_>,
     size: usize,
     headers: Option<&dyn Headers>,
-) -> Started<Response> {
+    wrap: impl FnOnce(Response) -> T + Send + 'static,
+) -> Started<T> {
     let weight = link.gate.weight(size);
     let place = match link.visitor.allowance.admit(weight) {
-        Ok(share) => link.gate.admit(weight).await.map(|slot| (slot, share)),
+        Ok(share) => match link.gate.admit_now(weight) {
+            Some(slot) => Ok((slot, share)),
+            None => Box::pin(link.gate.admit_soon(weight)).await.map(|slot| (slot, share)),
+        },
         Err(refusal) => Err(refusal),
     };
-    let call = match place.and_then(|place| contain(|| accept(link, &request, place, headers))) {
+    let call = match place.and_then(|place| contain(|| accept(link, request, place, headers))) {
         Ok(call) => call,
-        Err(error) => {
-            tracing::info!(method = %Quoted(&request.method), caller = link.identity.subject(), why = error.message(), "refused a request");
-            let revision = link.session.revision();
-            let error = error.into_wire(&request.method, revision);
-            return Started::Done(Response::refusal(Some(request.id), revision, error));
-        }
+        Err(error) => return Started::Done(wrap(refuse(link, request, error))),
     };
 
     let span = span(&call);
     let mut work = span.in_scope(|| attempt(&call, &request.params));
     match span.in_scope(|| work.poll_inline()) {
-        Poll::Ready(outcome) if !asks(&outcome) => return Started::Done(call.respond(outcome)),
+        Poll::Ready(outcome) if !asks(&outcome) => {
+            return Started::Done(wrap(call.respond(outcome)));
+        }
         Poll::Ready(outcome) => work = Contained(Box::pin(std::future::ready(outcome))),
         Poll::Pending => {}
     }
@@ -57,9 +59,15 @@ pub(super) async fn start(
             }
             outcome
         };
-        running.unless_cancelled(answer).await.map(|outcome| call.respond(outcome))
+        running.unless_cancelled(answer).await.map(|outcome| wrap(call.respond(outcome)))
     };
     Started::Pending(Box::pin(finish.instrument(span)))
+}
+
+fn refuse(link: &Link, Request { id, method, .. }: &Request<'_>, error: Error) -> Response {
+    let (caller, revision) = (link.identity.subject(), link.session.revision());
+    tracing::info!(method = %Quoted(method), caller, why = error.message(), "refused a request");
+    Response::refusal(Some(id.clone()), revision, error.into_wire(method, revision))
 }
 
 /// Everything that is settled before an author's handler runs.

@@ -104,9 +104,9 @@ impl Session {
         self.asked.lock().remove(id).is_some()
     }
 
-    pub(super) fn hear_answer(&self, answer: Response<'_>) {
-        if let Some(waiting) = answer.id.and_then(|id| self.asked.lock().remove(&id)) {
-            let outcome = answer.outcome.map(|raw| raw.decode().unwrap_or_default());
+    pub(super) fn hear_answer(&self, answer: &Response<'_>) {
+        if let Some(waiting) = answer.id.as_ref().and_then(|id| self.asked.lock().remove(id)) {
+            let outcome = answer.outcome.clone().map(|raw| raw.decode().unwrap_or_default());
             // The request that asked may just have been cancelled.
             let _ = waiting.send(outcome);
         }

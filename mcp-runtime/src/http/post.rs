@@ -58,7 +58,7 @@ pub(super) async fn handle(
                 "A response needs the `Mcp-Session-Id` of the session that asked.",
             ));
         }
-        Ok(frame) => link.receive(frame, upload.bytes.len(), Some(sent)).await,
+        Ok(frame) => link.receive(&frame, upload.bytes.len(), Some(sent)).await,
         Err(malformed) => {
             let mut refusal = link.refuse(malformed);
             refusal.revision = named.unwrap_or(refusal.revision);

@@ -128,12 +128,15 @@ impl<'a> Fit<'a> {
     /// For a top-level argument, what was published says more: it has the choices on offer.
     fn wanted(&self, rules: &Value, path: Path<'_>) -> String {
         let published = match path {
-            Path::Member(Path::Root, name) => {
-                self.schema.published.get("properties").and_then(|it| it.get(name))
-            }
+            Path::Member(Path::Root, name) => self
+                .schema
+                .json()
+                .get_mut("properties")
+                .and_then(|it| it.get_mut(name))
+                .map(Value::take),
             _ => None,
         };
-        describe::schema(published.filter(|it| it.get("$ref").is_none()).unwrap_or(rules))
+        describe::schema(published.as_ref().filter(|it| it.get("$ref").is_none()).unwrap_or(rules))
     }
 
     /// Whether `value` itself fits, whatever is inside it.

@@ -27,8 +27,8 @@ pub trait Listed: Send + Sync + 'static {
     /// Its name or URI, which no other entry has.
     fn key(&self) -> &str;
 
-    /// What the list shows.
-    fn info(&self) -> &<Self::List as ListMethod>::Item;
+    /// What the list shows. It is asked for once for each revision, and kept encoded.
+    fn info(&self) -> <Self::List as ListMethod>::Item;
 
     /// Whether it exists for `identity`.
     fn allows(&self, identity: &Identity) -> bool;
@@ -210,7 +210,7 @@ impl<E: Listed> fmt::Debug for Catalog<E> {
 impl<E: Listed> Shelved<E> {
     fn encoded(&self, revision: Revision) -> Option<&RawValue> {
         let encode = || {
-            let mut info = self.entry.info().clone();
+            let mut info = self.entry.info();
             info.downgrade(revision);
             to_raw_value(&info).ok()
         };

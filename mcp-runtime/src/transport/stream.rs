@@ -93,13 +93,14 @@ async fn read_requests(link: &Arc<Link>, input: impl AsyncRead + Unpin) -> io::R
     let mut flushed_at = 0;
     while lines.fill().await? {
         while let Some(line) = lines.next() {
-            let frame = match line {
-                Line::Whole(bytes) => Frame::parse(bytes, limits.nesting, limits.frame_values)
-                    .map(|it| (it, bytes.len())),
-                Line::TooLong => Err(too_long(limits.frame_bytes)),
+            let (frame, size) = match line {
+                Line::Whole(bytes) => {
+                    (Frame::parse(bytes, limits.nesting, limits.frame_values), bytes.len())
+                }
+                Line::TooLong => (Err(too_long(limits.frame_bytes)), 0),
             };
             let started = match frame {
-                Ok((frame, size)) => link.receive(frame, size, None).await,
+                Ok(ref frame) => link.receive(frame, size, None).await,
                 Err(malformed) => Started::Done(Outgoing::One(link.refuse(malformed))),
             };
             match started {

@@ -123,3 +123,22 @@ async fn a_session_remembers_only_so_much() {
     let params = json!({ "protocolVersion": "2025-11-25", "capabilities": { "experimental": { "a": vec![0; 300] } } });
     assert!(fresh().error("initialize", params).await.message.contains("256 values"));
 }
+
+#[tokio::test]
+async fn each_request_is_served_as_the_client_that_it_describes() {
+    let server = crate::fixture::running(async |_, cx| {
+        Ok(json!({ "asks": cx.caller().capabilities().has(&["elicitation"]) }))
+    });
+    let mut client = Client::open(&server.build().unwrap(), Identity::default());
+    for asks in [true, false, true] {
+        client
+            .introduce(
+                Revision::LATEST,
+                if asks { json!({ "elicitation": {} }) } else { json!({}) },
+            )
+            .await;
+        for _ in 0..2 {
+            assert_eq!(client.result("test/run", json!({})).await["asks"], asks);
+        }
+    }
+}

@@ -266,3 +266,39 @@ async fn the_listener_serves_its_path_delivers_a_413_and_drains() {
     );
     serving.await.unwrap();
 }
+
+#[tokio::test]
+async fn a_header_is_checked_though_the_body_s_meta_has_been_seen_before() {
+    let endpoint = endpoint(builder());
+    assert_eq!(echo(&endpoint, &[]).await.0, 200);
+    assert_eq!(echo(&endpoint, &[("mcp-protocol-version", "2025-11-25")]).await.0, 400);
+}
+
+#[tokio::test]
+async fn at_the_limit_of_connections_an_idle_one_makes_room_and_a_stream_stays() {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    let endpoint = endpoint(
+        builder().limits(|it| (it.connections, it.client_timeout) = (2, Duration::from_secs(3600))),
+    );
+    let session = begin(&endpoint).await;
+    tokio::spawn(endpoint.serve(listener, pending()));
+    let answered = async |head: &str| {
+        let mut connection = TcpStream::connect(address).await.unwrap();
+        connection
+            .write_all(format!("{head}\r\nHost: localhost\r\n\r\n").as_bytes())
+            .await
+            .unwrap();
+        assert!(connection.read(&mut [0; 1000]).await.unwrap() > 0);
+        connection
+    };
+    let mut stream = answered(&format!("GET /mcp HTTP/1.1\r\nMcp-Session-Id: {session}")).await;
+    let mut idle = answered("OPTIONS /mcp HTTP/1.1").await;
+    answered(&format!("DELETE /mcp HTTP/1.1\r\nMcp-Session-Id: {session}")).await;
+    assert_eq!(idle.read(&mut [0; 1000]).await.unwrap(), 0);
+    // The stream's own end, and no cut.
+    let mut rest = Vec::new();
+    while !rest.ends_with(b"0\r\n\r\n") {
+        assert!(stream.read_buf(&mut rest).await.unwrap() > 0);
+    }
+}

@@ -102,8 +102,8 @@ impl Listed for Item {
         &self.0.name
     }
 
-    fn info(&self) -> &ToolInfo {
-        &self.0
+    fn info(&self) -> ToolInfo {
+        self.0.clone()
     }
 
     fn allows(&self, identity: &Identity) -> bool {

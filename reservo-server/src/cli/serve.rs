@@ -50,7 +50,7 @@ async fn stdio(app: App, server: ServerBuilder, resources: Resources) -> Result<
             "reservo is waiting for an MCP host on stdin. Press Ctrl-C to stop; `reservo --help` says more."
         );
     }
-    live::follow_for_subscribers(app, resources)?;
+    tokio::spawn(live::follow_for_subscribers(app, resources));
     Ok(server.build()?.serve_stdio().await?)
 }
 

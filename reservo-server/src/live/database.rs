@@ -1,11 +1,13 @@
-//! Following the database, whichever process writes to it. Each follower is a thread that ends with the program.
+//! Following the database, whichever process writes to it. Each follower is a plain thread, so that the
+//! program can end without waiting for it.
 
-use std::{io, thread, time::Duration};
+use std::{io, thread};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use mcp_resources::Resources;
 use mcp_runtime::Identity;
 use reservo_core::{Bookmark, Desk, Error, News, Touch};
+use tokio::sync::oneshot;
 
 use crate::{
     app::{App, Callers},
@@ -13,23 +15,31 @@ use crate::{
     web::{identity_of, may_see},
 };
 
-/// How soon a first subscriber is noticed.
-const POLL: Duration = Duration::from_millis(250);
+/// A write is stamped when it begins, so one that ends after a subscription may be from a little before it.
+const OVERLAP: SignedDuration = SignedDuration::from_millis(250);
 
 /// For one client on stdio, who mostly subscribes to nothing: the database is left alone until they do.
-pub(crate) fn follow_for_subscribers(app: App, resources: Resources) -> io::Result<()> {
-    spawn(move || {
-        loop {
-            let mut bookmark = Bookmark::at(Timestamp::now());
-            thread::sleep(POLL);
-            let mut changes = app.store().changes();
-            while resources.has_subscribers() && app.store().exists() {
-                // After a failure the bookmark stays, so nothing is missed.
-                let _ = pass_on(&app, &resources, &mut bookmark);
+pub(crate) async fn follow_for_subscribers(app: App, resources: Resources) {
+    loop {
+        resources.subscribed().await;
+        let (app, resources, (running, ended)) =
+            (app.clone(), resources.clone(), oneshot::channel::<()>());
+        let mut bookmark = Bookmark::at(Timestamp::now() - OVERLAP);
+        let started = spawn(move || {
+            let (_running, mut changes) = (running, app.store().changes());
+            while resources.has_subscribers() {
+                if app.store().exists() {
+                    // After a failure the bookmark stays, so nothing is missed.
+                    let _ = pass_on(&app, &resources, &mut bookmark);
+                }
                 changes.wait();
             }
+        });
+        if let Err(error) = started {
+            return tracing::error!("subscribers will hear of no bookings: {error}");
         }
-    })
+        let _ = ended.await;
+    }
 }
 
 /// For a server of many. `looked` is told the outcome of every look.

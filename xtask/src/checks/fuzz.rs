@@ -18,8 +18,18 @@ pub(crate) fn run(only: Option<&str>, seconds: u32) -> Result<()> {
         }
         // The code has no `unsafe` for a sanitizer to watch, and without one a stable compiler will do.
         let mut fuzz = cargo::command();
-        fuzz.args(["fuzz", "run", "--fuzz-dir=checks/fuzz", "--target-dir=target/fuzz", "--sanitizer=none", "--codegen-units=16", target]);
-        fuzz.arg(corpus).args(["--", "-timeout=10", "-verbosity=0", "-print_final_stats=1"]).arg(format!("-max_total_time={seconds}"));
+        fuzz.args([
+            "fuzz",
+            "run",
+            "--fuzz-dir=checks/fuzz",
+            "--target-dir=target/fuzz",
+            "--sanitizer=none",
+            "--codegen-units=16",
+            target,
+        ]);
+        fuzz.arg(corpus)
+            .args(["--", "-timeout=10", "-verbosity=0", "-print_final_stats=1"])
+            .arg(format!("-max_total_time={seconds}"));
         cargo::run(&mut fuzz).context("fuzzing failed, or needs `cargo install cargo-fuzz`")?;
         line(format!("ok  {target}"));
     }

@@ -24,14 +24,16 @@ async fn main() -> anyhow::Result<()> {
     let mut resources = Resources::new();
     for number in 0..count {
         let name = move |_: NoArguments, _| async move { Ok(number.to_string()) };
-        tools = tools
-            .with(mcp_tools::from_fn(ToolInfo::new(format!("tool_{number}"), "Its number."), name));
+        tools = tools.with(mcp_tools::from_fn(
+            ToolInfo::new(format!("tool_{number:04}"), "Its number."),
+            name,
+        ));
         resources = resources.with(mcp_resources::from_fn(
-            ResourceInfo::new(format!("many://fixed/{number}"), "fixed"),
+            ResourceInfo::new(format!("many://fixed/{number:04}"), "fixed"),
             name,
         ));
         for template in
-            [format!("many://{number}/{{id}}"), format!("many://shared/{{id}}/part-{number}")]
+            [format!("many://{number:04}/{{id}}"), format!("many://shared/{{id}}/part-{number:04}")]
         {
             let read =
                 move |it: Id, _| async move { Ok(format!("{}{number}", it.id.trim_matches('x'))) };

@@ -13,18 +13,19 @@ use crate::{
     rivals::Programs,
 };
 
-const COUNTS: [usize; 3] = [100, 1000, 10_000];
+/// How many entries are mounted, and how many of those are called.
+const COLUMNS: [(usize, usize); 4] = [(100, 100), (1000, 100), (10_000, 100), (10_000, 10_000)];
 const SIZES: [usize; 4] = [10_000, 100_000, 1_000_000, 10_000_000];
 
 /// The method and parameters that reach the entry of some number.
 type Reach = fn(usize) -> (&'static str, Value);
 
 const KINDS: [(&str, Reach); 4] = [
-    ("A tool", |it| ("tools/call", json!({ "name": format!("tool_{it}") }))),
-    ("A resource", |it| ("resources/read", json!({ "uri": format!("many://fixed/{it}") }))),
-    ("A template", |it| ("resources/read", json!({ "uri": format!("many://{it}/x") }))),
+    ("A tool", |it| ("tools/call", json!({ "name": format!("tool_{it:04}") }))),
+    ("A resource", |it| ("resources/read", json!({ "uri": format!("many://fixed/{it:04}") }))),
+    ("A template", |it| ("resources/read", json!({ "uri": format!("many://{it:04}/x") }))),
     ("A template, all alike up to their variable", |it| {
-        ("resources/read", json!({ "uri": format!("many://shared/x/part-{it}") }))
+        ("resources/read", json!({ "uri": format!("many://shared/x/part-{it:04}") }))
     }),
 ];
 
@@ -37,24 +38,36 @@ fn start(programs: &Programs<'_>, count: usize) -> Result<Pipe> {
     Pipe::start(programs.ours("many")?.arg(count.to_string()), STATELESS)
 }
 
-/// Calls go to entries all over the list, so a long list also falls out of the CPU's caches.
+/// Calls go to a hundred entries, spread evenly over the list. In the last column they go to all 10,000, which
+/// no longer fit in the CPU's caches.
 fn by_count(programs: &Programs<'_>) -> Result<()> {
     let mut servers =
-        COUNTS.iter().map(|count| start(programs, *count)).collect::<Result<Vec<_>>>()?;
-    heading(&["CPU per call", "100 mounted", "1,000", "10,000", "10,000 against 100"]);
+        COLUMNS.iter().map(|(count, _)| start(programs, *count)).collect::<Result<Vec<_>>>()?;
+    heading(&[
+        "CPU per call",
+        "100 mounted",
+        "1,000",
+        "10,000",
+        "10,000 against 100",
+        "10,000, all in use",
+    ]);
     for (name, reach) in KINDS {
-        let mut times = COUNTS.map(|_| Vec::new());
+        let mut times = COLUMNS.map(|_| Vec::new());
         for _ in 0..ROUNDS {
-            for ((server, count), times) in servers.iter_mut().zip(COUNTS).zip(&mut times) {
+            for ((server, (count, in_use)), times) in
+                servers.iter_mut().zip(COLUMNS).zip(&mut times)
+            {
+                let entry = |id| scatter(id) % in_use * (count / in_use);
                 let request = |id| {
-                    let (method, params) = reach(scatter(id) % count);
+                    let (method, params) = reach(entry(id));
                     work::request(STATELESS, id, method, params)
                 };
                 let requests: Vec<_> = (0..10_000).map(request).collect();
                 let sample = over_pipe(server, &requests, 64, |id, result| {
-                    let text = &result.get("content").unwrap_or(&result["contents"])[0]["text"];
+                    let text =
+                        result.get("content").unwrap_or(&result["contents"])[0]["text"].as_str();
                     ensure!(
-                        text.as_str().map(str::parse) == Some(Ok(scatter(id) % count)),
+                        text.map(str::parse) == Some(Ok(entry(id))),
                         "the wrong entry answered: {result}"
                     );
                     Ok(())
@@ -62,8 +75,11 @@ fn by_count(programs: &Programs<'_>) -> Result<()> {
                 times.push(sample.cpu);
             }
         }
-        let [few, some, many] = times.map(median);
-        println!("| {name} | {few:.2} µs | {some:.2} µs | {many:.2} µs | {:.2}× |", many / few);
+        let [few, some, many, all] = times.map(median);
+        println!(
+            "| {name} | {few:.2} µs | {some:.2} µs | {many:.2} µs | {:.2}× | {all:.2} µs |",
+            many / few
+        );
     }
     Ok(())
 }
