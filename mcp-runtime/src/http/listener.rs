@@ -19,6 +19,7 @@ use super::{
 
 /// How long a connection that is over gets for its last bytes.
 const LINGER: Duration = Duration::from_secs(2);
+const MOST_HEADER_BYTES: usize = 64 << 10;
 const RETRY: Duration = Duration::from_millis(100);
 
 impl Endpoint {
@@ -70,7 +71,11 @@ impl Endpoint {
         let mut stream = pin!(stream);
         {
             let mut builder = http1::Builder::new();
-            builder.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(64 << 10);
+            builder
+                .timer(TokioTimer::new())
+                .header_read_timeout(patience)
+                .max_buf_size(MOST_HEADER_BYTES)
+                .max_header_size(MOST_HEADER_BYTES);
             // Head and body go out as one buffer, which costs the kernel less than two.
             builder.writev(false);
             let service = service_fn(|request| async {

@@ -1,5 +1,6 @@
 //! `reservo serve`.
 
+mod limit;
 mod options;
 
 use std::{
@@ -26,10 +27,7 @@ pub(super) fn run(common: &Common, options: &Options) -> Result<()> {
     let app = App::new(common.venue()?, common.store()?, options.callers(common.member.clone())?);
     let file = common.venue_file();
     let Parts { mut server, tools, resources } = server::compose(&app, file.as_ref());
-    if let Some(rate) = options.rate_limit {
-        server = server
-            .limits(|it| (it.requests_per_minute, it.local_requests_per_minute) = (rate, rate));
-    }
+    server = server.limits(|limits| options.set_limits(limits));
     if tracing::enabled!(target: "mcp_runtime::middleware", tracing::Level::INFO) {
         server = server.layer(RequestLog);
     }

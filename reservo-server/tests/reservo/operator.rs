@@ -86,3 +86,13 @@ async fn the_entry_for_a_host_starts_the_same_venue_from_anywhere() {
         "My venue"
     );
 }
+
+#[tokio::test]
+async fn a_limit_is_changed_by_its_name() {
+    let site = Site::new();
+    let host = site.host_with("serve --limit nesting=5").await;
+    let deep =
+        host.seats().model.call_tool("get_quote", serde_json::json!({ "room": [[[]]] })).await;
+    assert!(deep.unwrap_err().to_string().contains("limit of 5 levels"));
+    assert!(site.run("serve --limit depth=5").unwrap_err().contains("frame_values, nesting"));
+}

@@ -4,7 +4,9 @@ use std::net::{SocketAddr, ToSocketAddrs};
 
 use anyhow::{Result, ensure};
 use http::Uri;
+use mcp_runtime::Limits;
 
+use super::limit::Limit;
 use crate::{app::Callers, cli::logs::LogFormat, web::Reach};
 
 #[derive(clap::Parser)]
@@ -26,7 +28,10 @@ pub(in crate::cli) struct Options {
     oauth_issuer: Option<String>,
     /// Requests a minute for each caller [default: 600 with a token, 600000000 without]
     #[arg(long, value_name = "N", env = "RESERVO_RATE_LIMIT", value_parser = clap::value_parser!(u32).range(1..))]
-    pub(super) rate_limit: Option<u32>,
+    rate_limit: Option<u32>,
+    /// Change another limit, such as frame_bytes=1000000. May be given more than once
+    #[arg(long, value_name = "NAME=N", value_parser = Limit::parse)]
+    limit: Vec<Limit>,
     /// How to log, on stderr. RUST_LOG sets how much
     #[arg(
         long,
@@ -39,6 +44,13 @@ pub(in crate::cli) struct Options {
 }
 
 impl Options {
+    pub(super) fn set_limits(&self, limits: &mut Limits) {
+        if let Some(rate) = self.rate_limit {
+            (limits.requests_per_minute, limits.local_requests_per_minute) = (rate, rate);
+        }
+        self.limit.iter().for_each(|limit| limit.apply(limits));
+    }
+
     pub(super) fn callers(&self, member: Option<String>) -> Result<Callers> {
         let Some(address) = self.http else { return Ok(Callers::One(member)) };
         if !self.no_auth {

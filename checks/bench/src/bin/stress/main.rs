@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use self::{arena::Arena, watch::Watch};
 
-const WAVES: usize = 4;
+const WAVES: usize = 8;
 
 type OverStdio = fn(&mut bench::pipe::Pipe) -> Result<()>;
 type OverHttp =
