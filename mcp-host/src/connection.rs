@@ -24,6 +24,7 @@ use tokio::sync::{broadcast, oneshot};
 use crate::{
     Error, HostBuilder, Notice,
     questions::Questions,
+    session::Session,
     transport::{Outbound, Transport},
 };
 
@@ -47,6 +48,7 @@ type Waiting = HashMap<RequestId, oneshot::Sender<Result<Value, Error>>>;
 pub(crate) struct Connection {
     pub(crate) options: HostBuilder,
     pub(crate) questions: Questions,
+    pub(crate) session: Session,
     transport: OnceLock<Box<dyn Transport>>,
     /// In the handshake era: how many watches there are of each item.
     pub(crate) watched: Mutex<HashMap<(Keyed, String), usize>>,
@@ -71,6 +73,7 @@ impl Connection {
             revision: Mutex::new(options.revision.unwrap_or(Revision::LATEST)),
             options,
             questions: Questions::new(),
+            session: Session::default(),
             transport: OnceLock::new(),
             watched: Mutex::default(),
             last_id: AtomicU64::new(0),
@@ -231,7 +234,12 @@ impl Connection {
                 let notice =
                     Notice::new(method.into_owned(), params.raw().decode().unwrap_or_default());
                 if let Some(cancelled) = notice.decode::<Cancelled>() {
-                    self.questions.withdraw(&cancelled.request_id);
+                    if self.revision().has(Feature::Handshake) {
+                        self.questions.withdraw(&cancelled.request_id);
+                    } else {
+                        // A stateless server has no requests of its own. This is how it ends a subscription.
+                        self.stop_waiting(&cancelled.request_id);
+                    }
                 }
                 // That nobody listens is no error.
                 let _ = self.open.lock().as_ref().map(|open| open.notices.send(notice));

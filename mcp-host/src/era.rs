@@ -3,21 +3,17 @@
 use std::{pin::Pin, sync::Arc, time::Duration};
 
 use mcp_protocol::{
-    Downgrade, Empty, Feature, JsonObject, Method, Notification, Revision,
+    Feature, JsonObject, Method, Revision,
     input::InputRequired,
     jsonrpc::code,
-    lifecycle::{
-        Discover, DiscoverResult, Implementation, Initialize, InitializeParams, InitializeResult,
-        Initialized,
-    },
+    lifecycle::{Discover, DiscoverResult, Implementation, InitializeResult},
     meta::{RequestFields, ResultFields, SERVER_INFO},
-    reporting::SetLevel,
     tools::{CallTool, ListTools},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Error, Host, connection::Connection, seat::all_pages};
+use crate::{Error, Host, connection::Connection, seat::all_pages, session};
 
 /// A server of the handshake era may never answer a method that it does not know.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -65,47 +61,8 @@ pub(crate) async fn meet(connection: Arc<Connection>) -> Result<Host, Error> {
 
 pub(crate) async fn shake_hands(connection: Arc<Connection>) -> Result<Host, Error> {
     let InitializeResult { server_info, capabilities, instructions, .. } =
-        begin_session(&connection).await?;
+        session::begin(&connection).await?;
     Ok(Host { connection, server: Some(server_info), capabilities, instructions })
-}
-
-/// Initializes, and asks again for whatever an earlier session had been asked for.
-async fn begin_session(connection: &Arc<Connection>) -> Result<InitializeResult, Error> {
-    let plain = RequestFields::default();
-    let send = |method, params| {
-        connection.exchange(method, None, params, &plain, connection.options.timeout)
-    };
-    let options = &connection.options;
-    let proposed = options.revision.unwrap_or(Revision::LATEST_HANDSHAKE);
-    connection.speak(proposed);
-    let (mut info, mut capabilities) = (options.info.clone(), options.capabilities.clone());
-    info.downgrade(proposed);
-    capabilities.downgrade(proposed);
-    let result = InitializeResult::deserialize(
-        send(Initialize::NAME, json!(InitializeParams::new(proposed, capabilities, info))).await?,
-    )?;
-
-    let offered =
-        result.protocol_version.parse::<Revision>().ok().filter(|it| it.has(Feature::Handshake));
-    let Some(revision) =
-        offered.filter(|offered| options.revision.is_none_or(|pinned| pinned == *offered))
-    else {
-        let offered = result.protocol_version;
-        return Err(Error::Unsupported(format!(
-            "the server offers revision {offered} in place of {proposed}"
-        )));
-    };
-    connection.speak(revision);
-    connection.notify(Initialized::NAME, &Empty {}).await?;
-    if let Some(level) = options.log_level.filter(|_| result.capabilities.has(&["logging"])) {
-        send(SetLevel::NAME, json!(SetLevel { level })).await?;
-    }
-    let watched: Vec<_> = connection.watched.lock().keys().cloned().collect();
-    for (keyed, item) in watched {
-        // An item that is gone meanwhile has no more changes to tell of.
-        let _ = send(keyed.subscribe, json!({ keyed.key: item })).await;
-    }
-    Ok(result)
 }
 
 pub(crate) async fn request<M: Method>(
@@ -120,10 +77,10 @@ pub(crate) async fn request_json<M: Method>(
     connection: &Arc<Connection>,
     params: &M::Params,
 ) -> Result<Value, Error> {
-    let (params, timeout) = (serde_json::to_value(params)?, connection.options.timeout);
+    let params = serde_json::to_value(params)?;
     let mut retry = RequestFields::default();
     for _ in 0..=MOST_QUESTION_ROUNDS {
-        let send = || connection.exchange(M::NAME, M::SUBJECT, params.clone(), &retry, timeout);
+        let send = || session::exchange(connection, M::NAME, M::SUBJECT, &params, &retry);
         let mut result = match send().await {
             // Which arguments go into headers is learnt from the list of tools.
             Err(Error::Server(error))
@@ -132,17 +89,16 @@ pub(crate) async fn request_json<M: Method>(
                 list_tools(connection).await?;
                 send().await?
             }
-            // The server has forgotten the session, so it has not run the request either.
-            Err(Error::Http { status: 404, .. })
-                if connection.revision().has(Feature::Handshake) =>
-            {
-                begin_session(connection).await?;
-                send().await?
-            }
+            // The stream of its response broke. What may be cached is safe to ask for again.
+            Err(Error::Closed | Error::Unreachable(_)) if M::CACHEABLE => send().await?,
             result => result?,
         };
         connection.transport()?.inspect(M::NAME, &mut result);
-        match result["resultType"].as_str() {
+        match result
+            .get("resultType")
+            .filter(|it| !it.is_null())
+            .map(|it| it.as_str().unwrap_or("?"))
+        {
             None | Some(ResultFields::COMPLETE) => return Ok(result),
             Some(ResultFields::INPUT_REQUIRED) if M::MAY_ASK => {}
             Some(other) => {

@@ -8,6 +8,7 @@ mod host;
 mod notices;
 mod questions;
 mod seat;
+mod session;
 mod transport;
 
 pub use builder::HostBuilder;

@@ -14,7 +14,7 @@ use tokio::{
     task::JoinSet,
 };
 
-use crate::{Error, Host, connection::Connection};
+use crate::{Error, Host, connection::Connection, session};
 
 /// A notification from the server.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -106,10 +106,17 @@ impl Host {
                 *self.connection.watched.lock().entry((keyed, item.clone())).or_default() += 1;
             }
             for item in items {
-                self.connection
-                    .exchange(keyed.subscribe, None, json!({ keyed.key: item }), &plain, timeout)
-                    .await?;
+                session::exchange(
+                    &self.connection,
+                    keyed.subscribe,
+                    None,
+                    &json!({ keyed.key: item }),
+                    &plain,
+                )
+                .await?;
             }
+        } else {
+            session::ensure_offered(&self.connection, C::NAME)?;
         }
         Ok(watch)
     }

@@ -171,6 +171,11 @@ impl Connection {
     pub(crate) async fn ask(&self, question: InputRequest) -> Result<Value, String> {
         match question {
             InputRequest::Elicit(question) => self.put_to::<User>(question).await,
+            InputRequest::Sample(question)
+                if question.tools.is_some() || question.tool_choice.is_some() =>
+            {
+                Err("this host does not sample with tools".to_owned())
+            }
             InputRequest::Sample(question) => self.put_to::<Model>(*question).await,
             InputRequest::ListRoots(_) => self.put_to::<Application>(Empty {}).await,
             _ => Err("it is of an unknown kind".to_owned()),
@@ -195,17 +200,18 @@ impl Connection {
 
     /// Answers a request of the server's own, in the handshake era.
     pub(crate) fn serve(self: &Arc<Self>, request: &Request<'_>) {
-        let mut serving = self.questions.serving.lock();
+        let (mut serving, is_ping) = (self.questions.serving.lock(), request.method == Ping::NAME);
+        // Open questions do not keep a ping from being answered.
+        let most = if is_ping { 2 * MOST_OPEN } else { MOST_OPEN };
         if !self.revision().has(Feature::Handshake)
-            || serving.len() >= MOST_OPEN
+            || serving.len() >= most
             || serving.contains_key(&request.id)
         {
             return tracing::warn!(method = %request.method, "passed over a request from the server");
         }
-        let is_ping = request.method == Ping::NAME;
-        let question = serde_json::from_value(
-            json!({ "method": request.method, "params": request.params.raw().decode::<Value>().unwrap_or_default() }),
-        );
+        let params: Value = request.params.raw().decode().unwrap_or_default();
+        let question =
+            serde_json::from_value(json!({ "method": request.method, "params": params }));
         let (connection, id) = (Arc::clone(self), request.id.clone());
         let task = tokio::spawn(async move {
             let outcome = match question {

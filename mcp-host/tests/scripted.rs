@@ -47,7 +47,7 @@ fn older(
     move |method, params| match method {
         "server/discover" => probe.clone(),
         "initialize" => json!({ "result": {
-            "protocolVersion": "2025-03-26", "capabilities": {}, "serverInfo": { "name": "old", "version": "1" },
+            "protocolVersion": "2025-03-26", "capabilities": { "tools": {}, "prompts": {} }, "serverInfo": { "name": "old", "version": "1" },
         } }),
         "notifications/initialized" => Value::Null,
         _ => rest(params),
@@ -127,4 +127,15 @@ async fn a_server_that_dies_fails_every_request() {
 async fn a_program_that_does_not_exist_is_named() {
     let error = builder().spawn(std::process::Command::new("no-such-server")).await.unwrap_err();
     assert!(error.to_string().starts_with("cannot start `no-such-server`"));
+}
+
+#[tokio::test]
+async fn what_a_session_does_not_offer_is_not_asked_for() {
+    let host =
+        connect(builder(), older(error(-32601, Value::Null), |_| json!(false))).await.0.unwrap();
+    assert!(matches!(host.seats().application.resources().await, Err(Error::Unsupported(_))));
+    assert!(matches!(
+        host.watch(mcp_protocol::tools::ToolListChanged).await,
+        Err(Error::Unsupported(_))
+    ));
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use mcp_protocol::jsonrpc::Raw;
 use mcp_protocol::{
     completion::CompleteParams,
+    jsonrpc::Raw,
     prompts::{ListPrompts, PromptInfo},
 };
 use mcp_runtime::{BuildError, Context, Error, Identity, Listed, Work};

@@ -1,7 +1,6 @@
 //! What goes into a prompt: a flat list of texts, with no types, because a person types them.
 
-use mcp_protocol::jsonrpc::Raw;
-use mcp_protocol::{JsonObject, prompts::PromptArgument};
+use mcp_protocol::{JsonObject, jsonrpc::Raw, prompts::PromptArgument};
 use mcp_runtime::{BuildError, Error, Quoted, schema::Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -96,8 +95,7 @@ fn derive<P: Prompt>() -> Result<Vec<PromptArgument>, BuildError> {
 
 /// The arguments, also if the host sent their object as a string.
 fn object(arguments: Raw<'_>) -> Result<JsonObject, Error> {
-    let quoted = || serde_json::from_str(&arguments.decode::<String>()?);
-    arguments.decode().or_else(|_| quoted()).map_err(|_: serde_json::Error| {
-        Error::invalid_argument("`arguments` must be an object of texts.")
-    })
+    let quoted = || Raw::parse(&arguments.text()?, 10_000)?.decode().ok();
+    let object = arguments.decode().ok().or_else(quoted);
+    object.ok_or_else(|| Error::invalid_argument("`arguments` must be an object of texts."))
 }

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
 
-use crate::JsonObject;
+use crate::{JsonObject, jsonrpc::Raw};
 
 /// The request's revision.
 pub const PROTOCOL_VERSION: &str = "mcp-protocol-version";
@@ -19,7 +19,7 @@ pub const METHOD: &str = "mcp-method";
 /// Mirrors the [subject](crate::Method::SUBJECT).
 pub const NAME: &str = "mcp-name";
 /// What the header of a [`Mirror`] starts with.
-pub const PARAM_PREFIX: &str = "mcp-param-";
+const PARAM_PREFIX: &str = "mcp-param-";
 
 const ANNOTATION: &str = "x-mcp-header";
 
@@ -75,7 +75,7 @@ impl Mirror {
         let mut value = Cow::Borrowed(arguments);
         for key in &self.path {
             if let Some(text) = value.as_str() {
-                value = Cow::Owned(serde_json::from_str(text).ok()?);
+                value = Cow::Owned(Raw::parse(text, 10_000)?.decode().ok()?);
             }
             value = Cow::Owned(value.get(key)?.clone());
         }

@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 
 use crate::{
     Content, Empty, Encoded, Icon, JsonObject, ListMethod, Method, Model, Notification, PageParams,
-    subscriptions::Change,
+    jsonrpc::Raw, subscriptions::Change,
 };
 
 /// `tools/list`: which tools are there?
@@ -212,7 +212,9 @@ impl CallToolResult {
 
     /// The structured result, read from its mirror in the text on revisions that have no other.
     pub fn data(&self) -> Option<Value> {
-        self.structured_content.clone().or_else(|| serde_json::from_str(&self.text()).ok())
+        self.structured_content
+            .clone()
+            .or_else(|| Raw::parse(&self.text(), usize::MAX)?.decode().ok())
     }
 }
 

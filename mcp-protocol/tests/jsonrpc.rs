@@ -134,3 +134,16 @@ fn it_takes_for_json_exactly_what_serde_does() {
         }
     }
 }
+
+#[test]
+fn json_cannot_be_smuggled_past_the_limits_under_serde_s_own_name() {
+    for name in ["$serde_json::private::RawValue", r"\u0024serde_json::private::RawValue"] {
+        let smuggler = format!(r#"{{"{name}":"[[[[[[[[[[]]]]]]]]]]"}}"#);
+        assert!(smuggler.parse::<serde_json::Value>().unwrap().is_array());
+        check(
+            &format!(r#"{{"jsonrpc":"2.0","id":1,"method":"m","params":{{"x":{smuggler}}}}}"#),
+            "-32600 id=1",
+        );
+        assert_eq!(mcp_protocol::jsonrpc::Raw::parse(&smuggler, 100), None);
+    }
+}

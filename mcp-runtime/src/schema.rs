@@ -7,6 +7,7 @@ mod describe;
 mod exact;
 mod fit;
 mod portable;
+mod survey;
 mod written;
 
 use std::collections::HashMap;
@@ -31,8 +32,9 @@ pub struct Schema {
     rules: Value,
     /// What is published beside that: the choices [on offer](Schema::offer) for some properties.
     choices: Vec<(String, Vec<String>)>,
-    /// Each property, and whether its Rust type alone enforces all that its schema says.
-    properties: Vec<(String, bool)>,
+    properties: Vec<survey::Property>,
+    /// Whether it has bounds, lengths or patterns, which a Rust type does not keep to by itself.
+    has_constraints: bool,
     patterns: HashMap<String, Regex>,
     /// Set if the schema was written by hand, so that no Rust type stands behind it.
     written: Option<written::Validator>,
@@ -67,12 +69,12 @@ impl Schema {
     }
 
     pub(crate) fn checked_here(rules: Value) -> Result<Self, BuildError> {
-        let properties = rules["properties"].as_object().into_iter().flatten();
-        let properties = properties.map(|(name, it)| (name.clone(), fit::is_plain(it))).collect();
+        let properties = survey::properties(&rules);
         Ok(Self {
             choices: Vec::new(),
             properties,
-            patterns: fit::patterns(&rules),
+            has_constraints: survey::has_constraints(&rules),
+            patterns: survey::patterns(&rules),
             rules,
             written: None,
         })
@@ -92,7 +94,7 @@ impl Schema {
 
     /// The names of its properties, in order.
     pub fn properties(&self) -> impl Iterator<Item = &str> {
-        self.properties.iter().map(|(name, _)| name.as_str())
+        self.properties.iter().map(|it| it.name.as_str())
     }
 
     /// Publishes `choices` as the `enum` of `property`, and leaves it to the handler to judge the value.
@@ -148,6 +150,7 @@ impl Schema {
         // A line end can come only from raw JSON inside the output, and would break the frame.
         let is_suspect = |at: usize| !text[at..].starts_with('n') || text[at..].starts_with("null");
         if self.written.is_none()
+            && !self.has_constraints
             && !memchr::memchr3_iter(b'n', b'\n', b'\r', text.as_bytes()).any(is_suspect)
         {
             return Ok(encoded);

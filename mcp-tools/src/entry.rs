@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use mcp_protocol::jsonrpc::Raw;
-use mcp_protocol::tools::{ListTools, ToolInfo};
+use mcp_protocol::{
+    jsonrpc::Raw,
+    tools::{ListTools, ToolInfo},
+};
 use mcp_runtime::{BuildError, Context, Identity, Listed, Work, schema::Schema};
 
 use crate::{

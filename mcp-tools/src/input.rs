@@ -1,7 +1,6 @@
 //! What goes into a tool: typed JSON, described by a schema, because a model writes it.
 
-use mcp_protocol::jsonrpc::Raw;
-use mcp_protocol::{JsonObject, headers::Mirror};
+use mcp_protocol::{JsonObject, headers::Mirror, jsonrpc::Raw};
 use mcp_runtime::{BuildError, Error, Mirrored, schema::Schema};
 use serde::de::DeserializeOwned;
 

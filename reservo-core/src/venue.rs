@@ -116,6 +116,11 @@ impl Venue {
         self.rooms.find(name)
     }
 
+    /// The same, with no words for one that is not there.
+    pub fn room_if_any(&self, name: &str) -> Option<&Room> {
+        self.rooms.get(name)
+    }
+
     /// The names of the rooms that have a word starting with `typed`.
     pub fn complete_room(&self, typed: &str) -> Vec<String> {
         let typed = format!(" {}", crate::name::fold(typed));

@@ -14,7 +14,6 @@ use mcp_runtime::{
     http::Endpoint,
 };
 
-pub(crate) use self::sign_in::{identity_of, may_see};
 use self::{health::Health, metrics::Metrics, sign_in::SignIn};
 use crate::{
     app::{App, Callers},

@@ -10,8 +10,9 @@ use async_trait::async_trait;
 use mcp_protocol::{
     Feature, ListMethod, Method, Notification, Revision,
     headers::{self, Mirror},
-    jsonrpc::ErrorObject,
-    lifecycle::{Cancelled, Initialize, Initialized},
+    jsonrpc::{ErrorObject, Raw},
+    lifecycle::{Cancelled, Initialize, Initialized, Ping},
+    meta::RequestFields,
     tools::{CallTool, ListTools},
 };
 use parking_lot::Mutex;
@@ -24,7 +25,7 @@ use serde_json::Value;
 use tokio::task::JoinSet;
 
 use super::{MOST_FRAME_BYTES, Outbound, Transport, events::Events};
-use crate::{Direction, Error, connection::Connection};
+use crate::{Direction, Error, connection::Connection, session};
 
 /// How long to wait for what is a courtesy: the GET stream opening, the DELETE being heard.
 const COURTESY: Duration = Duration::from_secs(3);
@@ -88,14 +89,9 @@ impl Transport for Http {
             // The request's stream was closed, which says the same.
             return Ok(());
         }
-        if method == Some(Initialize::NAME) {
-            self.listener.lock().abort_all();
-            self.target.session.lock().take();
-        }
-        let mut request = self.target.request(
-            reqwest::Method::POST,
-            Some(revision).filter(|_| method != Some(Initialize::NAME)),
-        );
+        let begins = method == Some(Initialize::NAME);
+        let mut request =
+            self.target.request(reqwest::Method::POST, Some(revision).filter(|_| !begins));
         if let Some(method) = method.filter(|_| stateless) {
             request = self.mirror(
                 request.header(headers::METHOD, method),
@@ -106,7 +102,8 @@ impl Transport for Http {
         }
         self.target.connection()?.tap(Direction::Sent, text.as_bytes());
         let response = request.header(CONTENT_TYPE, "application/json").body(text).send().await?;
-        if method == Some(Initialize::NAME) {
+        // The old id stays until there is a new one, so that requests meanwhile learn that it is lost.
+        if begins && response.status().is_success() {
             *self.target.session.lock() = response
                 .headers()
                 .get(headers::SESSION_ID)
@@ -173,12 +170,17 @@ impl Http {
     async fn listen(&self, revision: Revision) {
         let (target, (opened, is_open)) =
             (Arc::clone(&self.target), tokio::sync::oneshot::channel::<()>());
+        self.listener.lock().abort_all();
         self.listener.lock().spawn(async move {
-            let mut opened = Some(opened);
+            let (mut opened, mut has_worked) = (Some(opened), false);
             loop {
                 let response = target.request(reqwest::Method::GET, Some(revision)).send().await;
                 drop(opened.take());
                 match response {
+                    Ok(response) if response.status() == StatusCode::NOT_FOUND && has_worked => {
+                        // On a task of its own, since the new session's listener ends this one.
+                        return drop(tokio::spawn(target.find_session()));
+                    }
                     // The server has no such stream.
                     Ok(response)
                         if response.status().is_client_error()
@@ -186,7 +188,10 @@ impl Http {
                     {
                         return;
                     }
-                    Ok(response) => drop(target.read(response).await),
+                    Ok(response) => {
+                        has_worked |= response.status().is_success();
+                        drop(target.read(response).await);
+                    }
                     Err(error) => tracing::debug!(%error, "cannot open the stream of changes"),
                 }
                 let pause = *target.retry.lock();
@@ -198,10 +203,26 @@ impl Http {
 }
 
 impl Target {
+    /// Any request begins a lost session again, and a host that only watches would make none.
+    async fn find_session(self: Arc<Self>) {
+        while let Ok(connection) = self.connection() {
+            let (nothing, plain) = (serde_json::json!({}), RequestFields::default());
+            if let Ok(_) | Err(Error::Closed) =
+                session::exchange(&connection, Ping::NAME, None, &nothing, &plain).await
+            {
+                return;
+            }
+            drop(connection);
+            let pause = *self.retry.lock();
+            tokio::time::sleep(pause).await;
+        }
+    }
+
     fn connection(&self) -> Result<Arc<Connection>, Error> {
         self.connection.upgrade().ok_or(Error::Closed)
     }
 
+    /// With no `revision` it is the first of a session, and names none.
     fn request(&self, method: reqwest::Method, revision: Option<Revision>) -> RequestBuilder {
         let mut request = self
             .client
@@ -210,7 +231,7 @@ impl Target {
         if let Some(token) = &self.token {
             request = request.bearer_auth(token);
         }
-        if let Some(session) = &*self.session.lock() {
+        if let Some(session) = self.session.lock().as_ref().filter(|_| revision.is_some()) {
             request = request.header(headers::SESSION_ID, session);
         }
         revision.into_iter().fold(request, |request, revision| {
@@ -248,8 +269,9 @@ impl Target {
             }
             return Ok(());
         }
-        let error = serde_json::from_slice::<Value>(&body)
+        let error = str::from_utf8(&body)
             .ok()
+            .and_then(|it| Raw::parse(it, usize::MAX)?.decode::<Value>().ok())
             .and_then(|it| ErrorObject::deserialize(&it["error"]).ok());
         if status == StatusCode::NOT_FOUND && self.session.lock().is_some() {
             return Err(Error::Http {

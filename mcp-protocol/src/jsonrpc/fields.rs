@@ -5,13 +5,22 @@ use std::{borrow::Cow, ops::Range};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::scan::{Name, Scanner, Stop};
+use super::scan::{DEEPEST, Name, Scanner, Stop};
 
 /// One JSON value, as it was sent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Raw<'a>(pub(super) &'a str);
 
 impl<'a> Raw<'a> {
+    /// `text`, if it is JSON that is safe to decode and has at most `max_values` values.
+    ///
+    /// JSON that came inside a string has passed none of its frame's limits, so it goes through this.
+    pub fn parse(text: &'a str, max_values: usize) -> Option<Self> {
+        let mut scanner = Scanner::new(text, DEEPEST, max_values);
+        let value = scanner.value().ok().filter(|_| scanner.peek().is_none())?;
+        text.get(value).map(Self)
+    }
+
     /// Its JSON.
     pub fn json(self) -> &'a str {
         self.0

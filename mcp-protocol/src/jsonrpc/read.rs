@@ -6,11 +6,8 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use super::{
     ErrorObject, Fields, Raw, RequestId, code,
-    scan::{Scanner, Stop},
+    scan::{DEEPEST, Scanner, Stop},
 };
-
-/// serde decodes nothing deeper, and the scanner's stack stays small.
-const DEEPEST: usize = 128;
 
 /// One line of stdio, or one HTTP body.
 #[derive(Debug)]
@@ -89,6 +86,7 @@ impl<'a> Frame<'a> {
                 let error = serde_json::from_str::<IgnoredAny>(text).err();
                 return Err(not_json(error.map(|it| it.to_string()).unwrap_or_default()));
             }
+            Err(Stop::Reserved) => "a member has a name that the JSON parser reserves".to_owned(),
             Err(Stop::TooDeep) => format!("it nests deeper than the limit of {max_depth} levels"),
             Err(Stop::TooMany) => format!("it has more than the limit of {max_values} values"),
         };

@@ -6,16 +6,23 @@
 
 use std::{borrow::Cow, ops::Range};
 
+/// serde decodes nothing deeper, and the scanner's stack stays small.
+pub(super) const DEEPEST: usize = 128;
+
 /// Why a scan stopped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stop {
     Syntax,
     TooDeep,
     TooMany,
+    Reserved,
 }
 
+/// serde_json parses the string under this name as JSON of its own, with no regard for any limit.
+const RESERVED_NAME: &str = "$serde_json::private::RawValue";
+
 pub(super) struct Scanner<'a> {
-    bytes: &'a [u8],
+    text: &'a str,
     at: usize,
     levels_left: usize,
     values_left: usize,
@@ -24,13 +31,13 @@ pub(super) struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     /// It recurses, so `max_depth` must be modest.
     pub(super) fn new(text: &'a str, max_depth: usize, max_values: usize) -> Self {
-        Self { bytes: text.as_bytes(), at: 0, levels_left: max_depth, values_left: max_values }
+        Self { text, at: 0, levels_left: max_depth, values_left: max_values }
     }
 
     /// The first byte of what comes next.
     pub(super) fn peek(&mut self) -> Option<u8> {
         loop {
-            match *self.bytes.get(self.at)? {
+            match *self.text.as_bytes().get(self.at)? {
                 byte @ b'!'.. => return Some(byte),
                 b' ' | b'\t' | b'\r' | b'\n' => self.at += 1,
                 byte => return Some(byte),
@@ -72,6 +79,9 @@ impl<'a> Scanner<'a> {
     ) -> Result<(), Stop> {
         self.list(b'{', b'}', |this| {
             let name = this.string()?;
+            if name.is(this.text, RESERVED_NAME) {
+                return Err(Stop::Reserved);
+            }
             this.expect(b':')?;
             member(this, name)
         })
@@ -108,10 +118,10 @@ impl<'a> Scanner<'a> {
     fn string(&mut self) -> Result<Name, Stop> {
         self.expect(b'"')?;
         let start = self.at;
-        let mut end = end_of_plain_text(self.bytes, start);
-        let has_escapes = self.bytes.get(end) != Some(&b'"');
+        let mut end = end_of_plain_text(self.text.as_bytes(), start);
+        let has_escapes = self.text.as_bytes().get(end) != Some(&b'"');
         if has_escapes {
-            end = end_of_escaped_text(self.bytes, end).ok_or(Stop::Syntax)?;
+            end = end_of_escaped_text(self.text.as_bytes(), end).ok_or(Stop::Syntax)?;
         }
         self.at = end + 1;
         Ok(Name { inside: start..end, has_escapes })
@@ -147,7 +157,7 @@ impl<'a> Scanner<'a> {
 
     /// Passes over `byte`, and any white space before it.
     fn expect(&mut self, byte: u8) -> Result<(), Stop> {
-        if self.bytes.get(self.at) != Some(&byte) && self.peek() != Some(byte) {
+        if self.text.as_bytes().get(self.at) != Some(&byte) && self.peek() != Some(byte) {
             return Err(Stop::Syntax);
         }
         self.at += 1;
@@ -156,7 +166,7 @@ impl<'a> Scanner<'a> {
 
     /// Passes over one byte, if it `fits`.
     fn pass(&mut self, fits: impl Fn(u8) -> bool) -> bool {
-        let fits = self.bytes.get(self.at).is_some_and(|byte| fits(*byte));
+        let fits = self.text.as_bytes().get(self.at).is_some_and(|byte| fits(*byte));
         if fits {
             self.at += 1;
         }

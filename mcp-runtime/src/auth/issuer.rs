@@ -3,8 +3,9 @@
 use std::{fmt, sync::Arc};
 
 use async_trait::async_trait;
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use jsonwebtoken::{AlgorithmFamily, Header, Validation, errors::ErrorKind};
-use mcp_protocol::JsonObject;
+use mcp_protocol::{JsonObject, jsonrpc::Raw};
 use serde_json::Value;
 
 use super::{
@@ -51,6 +52,12 @@ impl Issuer {
 
     /// The claims of `token`, if it is good.
     pub async fn claims(&self, token: &str) -> Result<Claims, Denial> {
+        // Anyone can write a header, and it is decoded before anything is verified.
+        let json = BASE64.decode(token.split('.').next().unwrap_or_default()).unwrap_or_default();
+        str::from_utf8(&json)
+            .ok()
+            .and_then(|it| Raw::parse(it, 100))
+            .ok_or_else(|| invalid("its header is malformed"))?;
         // This refuses `"alg": "none"` too.
         let header = jsonwebtoken::decode_header(token)
             .map_err(|_| invalid("it is malformed, or its algorithm is not supported"))?;

@@ -10,7 +10,7 @@ use mcp_protocol::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{MountedTopic, Subscription, subscription::too_many_items};
+use super::{MountedTopic, Subscription, subscription::ensure_few};
 use crate::{
     Context, Error, Quoted, Reply, Route,
     dispatch::{Call, Carries, builtin::done, ensure_small},
@@ -100,9 +100,7 @@ fn join(subscription: &Subscription, filter: Filter, call: &Call) -> Result<Json
             (Some(items), Some(_)) => {
                 let items =
                     Vec::<&str>::deserialize(items).map_err(|_| invalid("a list of strings"))?;
-                if items.len() > limit {
-                    return Err(too_many_items(limit));
-                }
+                ensure_few(items.iter().copied(), limit)?;
                 let mut joined = Vec::new();
                 for item in items {
                     joined.extend(subscription.join_item(mounted, item, limit)?.then_some(item));

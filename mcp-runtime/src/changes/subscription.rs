@@ -85,14 +85,13 @@ impl Subscription {
         item: &str,
         limit: usize,
     ) -> Result<bool, Error> {
+        let (mut joined, notice) = (self.joined.lock(), mounted.topic.notice(item));
+        if !joined.contains_key(&notice) {
+            let items = joined.keys().filter_map(|it| Some(it.item.as_ref()?.1.as_str()));
+            ensure_few(items.chain([item]), limit)?;
+        }
         if !(mounted.exists)(item, &self.mailbox.identity()) {
             return Ok(false);
-        }
-        let (mut joined, notice) = (self.joined.lock(), mounted.topic.notice(item));
-        if !joined.contains_key(&notice)
-            && joined.keys().filter(|it| it.item.is_some()).count() >= limit
-        {
-            return Err(too_many_items(limit));
         }
         mounted.topic.add(item, &self.mailbox);
         joined.insert(notice, mounted.topic.clone());
@@ -134,6 +133,18 @@ impl Drop for Subscription {
     }
 }
 
-pub(super) fn too_many_items(limit: usize) -> Error {
-    Error::new(ErrorKind::Busy, format!("The limit is {limit} subscribed items. Drop some first."))
+/// Items are kept, and matched at every change, so their length has a limit too.
+pub(super) fn ensure_few<'a>(
+    items: impl Iterator<Item = &'a str>,
+    limit: usize,
+) -> Result<(), Error> {
+    let (count, bytes) = items.fold((0, 0), |(count, bytes), item| (count + 1, bytes + item.len()));
+    let most_bytes = limit.saturating_mul(128).max(16 << 10);
+    if count <= limit && bytes <= most_bytes {
+        return Ok(());
+    }
+    let message = format!(
+        "The limit is {limit} subscribed items, of {most_bytes} bytes together. Drop some first."
+    );
+    Err(Error::new(ErrorKind::Busy, message))
 }

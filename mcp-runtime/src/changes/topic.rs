@@ -61,11 +61,18 @@ impl Topic {
 
     /// Tells each subscriber for whose item and identity `concerns` is true.
     pub fn notify_where(&self, concerns: impl Fn(&str, &Identity) -> bool) {
+        // `concerns` may be slow, and runs without the lock that every request to subscribe needs.
+        let mut concerned = Vec::new();
         for (item, mailboxes) in &*self.0.subscribers.lock() {
-            for mailbox in mailboxes.values().filter(|mailbox| concerns(item, &mailbox.identity()))
-            {
-                mailbox.post(self.notice(item));
-            }
+            concerned.extend(mailboxes.iter().map(|(key, it)| (item.clone(), *key, it.identity())));
+        }
+        concerned.retain(|(item, _, identity)| concerns(item, identity));
+        let subscribers = self.0.subscribers.lock();
+        for (item, key, identity) in concerned {
+            let still_there = subscribers.get(&item).and_then(|it| it.get(&key));
+            still_there
+                .filter(|it| it.identity() == identity)
+                .inspect(|it| it.post(self.notice(&item)));
         }
     }
 

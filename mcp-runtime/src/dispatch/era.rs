@@ -103,7 +103,7 @@ fn identify(
                     return Err(unintroduced(missing));
                 }
             }
-            (None, Some(_)) => missing = &[PROTOCOL_VERSION],
+            (None, Some(_)) => return Err(unintroduced(&[PROTOCOL_VERSION])),
             (None, None) => {}
         }
     }
@@ -158,7 +158,7 @@ fn from_handshake(fields: &Fields<'_>) -> Result<Client, Error> {
     })
 }
 
-fn unintroduced(missing: &[&str]) -> Error {
+pub(super) fn unintroduced(missing: &[&str]) -> Error {
     let missing = missing.join("` and `");
     Error::invalid_params(format!(
         "`params._meta` lacks `{missing}`. Send that with every request, or begin with `initialize`."

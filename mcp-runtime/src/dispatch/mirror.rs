@@ -3,13 +3,14 @@
 //! A proxy may have routed or authorized the request by its headers alone, so a difference is refused.
 
 use mcp_protocol::{
-    Method, headers,
+    Feature, Method, headers,
     jsonrpc::{Fields, code},
     lifecycle::Initialize,
+    meta::{CLIENT_CAPABILITIES, PROTOCOL_VERSION},
 };
 use serde_json::Value;
 
-use super::era::named_revision;
+use super::era::{named_revision, unintroduced};
 use crate::{Error, Identity, Quoted, Route};
 
 /// The headers of a transport that has them.
@@ -28,7 +29,12 @@ pub(super) fn check_version(
         (Some(version), Ok(Some(named))) if version == named => Ok(()),
         (Some(_), header) => Err(mismatch(headers::PROTOCOL_VERSION, header, in_body)),
         // `initialize` may come from the future, and is then offered what there is.
-        (None, Ok(Some(named))) if method != Initialize::NAME => named_revision(named).map(drop),
+        (None, Ok(Some(named))) if method != Initialize::NAME => {
+            match named_revision(named)?.has(Feature::Handshake) {
+                true => Ok(()),
+                false => Err(unintroduced(&[PROTOCOL_VERSION, CLIENT_CAPABILITIES])),
+            }
+        }
         (None, _) => Ok(()),
     }
 }
@@ -49,8 +55,13 @@ pub(super) fn check_params(
     for (name, value) in route.mirror.iter().flat_map(|mirror| mirror(params, identity)) {
         let shown =
             value.as_ref().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
-        // `42.0` and `42` are the same number.
+        // `42.0` and `42` are the same number. A proxy could not tell greater ones from their neighbours.
         let number = value.as_ref().and_then(Value::as_f64);
+        if number.is_some_and(|it| it.abs() >= 2_f64.powi(53)) {
+            let message =
+                format!("The argument in the header `{name}` must be less than 2^53 either way.");
+            return Err(Error::protocol(code::HEADER_MISMATCH, message));
+        }
         encoded(sent, &name.to_ascii_lowercase(), shown.as_deref(), |text| {
             Some(text) == shown.as_deref() || number.is_some() && text.parse().ok() == number
         })?;

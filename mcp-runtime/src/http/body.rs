@@ -27,7 +27,7 @@ impl Body {
         Self(kind, None)
     }
 
-    /// Keeps its connection from counting as idle until it has been sent.
+    /// Keeps its connection from counting as idle until hyper has taken all of it.
     pub(super) fn holding(mut self, active: Active) -> Self {
         self.1 = Some(active);
         self
@@ -47,7 +47,7 @@ impl Body {
     #[cfg(feature = "auth")]
     pub(super) fn until(self, end: impl Future<Output = ()> + Send + 'static) -> Self {
         match self.0 {
-            Kind::Events(events) => Self::of(Kind::Events(events.take_until(end).boxed())),
+            Kind::Events(events) => Self(Kind::Events(events.take_until(end).boxed()), self.1),
             Kind::Whole(_) => self,
         }
     }

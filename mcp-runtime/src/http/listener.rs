@@ -2,7 +2,8 @@
 
 use std::{convert::Infallible, io, pin::pin, sync::Arc, time::Duration};
 
-use http::Request;
+use http::{HeaderValue, Method, Request, header};
+use http_body::Body as _;
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
@@ -76,8 +77,7 @@ impl Endpoint {
                 .header_read_timeout(patience)
                 .max_buf_size(MOST_HEADER_BYTES)
                 .max_header_size(MOST_HEADER_BYTES);
-            // Head and body go out as one buffer, which costs the kernel less than two.
-            builder.writev(false);
+
             let service = service_fn(|request| async {
                 let active = presence.begin_request();
                 Ok::<_, Infallible>(
@@ -103,7 +103,14 @@ impl Endpoint {
     async fn at_its_path(&self, request: Request<Incoming>) -> Response {
         // A redirect would make some hosts drop the body, or their token.
         let at_mcp = matches!(request.uri().path(), "/mcp" | "/mcp/");
-        self.handle(request, at_mcp).await
+        // hyper passes over a body that nobody reads and goes on without flushing, so a client that sent many
+        // and read nothing could pile up responses.
+        let has_stray_body = request.method() != Method::POST && !request.body().is_end_stream();
+        let mut response = self.handle(request, at_mcp).await;
+        if has_stray_body {
+            response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+        }
+        response
     }
 }
 

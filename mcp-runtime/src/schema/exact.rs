@@ -38,10 +38,12 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Object<'_, T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<T, A::Error> {
+        let required_left = self.schema.properties.iter().filter(|it| it.is_required).count();
         T::deserialize(MapAccessDeserializer::new(Checked {
             members,
             schema: self.schema,
             rules: None,
+            required_left,
         }))
     }
 }
@@ -51,6 +53,7 @@ struct Checked<'a, A> {
     schema: &'a Schema,
     /// The rules for the value that comes next, unless its type enforces them all.
     rules: Option<&'a Value>,
+    required_left: usize,
 }
 
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for Checked<'_, A> {
@@ -60,10 +63,13 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Checked<'_, A> {
         &mut self,
         seed: K,
     ) -> Result<Option<K::Value>, A::Error> {
-        let Some(name) = self.members.next_key::<&str>()? else { return Ok(None) };
-        let known = self.schema.properties.iter().find(|(known, _)| known == name);
-        let (_, is_plain) = known.ok_or_else(|| Error::custom("unknown"))?;
-        self.rules = (!is_plain).then(|| &self.schema.rules["properties"][name]);
+        let Some(name) = self.members.next_key::<&str>()? else {
+            return if self.required_left == 0 { Ok(None) } else { Err(Error::custom("missing")) };
+        };
+        let known = self.schema.properties.iter().find(|it| it.name == name);
+        let known = known.ok_or_else(|| Error::custom("unknown"))?;
+        self.required_left = self.required_left.saturating_sub(known.is_required.into());
+        self.rules = (!known.is_plain).then(|| &self.schema.rules["properties"][name]);
         seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
     }
 

@@ -2,10 +2,9 @@
 //!
 //! It follows one branch of a union at most, so its cost is linear in the size of the value.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use mcp_protocol::JsonObject;
-use regex_lite::Regex;
+use mcp_protocol::{JsonObject, jsonrpc::Raw};
 use serde_json::{Number, Value};
 
 use super::{Schema, describe};
@@ -15,6 +14,8 @@ use crate::Quoted;
 const MOST_PROBLEMS: usize = 5;
 /// JSON inside strings can nest deeper than the frame that carries it.
 const MOST_DEPTH: usize = 200;
+/// Nor does the frame's limit count its values. This is for all such strings together.
+const MOST_MENDED_VALUES: usize = 50_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -30,6 +31,7 @@ pub(super) struct Fit<'a> {
     schema: &'a Schema,
     mode: Mode,
     problems: Vec<String>,
+    values_left: usize,
 }
 
 /// Where in the value the walk is.
@@ -42,7 +44,7 @@ pub(super) enum Path<'a> {
 
 impl<'a> Fit<'a> {
     pub(super) fn new(schema: &'a Schema, mode: Mode) -> Self {
-        Self { schema, mode, problems: Vec::new() }
+        Self { schema, mode, problems: Vec::new(), values_left: MOST_MENDED_VALUES }
     }
 
     pub(super) fn run(mut self, value: &mut Value, rules: &'a Value) -> Result<(), String> {
@@ -184,7 +186,7 @@ impl<'a> Fit<'a> {
                 ("minItems", Value::Array(items)) => compare(items.len() as f64, f64::ge),
                 ("maxItems", Value::Array(items)) => compare(items.len() as f64, f64::le),
                 ("uniqueItems", Value::Array(items)) if *rule == true => {
-                    items.iter().map(Value::to_string).collect::<HashSet<_>>().len() == items.len()
+                    items.iter().map(canonical).collect::<HashSet<_>>().len() == items.len()
                 }
                 _ => true,
             }
@@ -192,7 +194,7 @@ impl<'a> Fit<'a> {
     }
 
     /// Replaces `value` if exactly one other reading of it fits.
-    fn mend(&self, value: &mut Value, rules: &'a Value) {
+    fn mend(&mut self, value: &mut Value, rules: &'a Value) {
         let mut readings: Vec<Value> = match &*value {
             Value::String(text) => {
                 let spelled = |it: &&Value| {
@@ -203,9 +205,11 @@ impl<'a> Fit<'a> {
                 let boolean = [false, true]
                     .into_iter()
                     .filter(|it| text.trim().eq_ignore_ascii_case(&it.to_string()));
-                let parsed = serde_json::from_str::<Value>(text)
-                    .ok()
-                    .filter(|it| !it.is_string() && !it.is_boolean());
+                let parsed =
+                    Raw::parse(text, self.values_left).and_then(|raw| raw.decode::<Value>().ok());
+                self.values_left =
+                    self.values_left.saturating_sub(parsed.as_ref().map_or(0, values_in));
+                let parsed = parsed.filter(|it| !it.is_string() && !it.is_boolean());
                 choices
                     .chain(boolean.map(Value::from))
                     .chain(parsed.map(|it| whole(&it).unwrap_or(it)))
@@ -223,30 +227,26 @@ impl<'a> Fit<'a> {
     }
 }
 
-/// Whether decoding into the Rust type enforces all that `rules` says.
-pub(super) fn is_plain(rules: &Value) -> bool {
-    let is_scalar =
-        matches!(rules["type"].as_str(), Some("string" | "number" | "integer" | "boolean"));
-    let says_nothing = |keyword: &String| {
-        matches!(
-            keyword.as_str(),
-            "type" | "title" | "description" | "default" | "examples" | "format"
-        )
-    };
-    is_scalar && rules.as_object().is_some_and(|rules| rules.keys().all(says_nothing))
+fn values_in(value: &Value) -> usize {
+    let items = value.as_array().into_iter().flatten();
+    items
+        .chain(value.as_object().into_iter().flat_map(JsonObject::values))
+        .map(|it| 1 + values_in(it))
+        .sum()
 }
 
-/// Every `pattern` in a schema that compiles.
-pub(super) fn patterns(rules: &Value) -> HashMap<String, Regex> {
-    let mut found = HashMap::new();
-    let mut rest = vec![rules];
-    while let Some(value) = rest.pop() {
-        let pattern = value["pattern"].as_str();
-        found.extend(pattern.and_then(|it| Some((it.to_owned(), Regex::new(it).ok()?))));
-        rest.extend(value.as_object().into_iter().flat_map(JsonObject::values));
-        rest.extend(value.as_array().into_iter().flatten());
-    }
-    found
+/// A text that is the same for values that JSON Schema calls equal.
+fn canonical(value: &Value) -> String {
+    let parts: Vec<String> = match value {
+        Value::Array(items) => items.iter().map(canonical).collect(),
+        Value::Object(members) => {
+            let members =
+                members.iter().map(|(name, value)| format!("{name:?}:{}", canonical(value)));
+            members.collect::<BTreeSet<_>>().into_iter().chain([String::from(":")]).collect()
+        }
+        _ => return whole(value).as_ref().unwrap_or(value).to_string(),
+    };
+    format!("[{}]", parts.join(","))
 }
 
 pub(super) fn options(rules: &Value) -> &[Value] {

@@ -272,6 +272,11 @@ async fn a_header_is_checked_though_the_body_s_meta_has_been_seen_before() {
     let endpoint = endpoint(builder());
     assert_eq!(echo(&endpoint, &[]).await.0, 200);
     assert_eq!(echo(&endpoint, &[("mcp-protocol-version", "2025-11-25")]).await.0, 400);
+    let stateless = [("mcp-protocol-version", "2026-07-28")];
+    assert_eq!(
+        send(&endpoint, "POST", &stateless, &request("ping", json!({}))).await.status(),
+        400
+    );
 }
 
 #[tokio::test]

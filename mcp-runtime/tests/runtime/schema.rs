@@ -209,3 +209,40 @@ fn a_written_schema_is_kept_as_written_and_enforced_in_full() {
         assert!(Schema::written(broken.as_object().unwrap().clone()).is_err(), "{broken}");
     }
 }
+
+#[test]
+fn an_output_is_held_to_the_bounds_of_its_schema() {
+    #[derive(serde::Serialize, schemars::JsonSchema)]
+    struct Score {
+        #[schemars(range(max = 10))]
+        points: i64,
+    }
+    let schema = Schema::output::<Score>().unwrap();
+    assert_eq!([10, 11].map(|points| schema.encode(&Score { points }).is_ok()), [true, false]);
+}
+
+#[test]
+fn items_are_the_same_whatever_the_order_of_their_members() {
+    let rules = json!({ "type": "object", "properties": { "x": { "type": "array", "uniqueItems": true } } });
+    let schema = Schema::written(serde_json::from_value(rules).unwrap()).unwrap();
+    let takes = |items| schema.decode_value::<Value>(json!({ "x": items })).is_ok();
+    assert!(!takes(json!([{ "a": 1, "b": 2 }, { "b": 2.0, "a": 1 }])));
+    assert!(takes(json!([{}, [], 1, "1", [1], { "1": 1 }])));
+}
+
+#[test]
+fn only_so_much_json_is_read_out_of_strings() {
+    #[derive(serde::Deserialize, schemars::JsonSchema)]
+    struct Table {
+        rows: Vec<Vec<i64>>,
+    }
+    let rows = |count| {
+        let rows = vec![json!(vec![0; 1000]).to_string(); count];
+        Schema::input::<Table>()
+            .unwrap()
+            .decode_value::<Table>(json!({ "rows": rows }))
+            .map(|it| it.rows.len())
+            .ok()
+    };
+    assert_eq!([rows(50), rows(51)], [Some(50), None]);
+}

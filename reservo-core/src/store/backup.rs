@@ -37,6 +37,10 @@ impl Store {
                 return Err("it could not be finished. The disk may be full.".to_owned());
             }
             let placed = file.sync_all().and_then(|()| fs::rename(&partial, target));
+            // The new name is on disk once its folder is. Not every system lets a folder be opened.
+            let folder =
+                std::path::absolute(target).ok().and_then(|it| File::open(it.parent()?).ok());
+            let _ = folder.map(|it| it.sync_all());
             placed.map(|()| copied).map_err(|error| error.to_string())
         };
         copy().map_err(|why| {

@@ -11,8 +11,8 @@ use tokio::sync::oneshot;
 
 use crate::{
     app::{App, Callers},
+    identity::{identity_of, may_see},
     resources::{Booking, Schedule},
-    web::{identity_of, may_see},
 };
 
 /// A write is stamped when it begins, so one that ends after a subscription may be from a little before it.

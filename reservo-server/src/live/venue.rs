@@ -38,7 +38,9 @@ fn apply(venue: Venue, app: &App, tools: &Tools, resources: &Resources) -> Resul
     if venue == *app.venue() {
         return Ok(());
     }
-    for room in app.venue().rooms().iter().filter(|room| venue.room(&room.name).is_err()).take(10) {
+    for room in
+        app.venue().rooms().iter().filter(|room| venue.room_if_any(&room.name).is_none()).take(10)
+    {
         tracing::warn!(
             "{} is no longer a room. If it was renamed, its bookings do not block the new name; see `reservo check`",
             room.name

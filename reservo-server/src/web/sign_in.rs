@@ -11,10 +11,11 @@ use mcp_runtime::{
 use reservo_core::{Error, Member, Store, Token};
 use tokio::sync::Semaphore;
 
-use crate::app::{App, DATABASE_DOWN};
+use crate::{
+    app::{App, DATABASE_DOWN},
+    identity::identity_of,
+};
 
-/// It comes from the list of members, never from a token.
-const OPERATOR: &str = "operator";
 /// Lookups have connections of their own, so that a flood of bad tokens takes none from the desks.
 const LOOKUPS: usize = 4;
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -76,13 +77,4 @@ impl SignIn {
 fn down(cause: impl Display) -> Denial {
     tracing::info!("cannot check a token: {cause}");
     Denial::Unavailable(DATABASE_DOWN.to_owned())
-}
-
-pub(crate) fn identity_of(member: &Member) -> Identity {
-    Identity::new(&member.email, member.operator.then(|| OPERATOR.to_owned()))
-}
-
-/// Whether `caller` may know of the bookings of `member`.
-pub(crate) fn may_see(caller: &Identity, member: &str) -> bool {
-    caller.subject() == Some(member) || caller.has_scope(OPERATOR)
 }

@@ -1,10 +1,19 @@
 //! What only HTTP has: tokens, mirrored headers, sessions, and someone else's app around the endpoint.
 
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::SeqCst},
+    },
+    time::Duration,
+};
+
 use axum::{Router, extract::Request, http::StatusCode, middleware::map_request};
 use mcp_host::{Error, Revision};
 use mcp_runtime::{Identity, http::Endpoint};
 use mcp_tools::{ToolInfo, Tools, from_fn};
 use serde_json::json;
+use tower_service::Service;
 
 use crate::ways::{host, listener, serve_http, server};
 
@@ -70,4 +79,47 @@ async fn a_session_that_the_server_forgot_is_begun_again() {
     for host in [first, second] {
         assert_eq!(host.seats().model.tools().await.unwrap().len(), 1);
     }
+}
+
+/// The server restarts behind one URL, and turns the first new `initialize` away.
+#[tokio::test]
+async fn a_host_that_only_watches_finds_a_restarted_server() {
+    let list = tools();
+    let endpoint = || Endpoint::builder(server().with(list.clone()).build().unwrap()).build();
+    let (old, new, stage) = (endpoint(), endpoint(), Arc::new(AtomicUsize::new(0)));
+    let (routes, (begun, mut has_begun)) =
+        ((old.clone(), new, Arc::clone(&stage)), tokio::sync::mpsc::unbounded_channel());
+    let app = Router::new().fallback(async move |request: Request| {
+        let (mut old, mut new, stage) = routes;
+        let (is_first, is_get) =
+            (!request.headers().contains_key("mcp-session-id"), request.method() == "GET");
+        let response = match stage.load(SeqCst) {
+            0 => return Ok(old.call(request).await.unwrap()),
+            1 if is_first => {
+                return Err((
+                    StatusCode::SERVICE_UNAVAILABLE,
+                    stage.fetch_add(1, SeqCst).to_string(),
+                ));
+            }
+            _ => new.call(request).await.unwrap(),
+        };
+        if is_get && response.status() == 200 {
+            begun.send(()).unwrap();
+        }
+        Ok(response)
+    });
+    let (listener, url) = listener().await;
+    tokio::spawn(async { axum::serve(listener, app).await });
+    let host = host().revision(Revision::V2025_11_25).http(&url, None).await.unwrap();
+    let mut watch = host.watch(mcp_protocol::tools::ToolListChanged).await.unwrap();
+
+    stage.store(1, SeqCst);
+    old.drain().await;
+    let heard = async {
+        has_begun.recv().await;
+        list.remove("visit");
+        watch.next().await
+    };
+    assert!(tokio::time::timeout(Duration::from_secs(30), heard).await.unwrap().is_some());
+    assert_eq!(stage.load(SeqCst), 2);
 }

@@ -14,7 +14,7 @@ pub(crate) struct Frame {
     pub(crate) answer: &'static str,
 }
 
-pub(crate) fn all() -> [Frame; 12] {
+pub(crate) fn all() -> [Frame; 14] {
     let quote = |text: String, answer| Frame {
         method: "tools/call",
         name: "get_quote".to_owned(),
@@ -51,6 +51,14 @@ pub(crate) fn all() -> [Frame; 12] {
         quote(crowded(FRAME_VALUES - 100), "it takes one of"),
         quote(crowded(FRAME_VALUES), "limit of 250000 values"),
         quote(crowded(FRAME_BYTES / 5), "limit of 250000 values"),
+        quote(
+            usual.replace(
+                r#""hours":1"#,
+                &format!(r#""hours":"[{}0]""#, "[0],".repeat(FRAME_BYTES / 5)),
+            ),
+            "it takes a number",
+        ),
+        quote(with_room(r#"{"$serde_json::private::RawValue":"[]"}"#.to_owned()), "reserves"),
         quote(with_id(1024), "is missing"),
         quote(with_id(1025), "up to 1024 bytes"),
         read(8192, "There is no room"),

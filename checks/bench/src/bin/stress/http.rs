@@ -63,17 +63,23 @@ pub(crate) async fn work(target: &Target) -> Result<()> {
     Ok(())
 }
 
-/// Each of 40 connections asks for 50 MB.
+/// Half of 40 connections ask for 50 MB each. The others have no token, and send bodies that nobody reads.
 pub(crate) async fn never_read(target: &Target) -> Result<()> {
+    let preflight = "OPTIONS /mcp HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nx\r\n0\r\n\r\n";
     let mut deaf = Vec::new();
     for turn in 0..40 {
-        let (mut connection, requests) =
-            (target.send("").await?, target.post(Some(turn), "tools/list", json!({})).repeat(5000));
+        let requests = match turn % 2 {
+            0 => target.post(Some(turn), "tools/list", json!({})).repeat(5000),
+            _ => preflight.repeat(300_000),
+        };
+        let mut connection = target.send("").await?;
         deaf.push(tokio::spawn(async move {
-            (timeout(Duration::from_secs(3), connection.send(&requests)).await.is_ok(), connection)
+            // The server stops reading, or hangs up.
+            let _ = timeout(Duration::from_secs(2), connection.send(&requests)).await;
+            connection
         }));
     }
-    sleep(Duration::from_secs(3)).await;
+    sleep(Duration::from_secs(2)).await;
     for connection in deaf {
         connection.await?;
     }
@@ -180,6 +186,11 @@ pub(crate) async fn trickle(target: &Target) -> Result<()> {
         }
         sleep(Duration::from_millis(100)).await;
     }
+    let mut refused = 0;
+    for large in &mut slow[..20] {
+        refused += usize::from(timeout(Duration::from_millis(1), large.receive()).await.is_ok());
+    }
+    ensure!(refused >= 12, "only {refused} of 20 large bodies were refused, with room for 8");
     Ok(())
 }
 

@@ -59,6 +59,7 @@ pub(crate) fn never_read(pipe: &mut Pipe) -> Result<()> {
         while next()?.len() > 5000 {
             lists += 1;
         }
+        ensure!(lists < MOST, "the server never stopped reading");
         ensure!(lists == sent.load(SeqCst), "{lists} of {sent:?} were answered");
         Ok(())
     })
