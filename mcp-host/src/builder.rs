@@ -20,6 +20,8 @@ pub struct HostBuilder {
     pub(crate) timeout: Duration,
     pub(crate) log_level: Option<LogLevel>,
     pub(crate) progress: bool,
+    #[cfg(feature = "http")]
+    token: Option<String>,
     pub(crate) tap: Option<Tap>,
 }
 
@@ -33,6 +35,8 @@ impl Host {
             timeout: Duration::from_secs(60),
             log_level: None,
             progress: false,
+            #[cfg(feature = "http")]
+            token: None,
             tap: None,
         }
     }
@@ -93,11 +97,21 @@ impl HostBuilder {
         }
     }
 
-    /// Talks to the MCP endpoint at `url`, with a bearer token if one is given.
+    /// Sends `token` as a bearer token with every HTTP request.
     #[cfg(feature = "http")]
-    pub async fn http(self, url: &str, token: Option<&str>) -> Result<Host, Error> {
-        era::meet(Connection::open(self, |this| crate::transport::http::open(url, token, this))?)
-            .await
+    pub fn token(mut self, token: impl Into<String>) -> Self {
+        self.token = Some(token.into());
+        self
+    }
+
+    /// Connects to the Streamable HTTP endpoint at `url`.
+    #[cfg(feature = "http")]
+    pub async fn http(mut self, url: &str) -> Result<Host, Error> {
+        let token = self.token.take();
+        era::meet(Connection::open(self, |this| {
+            crate::transport::http::open(url, token.as_deref(), this)
+        })?)
+        .await
     }
 
     /// Talks to a server over a pair of streams, such as those of `mcp_runtime::Server::connect`.

@@ -15,6 +15,7 @@ pub use builder::HostBuilder;
 pub use connection::Direction;
 pub use error::Error;
 pub use host::Host;
+pub use mcp_protocol as protocol;
 pub use mcp_protocol::{Application, Model, Revision, User, lifecycle::Implementation};
 pub use notices::{Notice, Notices, Watch};
 pub use questions::{Answers, Asked};

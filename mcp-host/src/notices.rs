@@ -86,6 +86,14 @@ impl Host {
         _change: C,
         items: &[&str],
     ) -> Result<Watch<C>, Error> {
+        if C::KEYED.is_some() == items.is_empty() {
+            let advice =
+                if items.is_empty() { "give `watch_items` some items" } else { "use `watch`" };
+            return Err(Error::Unsupported(format!(
+                "`{}` is not watched that way: {advice}",
+                C::NAME
+            )));
+        }
         let mut watch = Watch {
             connection: Arc::clone(&self.connection),
             notices: self.connection.notices(),

@@ -57,7 +57,7 @@ pub(crate) async fn begin(connection: &Arc<Connection>) -> Result<InitializeResu
     connection.session.offered.lock().clone_from(&result.capabilities);
     connection.notify(Initialized::NAME, &Empty {}).await?;
     if let Some(level) = options.log_level.filter(|_| result.capabilities.has(&["logging"])) {
-        send(SetLevel::NAME, json!(SetLevel { level })).await?;
+        send(SetLevel::NAME, json!(SetLevel::new(level))).await?;
     }
     let watched: Vec<_> = connection.watched.lock().keys().cloned().collect();
     for (keyed, item) in watched {

@@ -17,6 +17,9 @@ pub use mcp_protocol::{
     prompts::{GetPromptResult, PromptArgument, PromptInfo, PromptMessage},
     resources::ResourceContents,
 };
-pub use mcp_runtime::{Context, Error, Implementation, Server, async_trait, schema::NoArguments};
+pub use mcp_runtime::{
+    Context, Error, ErrorKind, Identity, Implementation, Server, ask, async_trait,
+    schema::NoArguments,
+};
 pub use output::PromptOutput;
 pub use registry::Prompts;

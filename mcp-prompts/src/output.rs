@@ -14,6 +14,7 @@ use self::sealed::Output;
 pub trait PromptOutput: Output + Send + 'static {}
 
 impl PromptOutput for String {}
+impl PromptOutput for &'static str {}
 impl PromptOutput for PromptMessage {}
 impl PromptOutput for Vec<PromptMessage> {}
 impl PromptOutput for GetPromptResult {}
@@ -21,6 +22,12 @@ impl PromptOutput for GetPromptResult {}
 pub(crate) mod sealed {
     pub trait Output {
         fn into_result(self) -> super::GetPromptResult;
+    }
+}
+
+impl Output for &'static str {
+    fn into_result(self) -> GetPromptResult {
+        self.to_owned().into_result()
     }
 }
 

@@ -163,6 +163,14 @@ impl ElicitResult {
         Self { action, content: None }
     }
 
+    /// A form that was filled in with `fields`.
+    pub fn accept(
+        fields: impl IntoIterator<Item = (impl Into<String>, impl Into<serde_json::Value>)>,
+    ) -> Self {
+        let fields = fields.into_iter().map(|(name, value)| (name.into(), value.into()));
+        Self { action: Action::Accept, content: Some(fields.collect()) }
+    }
+
     setters!(content: JsonObject);
 }
 

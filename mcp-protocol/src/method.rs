@@ -8,8 +8,8 @@ use serde_with::skip_serializing_none;
 
 use crate::Downgrade;
 
-/// Who decides that a method is used.
-pub trait Decider: Send + Sync + 'static {
+/// Who decides that a method is used. There are no others than those below.
+pub trait Decider: sealed::Sealed + Send + Sync + 'static {
     /// The decider in a sentence: "model", "application" or "user".
     const NAME: &'static str;
 }
@@ -64,6 +64,8 @@ pub trait Method: Send + Sync + 'static {
 }
 
 /// A method that lists items a page at a time.
+///
+/// Its `Result` has the items under [`FIELD`](Self::FIELD), and an optional `nextCursor`.
 pub trait ListMethod: Method<Params = PageParams> {
     /// The member of the result that holds the items.
     const FIELD: &'static str;
@@ -94,4 +96,13 @@ pub struct PageParams {
 
 impl PageParams {
     setters!(cursor: String);
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for super::Model {}
+    impl Sealed for super::Application {}
+    impl Sealed for super::User {}
+    impl Sealed for super::Plumbing {}
 }

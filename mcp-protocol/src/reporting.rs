@@ -83,9 +83,17 @@ impl LogMessage {
 
 /// `logging/setLevel`, in the handshake era: the least severe message that the session wants.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct SetLevel {
     /// That level.
     pub level: LogLevel,
+}
+
+impl SetLevel {
+    /// Asks for `level` and above.
+    pub fn new(level: LogLevel) -> Self {
+        Self { level }
+    }
 }
 
 impl Method for SetLevel {

@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::{Empty, JsonObject, Method, Notification, Plumbing};
 
 /// A notification that a client can subscribe to.
+///
+/// It says that something has changed, and not how, so that repeats can merge. Its `Params` are [`Empty`], or if it
+/// is [keyed](Self::KEYED), have that one member.
 pub trait Change: Notification {
     /// Its key in the filter of `subscriptions/listen`.
     const FILTER: &'static str;

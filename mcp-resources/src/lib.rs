@@ -13,7 +13,7 @@ mod registry;
 pub use folder::file_contents;
 pub use from_fn::from_fn;
 pub use handler::Resource;
-pub use input::uri::encode;
+pub use input::uri::encode_variable;
 pub use mcp_protocol::{
     CacheHint,
     completion::CompleteParams,
@@ -21,6 +21,9 @@ pub use mcp_protocol::{
 };
 #[cfg(feature = "folder")]
 pub use mcp_runtime::files::Tree;
-pub use mcp_runtime::{Context, Error, Implementation, Server, async_trait, schema::NoArguments};
+pub use mcp_runtime::{
+    Context, Error, ErrorKind, Identity, Implementation, Server, ask, async_trait,
+    schema::NoArguments,
+};
 pub use output::ResourceOutput;
 pub use registry::Resources;

@@ -14,6 +14,7 @@ use self::sealed::Output;
 pub trait ResourceOutput: Output + Send + 'static {}
 
 impl ResourceOutput for String {}
+impl ResourceOutput for &'static str {}
 impl ResourceOutput for Vec<u8> {}
 impl ResourceOutput for ResourceContents {}
 impl ResourceOutput for Vec<ResourceContents> {}
@@ -21,6 +22,12 @@ impl ResourceOutput for Vec<ResourceContents> {}
 pub(crate) mod sealed {
     pub trait Output {
         fn into_contents(self, uri: &str) -> Vec<super::ResourceContents>;
+    }
+}
+
+impl Output for &'static str {
+    fn into_contents(self, uri: &str) -> Vec<ResourceContents> {
+        self.to_owned().into_contents(uri)
     }
 }
 

@@ -15,7 +15,7 @@
 //! impl Verifier for Staff {
 //!     async fn verify(&self, token: &str) -> Result<Identity, Denial> {
 //!         let name = owner_of(token).await.ok_or(Denial::Invalid)?;
-//!         Ok(Identity::new(name, ["rooms:read".to_owned()]))
+//!         Ok(Identity::new(name).with_scopes(["rooms:read"]))
 //!     }
 //! }
 //!

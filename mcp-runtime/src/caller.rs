@@ -13,17 +13,25 @@ use crate::{Error, ErrorKind, error::REQUIRED_SCOPES};
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Identity(Option<Arc<Known>>);
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 struct Known {
     subject: String,
     scopes: Vec<String>,
 }
 
 impl Identity {
-    /// The person or program `subject`, who was granted `scopes`.
-    pub fn new(subject: impl Into<String>, scopes: impl IntoIterator<Item = String>) -> Self {
-        let scopes = scopes.into_iter().collect();
-        Self(Some(Arc::new(Known { subject: subject.into(), scopes })))
+    /// The person or program `subject`.
+    pub fn new(subject: impl Into<String>) -> Self {
+        Self(Some(Arc::new(Known { subject: subject.into(), scopes: Vec::new() })))
+    }
+
+    /// The same subject, granted `scopes` too. Nobody in particular can be granted none.
+    #[must_use]
+    pub fn with_scopes(mut self, scopes: impl IntoIterator<Item: Into<String>>) -> Self {
+        if let Some(known) = &mut self.0 {
+            Arc::make_mut(known).scopes.extend(scopes.into_iter().map(Into::into));
+        }
+        self
     }
 
     /// Who it is, unless anonymous.

@@ -22,7 +22,7 @@ pub(crate) const REQUIRED_SCOPES: &str = "requiredScopes";
 ///
 /// The caller reads the message, and is often a model that will try again: say what was wrong and what
 /// would work. `?` turns any [`std::error::Error`] into [`ErrorKind::Failed`] with that error's text, so
-/// use [`Error::internal`] for what a caller should not see.
+/// use `.map_err(Error::internal)` for what a caller should not see, and for a boxed error.
 #[derive(Debug, Clone)]
 pub struct Error(Box<Inner>);
 

@@ -31,6 +31,7 @@ pub use changes::Topic;
 pub use context::Context;
 pub use error::{Error, ErrorKind, Quoted};
 pub use limits::Limits;
+pub use mcp_protocol as protocol;
 pub use mcp_protocol::lifecycle::Implementation;
 pub use reporter::{Logging, Reporter};
 pub use seam::{BuildError, Catalog, Listed, Mirrored, Mount, Primitive, Reply, Route, Work};

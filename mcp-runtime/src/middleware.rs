@@ -35,7 +35,7 @@ impl Request {
     }
 
     /// What it is about: the name of a tool or a prompt, the URI of a resource.
-    pub fn subject(&self) -> Option<Cow<'_, str>> {
+    pub fn target(&self) -> Option<Cow<'_, str>> {
         self.params.text(self.call.route.subject?)
     }
 
@@ -85,10 +85,17 @@ pub(crate) fn run(params: Fields<'static>, cx: Context) -> Work {
     Box::pin(async move { Next { request: &request, depth: 0, cx }.run().await })
 }
 
-/// Fails a request whose handler takes longer than this. An [action](Context::act) that has begun still
+/// Fails a request whose handler takes too long. An [action](Context::act) that has begun still
 /// finishes, and subscriptions are exempt.
 #[derive(Debug, Clone, Copy)]
-pub struct Timeout(pub Duration);
+pub struct Timeout(Duration);
+
+impl Timeout {
+    /// Allows each handler `limit`.
+    pub fn new(limit: Duration) -> Self {
+        Self(limit)
+    }
+}
 
 #[async_trait]
 impl Middleware for Timeout {
@@ -106,7 +113,8 @@ impl Middleware for Timeout {
 
 /// Logs each request through `tracing`, at the level `info`: what, for whom, how it ended and how long it
 /// took. Arguments and results are left out, since they may be private.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
 pub struct RequestLog;
 
 #[async_trait]
@@ -140,7 +148,7 @@ impl Drop for LogEntry<'_> {
     fn drop(&mut self) {
         tracing::info!(
             method = self.request.method(),
-            subject = self.request.subject().map(|it| it.chars().take(200).collect::<String>()),
+            name = self.request.target().map(|it| it.chars().take(200).collect::<String>()),
             caller = self.request.caller().identity().subject(),
             outcome = self.outcome,
             elapsed = ?self.started.elapsed(),

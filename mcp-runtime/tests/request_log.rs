@@ -32,7 +32,7 @@ async fn the_log_has_the_request_and_its_trace_context_but_no_arguments() {
     )
     .unwrap();
 
-    let server = Server::builder(Implementation::new("s", "1")).layer(RequestLog);
+    let server = Server::builder(Implementation::new("s", "1")).layer(RequestLog::default());
     let mut client = Client::connect(&server.build().unwrap(), Revision::LATEST).await;
     let meta = json!({ "traceparent": "00-0123-4567-01" });
     client.result("server/discover", json!({ "password": "hunter2", "_meta": meta })).await;

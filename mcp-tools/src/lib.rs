@@ -13,6 +13,9 @@ pub use mcp_protocol::{
     Content, JsonObject,
     tools::{CallToolResult, ToolInfo},
 };
-pub use mcp_runtime::{Context, Error, Implementation, Server, async_trait, schema::NoArguments};
+pub use mcp_runtime::{
+    Context, Error, ErrorKind, Identity, Implementation, Server, ask, async_trait,
+    schema::NoArguments,
+};
 pub use output::{Structured, ToolOutput};
 pub use registry::Tools;

@@ -22,6 +22,7 @@ use self::sealed::Output;
 pub trait ToolOutput: Output + Send + 'static {}
 
 impl ToolOutput for String {}
+impl ToolOutput for &'static str {}
 impl ToolOutput for Content {}
 impl ToolOutput for Vec<Content> {}
 impl ToolOutput for CallToolResult {}
@@ -43,6 +44,12 @@ pub(crate) mod sealed {
         }
 
         fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error>;
+    }
+}
+
+impl Output for &'static str {
+    fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error> {
+        self.to_owned().into_reply(schema)
     }
 }
 

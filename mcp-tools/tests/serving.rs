@@ -193,7 +193,7 @@ async fn a_tool_may_offer_choices_and_exist_for_some_callers_only() {
     let mut stranger = Client::connect(&server, Revision::LATEST).await;
     assert_eq!(stranger.error("tools/call", json!({ "name": "paint" })).await.code, -32602);
 
-    let mut painter = Client::open(&server, Identity::new("ana", ["paint".to_owned()]));
+    let mut painter = Client::open(&server, Identity::new("ana").with_scopes(["paint"]));
     painter.introduce(Revision::LATEST, json!({})).await;
     assert_eq!(
         call(&mut painter, "paint", json!({ "colour": "RED" })).await["content"][0]["text"],

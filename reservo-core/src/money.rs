@@ -12,7 +12,7 @@ impl Currency {
     pub(crate) const USD: Self = Self(iso_currency::Currency::USD);
 
     /// The currency with this code, in any letter case.
-    pub fn from_code(code: &str) -> Option<Self> {
+    pub(crate) fn from_code(code: &str) -> Option<Self> {
         iso_currency::Currency::from_code(&code.trim().to_ascii_uppercase()).map(Self)
     }
 
@@ -22,7 +22,7 @@ impl Currency {
     }
 
     /// How many digits follow the decimal point. Some currencies have none.
-    pub fn decimals(self) -> u32 {
+    pub(crate) fn decimals(self) -> u32 {
         self.0.exponent().map_or(0, u32::from)
     }
 }

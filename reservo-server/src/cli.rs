@@ -14,10 +14,14 @@ mod secrets;
 mod serve;
 mod token;
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::{common::Common, logs::LogFormat};
 
@@ -129,6 +133,15 @@ enum Command {
         #[arg(ignore_case = true)]
         host: config::Host,
     },
+    /// Print a script that completes commands and flags in a shell
+    #[command(
+        after_help = "Example:\n  reservo completions bash > ~/.local/share/bash-completion/completions/reservo"
+    )]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 pub(crate) fn run() -> ExitCode {
@@ -177,5 +190,10 @@ fn dispatch(common: &Common, command: Command) -> Result<()> {
         Command::Backup { file } => copy::backup(common, &file),
         Command::Move { to } => copy::move_to(common, &to),
         Command::Config { host } => config::run(common, host),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "reservo", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
     }
 }

@@ -7,7 +7,7 @@ use reservo_core::Member;
 const OPERATOR: &str = "operator";
 
 pub(crate) fn identity_of(member: &Member) -> Identity {
-    Identity::new(&member.email, member.operator.then(|| OPERATOR.to_owned()))
+    Identity::new(&member.email).with_scopes(member.operator.then_some(OPERATOR))
 }
 
 /// Whether `caller` may know of the bookings of `member`.

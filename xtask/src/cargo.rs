@@ -60,6 +60,16 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// The same, and returns what it printed.
+pub fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot run `{program}`; is it installed?"))?;
+    let printed = String::from_utf8_lossy(&output.stdout).into_owned();
+    ensure!(output.status.success(), "`{program}` failed ({}) {printed}", output.status);
+    Ok(printed)
+}
+
 /// An HTTP server that runs until this is dropped.
 #[derive(Debug)]
 pub struct Listening {

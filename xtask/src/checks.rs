@@ -2,7 +2,9 @@
 
 pub(crate) mod bench;
 pub(crate) mod conformance;
+pub(crate) mod features;
 pub(crate) mod fuzz;
+pub(crate) mod install;
 pub(crate) mod interop;
 pub(crate) mod outside;
 pub(crate) mod schema;

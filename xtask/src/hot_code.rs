@@ -70,9 +70,7 @@ async fn converse(server: Command, revision: Revision) -> Result<()> {
 
 /// For each function of the program, all its names: the compiler merges those that are alike.
 fn aliases(program: &Path) -> Result<HashMap<String, Vec<String>>> {
-    let symbols = String::from_utf8(
-        Command::new("nm").arg(program).output().context("cannot run nm")?.stdout,
-    )?;
+    let symbols = cargo::output(Command::new("nm").arg(program))?;
     let mut by_address = HashMap::<&str, Vec<String>>::new();
     for symbol in symbols.lines() {
         if let [address, "t" | "T" | "W", name] = symbol.split(' ').collect::<Vec<_>>()[..] {

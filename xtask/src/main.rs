@@ -71,6 +71,22 @@ enum Task {
         #[arg(long, default_value_t = 600)]
         seconds: u32,
     },
+    /// Compile each library with each of its features alone
+    Features,
+    /// Build an archive and an MCP bundle for this platform, in target/dist
+    Dist {
+        /// Of a debug build, which is quicker to make
+        #[arg(long)]
+        debug: bool,
+    },
+    /// Install from git, the archive and the bundle, and book a room with each (needs git, tar and Node 22)
+    InstallCheck {
+        /// With debug builds, which are quicker to make
+        #[arg(long)]
+        debug: bool,
+    },
+    /// Draw the README's picture again, from a run of the demo
+    Picture,
     /// List again the functions that the linker keeps together (needs Linux and valgrind)
     HotCode,
     /// Build on the project from outside, in a scratch copy (needs git and Python 3.10)
@@ -93,7 +109,10 @@ async fn run(task: Task) -> Result<()> {
         Task::Demo { wire, revision } => demo::run(wire, revision).await,
         Task::Study { primitive } => study::run(primitive).await,
         Task::Schema { folder } => checks::schema::run(folder),
-        Task::Explore { .. } => explore(),
+        Task::Explore { .. } => hand_over("explore", 2),
+        Task::Dist { .. } | Task::Picture => hand_over("release", 1),
+        Task::InstallCheck { debug } => checks::install::run(debug),
+        Task::Features => checks::features::run(),
         Task::NewPrimitive { name, decider } => new_primitive::run(&name, decider),
         Task::Deployment => {
             cargo::run(cargo::command().args(["test", "--workspace", "--test=deployment"]))
@@ -108,12 +127,12 @@ async fn run(task: Task) -> Result<()> {
     }
 }
 
-/// Hands over to the package `explore`, with the arguments as they were typed: clap would drop their `--`.
-fn explore() -> Result<()> {
-    let mut explore = std::process::Command::new(cargo::build(&["--package", "explore"])?);
-    explore.args(std::env::args_os().skip(2));
+/// Hands over to another package, with the arguments from `first` on as they were typed: clap would drop a `--`.
+fn hand_over(package: &str, first: usize) -> Result<()> {
+    let mut program = std::process::Command::new(cargo::build(&["--package", package])?);
+    program.args(std::env::args_os().skip(first));
     #[cfg(unix)]
-    return Err(std::os::unix::process::CommandExt::exec(&mut explore).into());
+    return Err(std::os::unix::process::CommandExt::exec(&mut program).into());
     #[cfg(not(unix))]
-    std::process::exit(explore.status()?.code().unwrap_or(1))
+    std::process::exit(program.status()?.code().unwrap_or(1))
 }

@@ -14,14 +14,20 @@ use tokio::runtime::{Builder, Runtime};
 pub const NOW: &str = "2027-03-27T09:10+01:00";
 
 pub fn server(primitive: impl Primitive) -> Option<Server> {
-    Server::builder(Implementation::new("fuzz", "0")).with(primitive).limits(|it| it.page_size = 1).build().ok()
+    Server::builder(Implementation::new("fuzz", "0"))
+        .with(primitive)
+        .limits(|it| it.page_size = 1)
+        .build()
+        .ok()
 }
 
 /// The response to one request. The runtime turns a panic into an internal error, which is a finding too.
 pub fn ask(server: &Server, method: &str, mut params: Value) -> Value {
-    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Builder::new_current_thread().enable_time().build().unwrap());
+    static RUNTIME: LazyLock<Runtime> =
+        LazyLock::new(|| Builder::new_current_thread().enable_time().build().unwrap());
     params["_meta"] = json!({ meta::PROTOCOL_VERSION: "2026-07-28", meta::CLIENT_CAPABILITIES: { "elicitation": {} } });
-    let request = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string();
+    let request =
+        json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string();
     let mut output = Vec::new();
     RUNTIME.block_on(server.serve(Identity::default(), request.as_bytes(), &mut output)).unwrap();
     let response: Value = serde_json::from_slice(&output).unwrap();

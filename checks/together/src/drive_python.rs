@@ -16,7 +16,7 @@ async fn main() -> Result<()> {
         let builder =
             Host::builder(Implementation::new("interop", "0")).revision(revision).answers(User);
         let host = match arguments.as_slice() {
-            [url] => builder.http(url, None).await?,
+            [url] => builder.http(url).await?,
             [python, script] => {
                 let mut command = Command::new(python);
                 command.arg(script);

@@ -100,10 +100,10 @@ pub(crate) fn check_size(folder: &str, sizes: impl Iterator<Item = u64>) -> Resu
 /// Spelt as a host spells it when it resolves a relative link, such as `logo@2x.png`.
 pub(crate) fn uri(path: &str) -> String {
     let (authority, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
-    let mut uri = format!("skill://{}", mcp_resources::encode(authority));
+    let mut uri = format!("skill://{}", mcp_resources::encode_variable(authority));
     for part in rest.split_inclusive(STANDS_IN_A_PATH) {
         let text = part.trim_end_matches(STANDS_IN_A_PATH);
-        uri.extend([&mcp_resources::encode(text), &part[text.len()..]]);
+        uri.extend([&mcp_resources::encode_variable(text), &part[text.len()..]]);
     }
     uri
 }

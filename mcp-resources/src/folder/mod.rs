@@ -13,7 +13,7 @@ use mcp_runtime::{
     schema::NoArguments,
 };
 
-use crate::{Resource, Resources, encode};
+use crate::{Resource, Resources, encode_variable};
 
 /// In base64, this still fits the 16 MiB that many peers take.
 const MOST_BYTES: u64 = 10 << 20;
@@ -76,7 +76,8 @@ impl Folder {
 
     fn serve(&mut self, files: Vec<File>) -> Result<(), BuildError> {
         let uri = |file: &File| {
-            self.prefix.clone() + &file.path().split('/').map(encode).collect::<Vec<_>>().join("/")
+            self.prefix.clone()
+                + &file.path().split('/').map(encode_variable).collect::<Vec<_>>().join("/")
         };
         let now: BTreeMap<String, File> =
             files.into_iter().map(|file| (uri(&file), file)).collect();

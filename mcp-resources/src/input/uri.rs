@@ -12,7 +12,7 @@ const NOT_UNRESERVED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// `text` as it is written inside a URI, in place of a `{variable}`: `Sala Norte` becomes `Sala%20Norte`.
-pub fn encode(text: &str) -> Cow<'_, str> {
+pub fn encode_variable(text: &str) -> Cow<'_, str> {
     utf8_percent_encode(text, NOT_UNRESERVED).into()
 }
 

@@ -52,7 +52,7 @@ impl<T: JsonSchema> Form<T> {
 }
 
 impl Form<NoArguments> {
-    /// A yes or no: one box to tick. Submitting it unticked declines.
+    /// A yes or no: one box to tick, the boolean field `confirm`. Submitting it unticked declines.
     pub fn confirm(message: impl Into<String>) -> Self {
         Self::new(message)
     }

@@ -115,7 +115,7 @@ impl Issuer {
 impl Verifier for Issuer {
     async fn verify(&self, token: &str) -> Result<Identity, Denial> {
         let claims = self.claims(token).await?;
-        Ok(Identity::new(claims.subject(), claims.scopes().map(str::to_owned)))
+        Ok(Identity::new(claims.subject()).with_scopes(claims.scopes()))
     }
 }
 

@@ -31,7 +31,10 @@ pub trait Listed: Send + Sync + 'static {
     fn info(&self) -> <Self::List as ListMethod>::Item;
 
     /// Whether it exists for `identity`.
-    fn allows(&self, identity: &Identity) -> bool;
+    fn allows(&self, identity: &Identity) -> bool {
+        let _ = identity;
+        true
+    }
 }
 
 /// Entries in the order in which they were added. Clones share them.
@@ -150,7 +153,7 @@ impl<E: Listed> Catalog<E> {
         self.state.write().cache = hint;
     }
 
-    /// Serves `list` from this catalog, with its change notification.
+    /// Serves `list` from this catalog, with its change notification. It advertises nothing.
     pub fn mount(&self, list: E::List, mount: &mut Mount) {
         self.state.write().mistakes.drain(..).for_each(|mistake| mount.mistake(mistake));
         self.changed.iter().for_each(|topic| mount.topic(topic));

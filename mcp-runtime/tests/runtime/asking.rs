@@ -262,7 +262,7 @@ async fn a_state_is_good_only_unaltered_in_time_and_for_its_own_caller_and_reque
     assert_eq!(asked.get("ttlMs"), None);
     let state = &asked["requestState"];
 
-    let mut stranger = Client::open(&server, Identity::new("bo", []));
+    let mut stranger = Client::open(&server, Identity::new("bo"));
     stranger.introduce(Revision::LATEST, json!({ "elicitation": {} })).await;
     let mut unrelated =
         able(&shop(&Arc::default(), &sales).build().unwrap(), Revision::LATEST).await;

@@ -29,7 +29,7 @@ pub struct Names(Arc<Mutex<HashMap<&'static str, Result<Identity, Denial>>>>);
 impl Verifier for Names {
     async fn verify(&self, token: &str) -> Result<Identity, Denial> {
         let mut words = token.split('+').map(str::to_owned);
-        let named = Identity::new(words.next().unwrap(), words);
+        let named = Identity::new(words.next().unwrap()).with_scopes(words);
         self.0.lock().get(token).cloned().unwrap_or(Ok(named))
     }
 }
@@ -134,7 +134,7 @@ async fn a_stream_ends_when_its_token_lapses_and_not_while_that_cannot_be_told()
     let started = Instant::now();
     names.0.lock().extend([
         ("a", Err(Denial::Invalid)),
-        ("b+admin", Ok(Identity::new("b", []))),
+        ("b+admin", Ok(Identity::new("b"))),
         ("d", Err(Denial::Unavailable("Down.".into()))),
     ]);
     endpoint.recheck_tokens();

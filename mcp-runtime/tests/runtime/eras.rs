@@ -20,7 +20,7 @@ async fn a_handler_sees_the_same_caller_on_every_revision() {
     });
     let server = server.build().unwrap();
     for &revision in Revision::ALL {
-        let mut client = Client::open(&server, Identity::new("ana", []));
+        let mut client = Client::open(&server, Identity::new("ana"));
         client.introduce(revision, json!({ "roots": {} })).await;
         assert_eq!(client.result("test/run", json!({})).await["saw"], json!(["test", true, "ana"]));
     }

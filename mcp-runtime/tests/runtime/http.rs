@@ -125,7 +125,7 @@ async fn a_session_ends_by_delete_or_by_idling_and_is_its_owner_s_alone() {
     assert_eq!(in_session(&endpoint, "DELETE", &deleted, "").await.status(), 204);
     assert_eq!(whole(stream).await.0, 200);
 
-    let theft = head("DELETE", &[("mcp-session-id", &idle)]).extension(Identity::new("bo", []));
+    let theft = head("DELETE", &[("mcp-session-id", &idle)]).extension(Identity::new("bo"));
     assert_eq!(
         endpoint
             .clone()

@@ -40,7 +40,7 @@ async fn layers_run_in_order_around_every_request_and_may_refuse_it() {
 
 #[tokio::test(start_paused = true)]
 async fn a_timeout_fails_a_slow_handler_and_spares_a_subscription() {
-    let server = running(|_, _| std::future::pending()).layer(Timeout(Duration::from_secs(3)));
+    let server = running(|_, _| std::future::pending()).layer(Timeout::new(Duration::from_secs(3)));
     let mut client = Client::connect(&server.build().unwrap(), Revision::LATEST).await;
     let listening = client.start("subscriptions/listen", json!({ "notifications": {} })).await;
     assert!(client.error("test/run", json!({})).await.message.contains("limit of 3s"));

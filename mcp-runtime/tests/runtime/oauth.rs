@@ -99,7 +99,7 @@ async fn let_pass(seconds: u64) {
 async fn a_good_token_gives_its_subject_scopes_and_verified_address() {
     let key = Key::new("k");
     let (provider, issuer) = Provider::start(vec![json!({ "kty": "future" }), key.public()]).await;
-    let expected = Identity::new("u1", ["a".into(), "b".into()]);
+    let expected = Identity::new("u1").with_scopes(["a", "b"]);
     for changes in [
         json!({ "scope": "a b" }),
         json!({ "scp": ["a", "b"], "aud": ["other", AUDIENCE], "nbf": now() + 20 }),

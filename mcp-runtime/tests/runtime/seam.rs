@@ -84,7 +84,7 @@ async fn a_route_checks_its_caller_and_a_result_must_be_an_object() {
         403
     );
 
-    let mut client = Client::open(&server, Identity::new("ana", ["run".to_owned()]));
+    let mut client = Client::open(&server, Identity::new("ana").with_scopes(["run"]));
     client.introduce(Revision::LATEST, json!({})).await;
     let result = client.result("test/run", json!({ "give": {} })).await;
     assert_eq!((&result["ttlMs"], &result["cacheScope"]), (&json!(2000), &json!("public")));
@@ -148,7 +148,7 @@ async fn a_cursor_stays_good_while_the_list_changes() {
 async fn a_filtered_list_reaches_no_other_caller_and_stays_private() {
     let (catalog, server) = listing(&["anas"]);
     catalog.cache(CacheHint::public(Duration::from_secs(60)));
-    let mut ana = Client::open(&server, Identity::new("ana", []));
+    let mut ana = Client::open(&server, Identity::new("ana"));
     ana.introduce(Revision::LATEST, json!({})).await;
     let page = ana.result("tools/list", json!({})).await;
     assert_eq!((names(&page), &page["cacheScope"]), (vec!["anas"], &json!("private")));

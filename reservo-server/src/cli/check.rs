@@ -1,7 +1,7 @@
 //! `reservo check`.
 
 use anyhow::{Result, ensure};
-use jiff::Timestamp;
+use jiff::{Timestamp, tz::TimeZone};
 use mcp_prompts::Prompts;
 use reservo_core::Desk;
 
@@ -29,6 +29,9 @@ pub(super) fn run(common: &Common) -> Result<()> {
         venue.clock().zone_name(now)
     ))?;
 
+    if venue.clock().zone_name(now).starts_with("UTC") && TimeZone::try_system().is_err() {
+        say("Warning: this machine's time zone is unknown. Set `timezone` in the venue file.")?;
+    }
     if store.exists() {
         let busy = progress("Checking the database");
         let warnings =

@@ -1,6 +1,9 @@
 //! The flags that every command takes: which venue, which database, and as whom.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
@@ -13,7 +16,7 @@ use crate::venue_file::VenueFile;
 pub(super) struct Common {
     /// The venue file, or its folder [default: a sample venue]
     #[arg(long, global = true, env = "RESERVO_VENUE", value_name = "FILE")]
-    venue: Option<PathBuf>,
+    venue: Option<OsString>,
     /// The database: a SQLite file, or postgres://… [default: reservo/reservo.db in your data folder]
     #[arg(
         long,
@@ -30,11 +33,17 @@ pub(super) struct Common {
 
 impl Common {
     pub(super) fn venue_file(&self) -> Option<VenueFile> {
-        self.venue.as_deref().map(VenueFile::at)
+        // A host passes on a setting that was left blank as an empty one.
+        self.venue.as_ref().filter(|it| !it.is_empty()).map(|it| VenueFile::at(Path::new(it)))
     }
 
     pub(super) fn venue(&self) -> Result<Venue> {
         if let Some(file) = self.venue_file() {
+            ensure!(
+                file.path().try_exists().unwrap_or(true),
+                "there is no venue file at {}; `reservo init` writes one, and with no --venue you get a sample venue",
+                file.path().display()
+            );
             return Ok(file.read()?);
         }
         Ok(Venue::sample(None))
@@ -46,7 +55,7 @@ impl Common {
 
     /// A forgotten `--venue` or a mistyped `--db` gives output that looks right, so both are pointed out.
     fn point_out_defaults(&self, store: &Store) {
-        if self.venue.is_none() {
+        if self.venue_file().is_none() {
             eprintln!("reservo: this is the sample venue; name your own with --venue");
         }
         if !store.exists() {

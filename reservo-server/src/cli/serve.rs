@@ -29,7 +29,7 @@ pub(super) fn run(common: &Common, options: &Options) -> Result<()> {
     let Parts { mut server, tools, resources } = server::compose(&app, file.as_ref());
     server = server.limits(|limits| options.set_limits(limits));
     if tracing::enabled!(target: "mcp_runtime::middleware", tracing::Level::INFO) {
-        server = server.layer(RequestLog);
+        server = server.layer(RequestLog::default());
     }
     let _watcher = file
         .map(|file| live::follow_venue(file, app.clone(), tools, resources.clone()))

@@ -52,7 +52,7 @@ impl Room {
     }
 
     pub(crate) fn uri(&self) -> String {
-        format!("reservo://rooms/{}", mcp_resources::encode(&self.name))
+        format!("reservo://rooms/{}", mcp_resources::encode_variable(&self.name))
     }
 }
 

@@ -94,7 +94,7 @@ impl Middleware for Metrics {
         let outcome = outcome_name(&result);
         // A call of a tool that does not exist is an error, so only real names get here.
         let tool =
-            request.subject().filter(|_| request.method() == "tools/call" && outcome != "error");
+            request.target().filter(|_| request.method() == "tools/call" && outcome != "error");
         if !request.is_subscription() {
             let labels = Labels {
                 method: request.method(),

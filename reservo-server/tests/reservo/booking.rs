@@ -104,7 +104,7 @@ async fn a_client_that_can_ask_is_asked_about_a_fee_whatever_the_model_says() {
     let (_server, url) = site.serve_http().await;
     for revision in [Revision::V2025_06_18, Revision::V2025_11_25, Revision::V2026_07_28] {
         let host = || builder().revision(revision).answers(User);
-        for host in [host().spawn(site.command()).await, host().http(&url, None).await] {
+        for host in [host().spawn(site.command()).await, host().http(&url).await] {
             let Seats { model, user, .. } = host.unwrap().seats();
             let booked = call(
                 &model,

@@ -9,7 +9,7 @@ use crate::site::{Site, builder, call};
 async fn every_acknowledged_booking_survives_sigkill_under_load() {
     let site = Site::new();
     let (mut server, url) = site.serve_http().await;
-    let host = builder().http(&url, None).await.unwrap();
+    let host = builder().http(&url).await.unwrap();
     let (sender, mut acknowledged) = tokio::sync::mpsc::unbounded_channel();
     let mut load = JoinSet::new();
     for hour in 10..18 {

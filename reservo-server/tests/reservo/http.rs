@@ -102,7 +102,7 @@ fn no_message_shows_a_password() {
 async fn it_prints_its_url_serves_and_drains_at_sigterm() {
     let site = Site::new();
     let (mut server, url) = site.serve_http().await;
-    let host = builder().http(&url, None).await.unwrap();
+    let host = builder().http(&url).await.unwrap();
     let quote = call(
         &host.seats().model,
         "get_quote",

@@ -8,6 +8,7 @@ mod http;
 mod operator;
 mod privacy;
 mod process;
+mod promises;
 mod sign_in;
 mod site;
 mod venue;

@@ -96,3 +96,21 @@ async fn a_limit_is_changed_by_its_name() {
     assert!(deep.unwrap_err().to_string().contains("limit of 5 levels"));
     assert!(site.run("serve --limit depth=5").unwrap_err().contains("frame_values, nesting"));
 }
+
+#[test]
+fn each_likely_first_mistake_says_what_to_do_next() {
+    let (site, taken) = (Site::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    for (arguments, advice) in [
+        ("--venue nowhere.toml".to_owned(), "reservo init"),
+        (format!("serve --http {} --no-auth", taken.local_addr().unwrap()), "try another port"),
+        ("serve --htp 80".to_owned(), "--http"),
+    ] {
+        let output =
+            site.command().env("RUST_BACKTRACE", "1").args(arguments.split(' ')).output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            !output.status.success() && said.contains(advice) && !said.contains("backtrace"),
+            "{said}"
+        );
+    }
+}

@@ -18,10 +18,10 @@ async fn a_member_books_with_a_token_at_their_own_tier_and_the_log_has_no_token(
     assert!(token.starts_with("rsv_") && !token.contains(char::is_whitespace));
     site.run("member set ana@example.com --tier pro").unwrap();
     let (_server, url) = site.serve_with(&["--log-format", "json"]).await;
-    assert!(builder().http(&url, None).await.is_err());
+    assert!(builder().http(&url).await.is_err());
     assert_eq!(Wire::new(&url, &format!("{token}x")).tool("get_venue", json!({})).await.0, 401);
 
-    let host = builder().http(&url, Some(&token)).await.unwrap();
+    let host = builder().token(&token).http(&url).await.unwrap();
     let booked = call(&host.seats().model, "book_room", site.studio(1, "10:00")).await.unwrap();
     assert_eq!(
         (&booked["total_cents"], &booked["bookings"][0]["member"]),
@@ -31,7 +31,7 @@ async fn a_member_books_with_a_token_at_their_own_tier_and_the_log_has_no_token(
     let log = std::fs::read_to_string(site.path("log")).unwrap();
     let lines: Vec<Value> = log.lines().map(|line| line.parse().unwrap()).collect();
     assert!(
-        lines.iter().any(|it| it["subject"] == "book_room" && it["caller"] == "ana@example.com"),
+        lines.iter().any(|it| it["name"] == "book_room" && it["caller"] == "ana@example.com"),
         "{log}"
     );
     let listed = site.run("token list").unwrap() + &site.run("token list --json").unwrap();

@@ -80,9 +80,8 @@ impl Prepared {
                 command
             }
             _ => {
-                return Ok(host
-                    .http(target.url.as_deref().unwrap_or_default(), target.token.as_deref())
-                    .await?);
+                let host = target.token.iter().fold(host, |host, token| host.token(token));
+                return Ok(host.http(target.url.as_deref().unwrap_or_default()).await?);
             }
         };
         // Ctrl-C is to cancel a request, and not to reach the server.

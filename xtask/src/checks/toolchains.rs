@@ -11,7 +11,7 @@ use xtask::cargo;
 
 /// Installs the npm packages that are locked in `folder`.
 pub(crate) fn npm_install(folder: &Path) -> Result<()> {
-    let advice = "this needs Node 22.18 or later on the PATH; conda-forge has it as `nodejs=22`";
+    let advice = "this needs Node 22.19 or later on the PATH; conda-forge has it as `nodejs=22`";
     let version = Command::new("node").arg("--version").output().context(advice)?.stdout;
     let version = String::from_utf8_lossy(&version);
     let numbers: Vec<u32> = version
@@ -20,7 +20,7 @@ pub(crate) fn npm_install(folder: &Path) -> Result<()> {
         .split('.')
         .filter_map(|it| it.parse().ok())
         .collect();
-    ensure!(numbers[..] >= [22, 18][..], "{advice}, and found {}", version.trim());
+    ensure!(numbers[..] >= [22, 19][..], "{advice}, and found {}", version.trim());
     cargo::run(
         Command::new("npm")
             .args(["ci", "--no-audit", "--no-fund", "--loglevel=error"])

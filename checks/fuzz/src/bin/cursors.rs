@@ -12,7 +12,9 @@ use serde_json::json;
 libfuzzer_sys::fuzz_target!(|text: &str| check(text));
 
 static SERVER: LazyLock<Server> = LazyLock::new(|| {
-    let tool = |name: &str| from_fn(ToolInfo::new(name, "Nothing."), async |_: NoArguments, _| Ok(String::new()));
+    let tool = |name: &str| {
+        from_fn(ToolInfo::new(name, "Nothing."), async |_: NoArguments, _| Ok(String::new()))
+    };
     server(Tools::new().with(tool("a")).with(tool("b"))).unwrap()
 });
 static VENUE: LazyLock<Venue> = LazyLock::new(|| Venue::sample(madrid()));

@@ -12,7 +12,9 @@ fn check(bytes: &[u8]) {
     let is_json = text.is_some_and(|it| serde_json::from_str::<IgnoredAny>(it).is_ok());
     let whole = text.and_then(|it| serde_json::from_str::<Value>(it).ok());
     match Frame::parse(bytes, 16, 200) {
-        Err(refusal) if ["the limit of", "reserves"].iter().any(|it| refusal.error.message.contains(it)) => {}
+        Err(refusal)
+            if ["the limit of", "reserves"].iter().any(|it| refusal.error.message.contains(it)) => {
+        }
         Err(refusal) => assert_eq!(refusal.error.code != code::PARSE_ERROR, is_json),
         Ok(frame) => {
             assert!(is_json);

@@ -8,7 +8,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| check(text));
 
 fn check(text: &str) {
     let (saturday, sunday) = text.split_once('\n').unwrap_or((text, "'09:00-10:00'"));
-    let file = format!("[[rooms]]\nname = 'A'\ncapacity = 1\nrate_cents = 100\n[hours]\nsat = {saturday}\nsun = {sunday}\n");
+    let file = format!(
+        "[[rooms]]\nname = 'A'\ncapacity = 1\nrate_cents = 100\n[hours]\nsat = {saturday}\nsun = {sunday}\n"
+    );
     let Ok(venue) = Venue::parse(&file, madrid()) else { return };
     let desk = desk(&venue);
     for date in ["2027-03-27", "2027-03-28", "2027-10-31"] {
@@ -18,11 +20,20 @@ fn check(text: &str) {
         }
         let mut search = Search::new(1.0);
         search.date = Some(date.to_owned());
-        for offer in allowed(desk.find(&search)).into_iter().flat_map(|it| [it.options, it.alternatives]).flatten() {
+        for offer in allowed(desk.find(&search))
+            .into_iter()
+            .flat_map(|it| [it.options, it.alternatives])
+            .flatten()
+        {
             // It is refused for its price alone, which comes last.
-            let mut booking = BookingRequest::new(offer.room, venue.clock().rfc3339(offer.time.start), 1.0);
+            let mut booking =
+                BookingRequest::new(offer.room, venue.clock().rfc3339(offer.time.start), 1.0);
             booking.max_price = Some(-1);
-            assert_eq!(desk.book(&booking).unwrap_err().kind(), ErrorKind::NotAgreed, "{booking:?}");
+            assert_eq!(
+                desk.book(&booking).unwrap_err().kind(),
+                ErrorKind::NotAgreed,
+                "{booking:?}"
+            );
         }
     }
 }

@@ -30,7 +30,8 @@ fn check(bytes: &[u8]) {
     let mut state = good.as_str().unwrap().to_owned();
     let start = usize::from(*at).min(state.len());
     state.replace_range(start..(start + usize::from(*length)).min(state.len()), splice);
-    let retry = json!({ "name": "buy", "requestState": state, "inputResponses": { "sure": answer } });
+    let retry =
+        json!({ "name": "buy", "requestState": state, "inputResponses": { "sure": answer } });
     if ask(&SHOP, "tools/call", retry)["result"]["content"][0]["text"] == "sold" {
         assert!(state == good && answer["action"] == "accept");
     } else {

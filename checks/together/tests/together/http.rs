@@ -33,7 +33,7 @@ async fn sign_in(mut request: Request) -> Result<Request, StatusCode> {
     if request.headers().get("authorization").is_none_or(|it| it != "Bearer secret") {
         return Err(StatusCode::UNAUTHORIZED);
     }
-    request.extensions_mut().insert(Identity::new("ana", []));
+    request.extensions_mut().insert(Identity::new("ana"));
     Ok(request)
 }
 
@@ -48,12 +48,12 @@ async fn the_endpoint_mounts_in_an_axum_app_behind_its_own_sign_in() {
         [(Revision::LATEST, url.clone()), (Revision::V2025_03_26, format!("{url}/"))]
     {
         let model =
-            host().revision(revision).http(&url, Some("secret")).await.unwrap().seats().model;
+            host().revision(revision).token("secret").http(&url).await.unwrap().seats().model;
         // The host has not listed the tools, so it learns of the mirrored argument by being refused.
         let result = model.call_tool("visit", json!({ "city": "Málaga" })).await.unwrap();
         assert_eq!(result.text(), r#"Some("ana") in Málaga"#);
     }
-    assert!(matches!(host().http(&url, None).await, Err(Error::Http { status: 401, .. })));
+    assert!(matches!(host().http(&url).await, Err(Error::Http { status: 401, .. })));
 }
 
 #[tokio::test]
@@ -61,7 +61,7 @@ async fn closing_a_host_ends_its_session() {
     let url =
         serve_http(server().with(tools()).limits(|limits| limits.sessions = 1).build().unwrap())
             .await;
-    let connect = || host().revision(Revision::V2025_11_25).http(&url, None);
+    let connect = || host().revision(Revision::V2025_11_25).http(&url);
     let first = connect().await.unwrap();
     assert!(matches!(connect().await, Err(Error::Http { status: 429, .. })));
     first.close().await.unwrap();
@@ -74,7 +74,7 @@ async fn a_session_that_the_server_forgot_is_begun_again() {
     let server =
         server().with(tools()).limits(|limits| (limits.sessions, limits.subscriptions) = (1, 0));
     let url = serve_http(server.build().unwrap()).await;
-    let connect = || host().revision(Revision::V2025_11_25).http(&url, None);
+    let connect = || host().revision(Revision::V2025_11_25).http(&url);
     let (first, second) = (connect().await.unwrap(), connect().await.unwrap());
     for host in [first, second] {
         assert_eq!(host.seats().model.tools().await.unwrap().len(), 1);
@@ -110,7 +110,7 @@ async fn a_host_that_only_watches_finds_a_restarted_server() {
     });
     let (listener, url) = listener().await;
     tokio::spawn(async { axum::serve(listener, app).await });
-    let host = host().revision(Revision::V2025_11_25).http(&url, None).await.unwrap();
+    let host = host().revision(Revision::V2025_11_25).http(&url).await.unwrap();
     let mut watch = host.watch(mcp_protocol::tools::ToolListChanged).await.unwrap();
 
     stage.store(1, SeqCst);

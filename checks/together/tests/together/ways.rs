@@ -47,6 +47,6 @@ pub async fn connect(
     let (host, server) = (host.revision(revision), server.build().unwrap());
     match transport {
         Transport::Lines => host.connect(server.connect(Identity::default())).await.unwrap(),
-        Transport::Http => host.http(&serve_http(server).await, None).await.unwrap(),
+        Transport::Http => host.http(&serve_http(server).await).await.unwrap(),
     }
 }

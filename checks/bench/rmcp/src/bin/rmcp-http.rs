@@ -10,9 +10,17 @@ use rmcp::transport::streamable_http_server::{
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<()> {
-    let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true).with_sse_keep_alive(None);
-    let (quotes, sessions) = (bench_rmcp::Quotes::default(), Arc::new(NeverSessionManager::default()));
-    let service = TowerToHyperService::new(StreamableHttpService::new(move || Ok(quotes.clone()), sessions, config));
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .with_sse_keep_alive(None);
+    let (quotes, sessions) =
+        (bench_rmcp::Quotes::default(), Arc::new(NeverSessionManager::default()));
+    let service = TowerToHyperService::new(StreamableHttpService::new(
+        move || Ok(quotes.clone()),
+        sessions,
+        config,
+    ));
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
     println!("http://{}/mcp", listener.local_addr()?);
     loop {
