@@ -35,19 +35,19 @@ const BUSY: Load = Load {
     revision: STATELESS,
     over_http: false,
     in_flight: 64,
-    calls: 20_000,
+    calls: 6400,
     asks_for_progress: false,
     target: Some(6.0),
 };
 const LOADS: [Load; 5] = [
     BUSY,
     Load { name: "stdio, 64 in flight, 2025-06-18", revision: HANDSHAKE, ..BUSY },
-    Load { name: "stdio, one at a time", in_flight: 1, calls: 4000, target: Some(1.8), ..BUSY },
+    Load { name: "stdio, one at a time", in_flight: 1, calls: 1500, target: Some(1.8), ..BUSY },
     Load {
         name: "HTTP, 8 connections, 2026-07-28",
         over_http: true,
         in_flight: 8,
-        calls: 8000,
+        calls: 2400,
         target: Some(2.2),
         ..BUSY
     },
@@ -58,6 +58,9 @@ const LOADS: [Load; 5] = [
         ..BUSY
     },
 ];
+/// A shared machine flips between a fast state and a slow one. Many short turns give each server the same mix of
+/// both, and so CPU time is their mean: a median would land in either.
+const TURNS: usize = 45;
 const MOST_START_RATIO: f64 = 2.0;
 const MOST_MEMORY_RATIO: f64 = 1.5;
 
@@ -148,7 +151,7 @@ impl Load {
             servers.push((rival, self.start(programs, rival)?, Vec::new()));
         }
         // The first round only warms them up.
-        for round in 0..=ROUNDS {
+        for round in 0..=TURNS {
             for (rival, server, samples) in &mut servers {
                 let share = if *rival == Rival::Python { self.calls / 50 } else { self.calls };
                 samples
@@ -160,7 +163,8 @@ impl Load {
         for (rival, server, samples) in &servers {
             let (Running::Stdio(Pipe { server, .. }) | Running::Http(server, _)) = server;
             let usual = |figure: fn(&Sample) -> f64| median(samples.iter().map(figure));
-            let (cpu, peak) = (usual(|it| it.cpu), peak_mb(server.id())?);
+            let cpu = samples.iter().map(|it| it.cpu).sum::<f64>() / samples.len() as f64;
+            let peak = peak_mb(server.id())?;
             (cpus[*rival as usize], peaks[*rival as usize]) = (cpu, peak);
             let (rate, middle, slow) =
                 (usual(|it| it.per_second), usual(|it| it.median), usual(|it| it.p99));
