@@ -82,7 +82,8 @@ impl Fighter {
             (seed, round).hash(&mut dice);
             let dice = dice.finish();
             // Everyone wants the same day, which moves on before it is full. Today's bookings are given up.
-            let day = if dice % 5 == 0 { 0 } else { 2 + self.score.borrow().booked as i64 / 12 };
+            let day =
+                if dice.is_multiple_of(5) { 0 } else { 2 + self.score.borrow().booked as i64 / 12 };
             let room = ["Focus", "Studio", "Boardroom"][(dice >> 8) as usize % 3];
             let start = self
                 .site
