@@ -114,3 +114,9 @@ fn each_likely_first_mistake_says_what_to_do_next() {
         );
     }
 }
+
+#[test]
+fn a_venue_that_a_host_left_blank_is_the_sample_one() {
+    let output = Site::new().command().env("RESERVO_VENUE", "").arg("check").output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().starts_with("The sample venue"));
+}

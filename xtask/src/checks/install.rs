@@ -72,12 +72,7 @@ fn book(mut inspector: Command, reservo: &Path, database: &Path) -> Result<()> {
     );
     let morning = Morning::now();
     inspector.arg("--cli").arg(reservo);
-    // The bundle's venue is blank until the user picks one.
-    for setting in [
-        format!("RESERVO_DB={}", database.display()),
-        format!("TZ={}", morning.zone),
-        "RESERVO_VENUE=".to_owned(),
-    ] {
+    for setting in [format!("RESERVO_DB={}", database.display()), format!("TZ={}", morning.zone)] {
         inspector.args(["-e", &setting]);
     }
     inspector.args([
