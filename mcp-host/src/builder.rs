@@ -97,7 +97,7 @@ impl HostBuilder {
         }
     }
 
-    /// Sends `token` as a bearer token with every HTTP request.
+    /// Sends `token` as a bearer token with every HTTP request. The URL must then be https, or on loopback.
     #[cfg(feature = "http")]
     pub fn token(mut self, token: impl Into<String>) -> Self {
         self.token = Some(token.into());

@@ -23,16 +23,13 @@ use tokio::sync::{broadcast, oneshot};
 
 use crate::{
     Error, HostBuilder, Notice,
-    questions::Questions,
+    questions::{QUESTION_TIME, Questions},
     session::Session,
     transport::{Outbound, Transport},
 };
 
 /// serde_json decodes no deeper than this anyway.
 const MOST_NESTING: usize = 128;
-
-/// How much longer a request may take while questions are open.
-const QUESTION_TIME: Duration = Duration::from_secs(15 * 60);
 
 /// Which way a frame goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -195,6 +192,15 @@ impl Connection {
 
     pub(crate) fn transport(&self) -> Result<&dyn Transport, Error> {
         self.transport.get().map(|transport| &**transport).ok_or(Error::Closed)
+    }
+
+    /// How long to wait before a stream that ended with `error` is opened again, if that could work.
+    pub(crate) fn pause_before_reopening(&self, error: &Error) -> Option<Duration> {
+        let may_pass = matches!(
+            error,
+            Error::Closed | Error::Unreachable(_) | Error::Http { status: 429 | 500.., .. }
+        );
+        self.transport().ok()?.retry_pause().filter(|_| may_pass && self.open.lock().is_some())
     }
 
     /// Shows a frame to whoever watches the wire.

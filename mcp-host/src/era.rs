@@ -90,7 +90,17 @@ pub(crate) async fn request_json<M: Method>(
                 send().await?
             }
             // The stream of its response broke. What may be cached is safe to ask for again.
-            Err(Error::Closed | Error::Unreachable(_)) if M::CACHEABLE => send().await?,
+            Err(error @ (Error::Closed | Error::Unreachable(_))) if M::CACHEABLE => {
+                // In the handshake era the server says how long to wait first.
+                let asked = connection
+                    .pause_before_reopening(&error)
+                    .filter(|_| connection.revision().has(Feature::Handshake));
+                if asked > Some(connection.options.timeout) {
+                    return Err(error);
+                }
+                tokio::time::sleep(asked.unwrap_or_default()).await;
+                send().await?
+            }
             result => result?,
         };
         connection.transport()?.inspect(M::NAME, &mut result);
@@ -111,7 +121,10 @@ pub(crate) async fn request_json<M: Method>(
         let asked = InputRequired::deserialize(result)?;
         let mut answers = JsonObject::new();
         for (key, question) in asked.input_requests.into_iter().flatten() {
-            answers.insert(key, connection.ask(question).await.map_err(Error::Unanswered)?);
+            answers.insert(
+                key,
+                connection.ask(question).await.map_err(|it| Error::Unanswered(it.message))?,
+            );
         }
         retry.input_responses = Some(answers).filter(|answers| !answers.is_empty());
         retry.request_state = asked.request_state;

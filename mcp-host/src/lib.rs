@@ -10,6 +10,7 @@ mod questions;
 mod seat;
 mod session;
 mod transport;
+mod watch;
 
 pub use builder::HostBuilder;
 pub use connection::Direction;
@@ -17,6 +18,7 @@ pub use error::Error;
 pub use host::Host;
 pub use mcp_protocol as protocol;
 pub use mcp_protocol::{Application, Model, Revision, User, lifecycle::Implementation};
-pub use notices::{Notice, Notices, Watch};
+pub use notices::{Notice, Notices};
 pub use questions::{Answers, Asked};
 pub use seat::{MayDecide, Seat, Seats};
+pub use watch::Watch;

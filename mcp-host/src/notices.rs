@@ -1,20 +1,13 @@
-//! The server's notifications: all of them, or one kind of change.
+//! The server's notifications, all of them.
 
-use std::{collections::VecDeque, fmt, marker::PhantomData, sync::Arc};
+use std::sync::Arc;
 
-use mcp_protocol::{
-    Feature, JsonObject, Method, Notification,
-    meta::{RequestFields, SUBSCRIPTION_ID},
-    subscriptions::{Acknowledged, Change, Keyed, Listen},
-};
+use mcp_protocol::{JsonObject, Notification};
 use serde::Deserialize;
-use serde_json::{Value, json};
-use tokio::{
-    sync::broadcast::{self, error::RecvError},
-    task::JoinSet,
-};
+use serde_json::Value;
+use tokio::sync::broadcast::{self, error::RecvError};
 
-use crate::{Error, Host, connection::Connection, session};
+use crate::Host;
 
 /// A notification from the server.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,6 +19,10 @@ pub struct Notice {
 impl Notice {
     pub(crate) fn new(method: String, params: JsonObject) -> Self {
         Self { method, params: Arc::new(params.into()) }
+    }
+
+    pub(crate) fn params(&self) -> &Value {
+        &self.params
     }
 
     /// Its method.
@@ -55,193 +52,9 @@ impl Notices {
     }
 }
 
-/// A subscription to the change `C`. Dropping it unsubscribes.
-pub struct Watch<C> {
-    connection: Arc<Connection>,
-    notices: broadcast::Receiver<Notice>,
-    items: Vec<String>,
-    /// In the stateless era: the id of the `subscriptions/listen` request, and the task that keeps it open.
-    listening: Option<(Value, JoinSet<Result<Value, Error>>)>,
-    /// In the handshake era: how its items were subscribed to.
-    keyed: Option<Keyed>,
-    /// Changes that may have been missed.
-    assumed: VecDeque<Value>,
-    change: PhantomData<fn() -> C>,
-}
-
 impl Host {
     /// Every notification from now on.
     pub fn notices(&self) -> Notices {
         Notices(self.connection.notices())
-    }
-
-    /// Subscribes to a change that has no items, such as `ToolListChanged`.
-    pub async fn watch<C: Change>(&self, change: C) -> Result<Watch<C>, Error> {
-        self.watch_items(change, &[]).await
-    }
-
-    /// Subscribes to a change of some items, such as `ResourceUpdated` for some URIs.
-    pub async fn watch_items<C: Change>(
-        &self,
-        _change: C,
-        items: &[&str],
-    ) -> Result<Watch<C>, Error> {
-        if C::KEYED.is_some() == items.is_empty() {
-            let advice =
-                if items.is_empty() { "give `watch_items` some items" } else { "use `watch`" };
-            return Err(Error::Unsupported(format!(
-                "`{}` is not watched that way: {advice}",
-                C::NAME
-            )));
-        }
-        let mut watch = Watch {
-            connection: Arc::clone(&self.connection),
-            notices: self.connection.notices(),
-            items: items.iter().map(|item| (*item).to_owned()).collect(),
-            listening: None,
-            keyed: None,
-            assumed: VecDeque::new(),
-            change: PhantomData,
-        };
-        let (timeout, plain) = (self.connection.options.timeout, RequestFields::default());
-        if !self.revision().has(Feature::Handshake) {
-            tokio::time::timeout(timeout, watch.listen())
-                .await
-                .map_err(|_| Error::Timeout(timeout))??;
-        } else if let Some(keyed) = C::KEYED {
-            watch.keyed = Some(keyed);
-            for item in &watch.items {
-                *self.connection.watched.lock().entry((keyed, item.clone())).or_default() += 1;
-            }
-            for item in items {
-                session::exchange(
-                    &self.connection,
-                    keyed.subscribe,
-                    None,
-                    &json!({ keyed.key: item }),
-                    &plain,
-                )
-                .await?;
-            }
-        } else {
-            session::ensure_offered(&self.connection, C::NAME)?;
-        }
-        Ok(watch)
-    }
-}
-
-impl<C: Change> Watch<C> {
-    /// The next change, or none once the subscription has ended.
-    pub async fn next(&mut self) -> Option<C::Params> {
-        loop {
-            let change = match self.assumed.pop_front() {
-                Some(params) => C::Params::deserialize(params).ok(),
-                None => self.next_notice().await.ok()?.and_then(|notice| notice.decode::<C>()),
-            };
-            if change.is_some() {
-                return change;
-            }
-        }
-    }
-
-    /// Opens the stream, and waits until the server has agreed to all that was asked for.
-    async fn listen(&mut self) -> Result<(), Error> {
-        let wanted = if C::KEYED.is_some() { json!(self.items) } else { json!(true) };
-        let params = json!({ "notifications": { C::FILTER: wanted } });
-        let (connection, id) = (Arc::clone(&self.connection), self.connection.next_id());
-        let (_, task) = self.listening.insert((json!(id), JoinSet::new()));
-        task.spawn(async move {
-            connection.exchange_as(id, Listen::NAME, None, params, &RequestFields::default()).await
-        });
-        loop {
-            let Some(agreed) = self.next_notice().await?.and_then(|it| it.decode::<Acknowledged>())
-            else {
-                continue;
-            };
-            let agreed = agreed.notifications.get(C::FILTER).unwrap_or(&Value::Null);
-            let has =
-                |item: &String| agreed.as_array().is_some_and(|all| all.contains(&json!(item)));
-            return match self.items.iter().find(|item| !has(item)) {
-                Some(item) => {
-                    Err(Error::Unsupported(format!("the server sends no changes of `{item}`")))
-                }
-                None if C::KEYED.is_none() && *agreed != true => {
-                    Err(Error::Unsupported(format!("the server sends no `{}`", C::NAME)))
-                }
-                None => Ok(()),
-            };
-        }
-    }
-
-    /// The next notification, if it is for this subscription. An error once the subscription has ended.
-    async fn next_notice(&mut self) -> Result<Option<Notice>, Error> {
-        let received = match &mut self.listening {
-            None => self.notices.recv().await,
-            Some((_, task)) => tokio::select! {
-                biased;
-                received = self.notices.recv() => received,
-                ended = task.join_next() => return Err(ended.and_then(|it| it.ok()?.err()).unwrap_or(Error::Closed)),
-            },
-        };
-        match received {
-            Ok(notice) => Ok(Some(notice).filter(|notice| match (&self.listening, C::KEYED) {
-                (Some((id, _)), _) => notice.params["_meta"][SUBSCRIPTION_ID] == *id,
-                (None, Some(keyed)) => {
-                    self.items.iter().any(|item| notice.params[keyed.key] == **item)
-                }
-                (None, None) => true,
-            })),
-            Err(RecvError::Closed) => Err(Error::Closed),
-            // Some were lost, so anything may have changed.
-            Err(RecvError::Lagged(_)) => {
-                self.assumed = match C::KEYED {
-                    Some(keyed) => {
-                        self.items.iter().map(|item| json!({ keyed.key: item })).collect()
-                    }
-                    None => [json!({})].into(),
-                };
-                Ok(None)
-            }
-        }
-    }
-}
-
-impl<C> Drop for Watch<C> {
-    fn drop(&mut self) {
-        let (Some(keyed), Ok(runtime)) = (self.keyed, tokio::runtime::Handle::try_current()) else {
-            return;
-        };
-        for item in self.items.drain(..) {
-            let (connection, key) = (Arc::clone(&self.connection), (keyed, item));
-            connection.watched.lock().entry(key.clone()).and_modify(|count| *count -= 1);
-            runtime.spawn(async move {
-                // A session has one subscription for all the watches of an item, and one may have begun since.
-                if connection
-                    .watched
-                    .lock()
-                    .extract_if(|other, count| *other == key && *count == 0)
-                    .next()
-                    .is_some()
-                {
-                    let (params, timeout) =
-                        (json!({ keyed.key: key.1 }), connection.options.timeout);
-                    let _ = connection
-                        .exchange(
-                            keyed.unsubscribe,
-                            None,
-                            params,
-                            &RequestFields::default(),
-                            timeout,
-                        )
-                        .await;
-                }
-            });
-        }
-    }
-}
-
-impl<C: Change> fmt::Debug for Watch<C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Watch").field("change", &C::NAME).field("items", &self.items).finish()
     }
 }

@@ -4,12 +4,13 @@ use std::{
     collections::HashMap,
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
+    time::Duration,
 };
 
 use mcp_protocol::{
-    Application, Decider, Empty, Feature, Method, Model, User,
+    Application, Decider, Downgrade, Empty, Feature, Method, Model, User,
     elicitation::{Elicit, ElicitResult},
     input::{InputRequest, ListRootsResult},
     jsonrpc::{ErrorObject, Request, RequestId, code, write},
@@ -28,33 +29,30 @@ use self::sealed::Queue;
 use crate::{Seat, connection::Connection};
 
 const MOST_OPEN: usize = 64;
+/// How long a question may wait for its answer.
+pub(crate) const QUESTION_TIME: Duration = Duration::from_secs(15 * 60);
 
 /// A decider whom a server can put questions to.
 pub trait Answers: Decider + sealed::HasQueue {
     /// What it is asked.
     type Question: Send;
     /// What it answers.
-    type Answer: Serialize + Send;
-    /// The client capabilities that say so.
-    const CAPABILITIES: &'static [&'static [&'static str]];
+    type Answer: Serialize + Downgrade + Send;
 }
 
 impl Answers for User {
     type Question = Elicit;
     type Answer = ElicitResult;
-    const CAPABILITIES: &[&[&str]] = &[&["elicitation", "form"], &["elicitation", "url"]];
 }
 
 impl Answers for Model {
     type Question = CreateMessage;
     type Answer = CreateMessageResult;
-    const CAPABILITIES: &[&[&str]] = &[&["sampling"]];
 }
 
 impl Answers for Application {
     type Question = Empty;
     type Answer = ListRootsResult;
-    const CAPABILITIES: &[&[&str]] = &[&["roots"]];
 }
 
 /// A question that waits for its answer. Dropping it fails the request that caused it.
@@ -79,7 +77,9 @@ impl<D: Answers> Asked<D> {
 impl<D: Answers> Seat<D> {
     /// The next question for this seat, or none once the connection has ended.
     pub async fn next_question(&self) -> Option<Asked<D>> {
-        let mut receiver = D::queue(&self.connection.questions).receiver.lock().await;
+        let queue = D::queue(&self.connection.questions);
+        queue.is_attended.store(true, Ordering::Relaxed);
+        let mut receiver = queue.receiver.lock().await;
         loop {
             let asked = receiver.recv().await?;
             if !asked.reply.is_closed() {
@@ -90,33 +90,44 @@ impl<D: Answers> Seat<D> {
 }
 
 mod sealed {
-    use super::{Answers, Application, Asked, Model, Mutex, Questions, User, mpsc};
+    use super::{Answers, Application, Asked, AtomicBool, Model, Mutex, Questions, User, mpsc};
 
     #[allow(missing_debug_implementations)]
     pub struct Queue<D: Answers> {
         pub(super) sender: Mutex<Option<mpsc::Sender<Asked<D>>>>,
         pub(super) receiver: tokio::sync::Mutex<mpsc::Receiver<Asked<D>>>,
+        /// Whether anyone has ever come for a question.
+        pub(super) is_attended: AtomicBool,
     }
 
     pub trait HasQueue: Sized {
+        /// The client capabilities that say that it answers.
+        const CAPABILITIES: &'static [&'static [&'static str]];
+
         fn queue(questions: &Questions) -> &Queue<Self>
         where
             Self: Answers;
     }
 
     impl HasQueue for User {
+        const CAPABILITIES: &[&[&str]] = &[&["elicitation", "form"], &["elicitation", "url"]];
+
         fn queue(questions: &Questions) -> &Queue<Self> {
             &questions.user
         }
     }
 
     impl HasQueue for Model {
+        const CAPABILITIES: &[&[&str]] = &[&["sampling"]];
+
         fn queue(questions: &Questions) -> &Queue<Self> {
             &questions.model
         }
     }
 
     impl HasQueue for Application {
+        const CAPABILITIES: &[&[&str]] = &[&["roots"]];
+
         fn queue(questions: &Questions) -> &Queue<Self> {
             &questions.application
         }
@@ -126,7 +137,11 @@ mod sealed {
 impl<D: Answers> Queue<D> {
     fn new() -> Self {
         let (sender, receiver) = mpsc::channel(MOST_OPEN);
-        Self { sender: Mutex::new(Some(sender)), receiver: receiver.into() }
+        Self {
+            sender: Mutex::new(Some(sender)),
+            receiver: receiver.into(),
+            is_attended: false.into(),
+        }
     }
 }
 
@@ -168,34 +183,46 @@ impl Questions {
 
 impl Connection {
     /// Puts a question to its seat. The error says why there is no answer.
-    pub(crate) async fn ask(&self, question: InputRequest) -> Result<Value, String> {
+    pub(crate) async fn ask(&self, question: InputRequest) -> Result<Value, ErrorObject> {
         match question {
             InputRequest::Elicit(question) => self.put_to::<User>(question).await,
             InputRequest::Sample(question)
                 if question.tools.is_some() || question.tool_choice.is_some() =>
             {
-                Err("this host does not sample with tools".to_owned())
+                Err(ErrorObject::new(code::INVALID_PARAMS, "this host does not sample with tools"))
             }
             InputRequest::Sample(question) => self.put_to::<Model>(*question).await,
             InputRequest::ListRoots(_) => self.put_to::<Application>(Empty {}).await,
-            _ => Err("it is of an unknown kind".to_owned()),
+            _ => Err(ErrorObject::new(code::METHOD_NOT_FOUND, "it is of an unknown kind")),
         }
     }
 
-    async fn put_to<D: Answers>(&self, question: D::Question) -> Result<Value, String> {
+    async fn put_to<D: Answers>(&self, question: D::Question) -> Result<Value, ErrorObject> {
         if !D::CAPABILITIES.iter().all(|path| self.options.capabilities.has(path)) {
-            return Err(format!("the {}'s seat takes none", D::NAME));
+            // To the spec, a form that is not taken is a mode that was not declared.
+            let code =
+                if D::NAME == User::NAME { code::INVALID_PARAMS } else { code::METHOD_NOT_FOUND };
+            return Err(ErrorObject::new(code, format!("the {}'s seat takes none", D::NAME)));
         }
-        let (reply, answer) = oneshot::channel();
-        let sender = D::queue(&self.questions).sender.lock().clone();
-        if let Some(sender) = sender {
-            // If this fails, `reply` is dropped, which says the same.
-            let _ = sender.send(Asked { question, reply }).await;
+        let (queue, (reply, answer)) = (D::queue(&self.questions), oneshot::channel());
+        let answered = async {
+            let sender = queue.sender.lock().clone()?;
+            sender.send(Asked { question, reply }).await.ok()?;
+            answer.await.ok()
+        };
+        let forgotten = async {
+            tokio::time::sleep(self.options.timeout).await;
+            !queue.is_attended.load(Ordering::Relaxed)
+        };
+        let answered = tokio::select! {
+        answered = tokio::time::timeout(QUESTION_TIME, answered) => {
+            answered.ok().flatten().ok_or_else(|| format!("the {} gave no answer", D::NAME))
         }
-        answer
-            .await
-            .map(|answer| json!(answer))
-            .map_err(|_| format!("the {} gave no answer", D::NAME))
+        true = forgotten => Err(format!("nobody calls `next_question` on the {}'s seat", D::NAME)),
+        };
+        let mut answer = answered.map_err(|why| ErrorObject::new(code::INTERNAL_ERROR, why))?;
+        answer.downgrade(self.revision());
+        Ok(json!(answer))
     }
 
     /// Answers a request of the server's own, in the handshake era.
@@ -212,6 +239,8 @@ impl Connection {
         let params: Value = request.params.raw().decode().unwrap_or_default();
         let question =
             serde_json::from_value(json!({ "method": request.method, "params": params }));
+        let is_question = ["elicitation/create", "roots/list", "sampling/createMessage"]
+            .contains(&&*request.method);
         let (connection, id) = (Arc::clone(self), request.id.clone());
         let task = tokio::spawn(async move {
             let outcome = match question {
@@ -219,9 +248,12 @@ impl Connection {
                 Ok(question) => {
                     let answer = connection.ask(question).await;
                     connection.questions.served.fetch_add(1, Ordering::Relaxed);
-                    answer.map_err(|why| ErrorObject::new(code::INTERNAL_ERROR, why))
+                    answer
                 }
-                Err(error) => Err(ErrorObject::new(code::METHOD_NOT_FOUND, error.to_string())),
+                Err(error) => Err(ErrorObject::new(
+                    if is_question { code::INVALID_PARAMS } else { code::METHOD_NOT_FOUND },
+                    error.to_string(),
+                )),
             };
             connection.questions.serving.lock().remove(&id);
             let response = match &outcome {

@@ -185,7 +185,20 @@ impl<D: Decider> Seat<D> {
     }
 
     /// Suggestions for any reference, that of a new primitive included.
+    ///
+    /// A reference's type is known only at run time, so this is where a wrong seat is an error.
     pub async fn complete(&self, params: CompleteParams) -> Result<Vec<String>, Error> {
+        let whose = match params.reference.kind.as_str() {
+            Reference::PROMPT => User::NAME,
+            Reference::RESOURCE => Application::NAME,
+            _ => D::NAME,
+        };
+        if whose != D::NAME {
+            return Err(Error::Unsupported(format!(
+                "wrong seat: the {whose} decides this, not the {}",
+                D::NAME
+            )));
+        }
         Ok(era::request::<Complete<D>>(&self.connection, &params).await?.completion.values)
     }
 }

@@ -1,10 +1,10 @@
 //! Moving frames to and from a server.
 
 #[cfg(feature = "http")]
-mod events;
-#[cfg(feature = "http")]
 pub(crate) mod http;
 pub(crate) mod stream;
+
+use std::time::Duration;
 
 use async_trait::async_trait;
 use mcp_protocol::Revision;
@@ -32,6 +32,11 @@ pub(crate) trait Transport: Send + Sync {
 
     /// Sees each result before its caller does.
     fn inspect(&self, _method: &str, _result: &mut Value) {}
+
+    /// How long to wait before trying again. None if a server that is gone cannot come back.
+    fn retry_pause(&self) -> Option<Duration> {
+        None
+    }
 
     async fn close(&self, revision: Revision) -> Result<(), Error>;
 }

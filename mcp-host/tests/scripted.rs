@@ -139,3 +139,34 @@ async fn what_a_session_does_not_offer_is_not_asked_for() {
         Err(Error::Unsupported(_))
     ));
 }
+
+#[tokio::test]
+async fn a_question_that_the_host_does_not_take_gets_the_spec_s_code() {
+    let (ours, theirs) = tokio::io::duplex(4096);
+    let (input, mut output) = tokio::io::split(theirs);
+    let mut lines = BufReader::new(input).lines();
+    let server = async {
+        lines.next_line().await.unwrap();
+        let hello = json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "serverInfo": { "name": "s" } });
+        let mut say = async |message: Value| {
+            output.write_all(format!("{message}\n").as_bytes()).await.unwrap();
+            serde_json::from_str::<Value>(&lines.next_line().await.unwrap().unwrap()).unwrap()
+        };
+        say(json!({ "jsonrpc": "2.0", "id": 1, "result": hello })).await;
+        for (method, params, code) in [
+            ("elicitation/create", json!({ "mode": "voice", "message": "" }), -32602),
+            ("elicitation/create", json!({ "mode": "url", "message": "", "url": "x:" }), -32602),
+            ("roots/list", json!({}), -32601),
+            ("dice/roll", json!({}), -32601),
+        ] {
+            let answer =
+                say(json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params })).await;
+            assert_eq!(answer["error"]["code"], code, "{method} {params}");
+        }
+    };
+    let (host, ()) = tokio::join!(
+        builder().revision(Revision::V2025_11_25).connect(tokio::io::split(ours)),
+        server
+    );
+    host.unwrap();
+}

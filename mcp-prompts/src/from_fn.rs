@@ -10,6 +10,8 @@ use serde::de::DeserializeOwned;
 use crate::{Prompt, PromptOutput};
 
 /// A [`Prompt`] that is listed as `info` and built by `get`.
+///
+/// For `complete` or `allows`, implement the trait.
 pub fn from_fn<A, O, F>(
     info: PromptInfo,
     get: impl Fn(A, Context) -> F + Send + Sync + 'static,

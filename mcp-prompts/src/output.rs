@@ -1,6 +1,9 @@
 //! What comes out of a prompt: messages, which the host puts into the conversation.
 
-use mcp_protocol::prompts::{GetPromptResult, PromptInfo, PromptMessage};
+use mcp_protocol::{
+    Content,
+    prompts::{GetPromptResult, PromptInfo, PromptMessage},
+};
 use mcp_runtime::Reply;
 
 use self::sealed::Output;
@@ -58,5 +61,13 @@ impl Output for GetPromptResult {
 /// Some hosts head the messages with the result's description, so it falls back on the prompt's own.
 pub(crate) fn reply(mut result: GetPromptResult, info: &PromptInfo) -> Reply {
     result.description = result.description.or_else(|| info.description.clone());
+    for message in &mut result.messages {
+        // The spec wants a type on every resource in a prompt.
+        if let Content::Resource(embedded) = &mut message.content {
+            let plainest =
+                embedded.resource.as_text().map_or("application/octet-stream", |_| "text/plain");
+            embedded.resource.mime_type.get_or_insert_with(|| plainest.to_owned());
+        }
+    }
     Reply::new(result)
 }

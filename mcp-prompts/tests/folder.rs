@@ -119,3 +119,35 @@ fn a_mistake_is_reported_with_its_file_and_line() {
         );
     }
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_folder_is_followed_when_a_link_above_it_is_swapped() {
+    let top = tempfile::tempdir().unwrap();
+    let deploy = |version: &str| {
+        fs::create_dir_all(top.path().join(version).join("prompts")).unwrap();
+        fs::write(top.path().join(version).join("prompts/a.md"), version).unwrap();
+        std::os::unix::fs::symlink(version, top.path().join("next")).unwrap();
+        fs::rename(top.path().join("next"), top.path().join("current")).unwrap();
+    };
+    deploy("one");
+    let mut client = serve(&top.path().join("current/prompts")).await;
+    for version in ["two", "three"] {
+        deploy(version);
+        until(&mut client, "a", json!(version)).await;
+    }
+}
+
+#[tokio::test]
+async fn a_template_may_set_variables_and_give_defaults() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = "---\narguments: [{name: tone}]\n---\n\
+        {% if tone %}{%- set word = 'Given' %}{% else %}{% set word='Usual' %}{% endif %}{{ word }}: {{ tone | default('warm') }}\
+        {% if tone == 'odd' %}{{ tone | shout }}{% endif %}";
+    fs::write(folder.path().join("a.md"), file).unwrap();
+    let mut client = serve(folder.path()).await;
+    assert_eq!(text(&mut client, "a", json!({})).await, "Usual: warm");
+    assert_eq!(text(&mut client, "a", json!({ "tone": "dry" })).await, "Given: dry");
+    let odd = json!({ "name": "a", "arguments": { "tone": "odd" } });
+    assert_eq!(client.error("prompts/get", odd).await.code, -32603);
+}

@@ -75,7 +75,7 @@ async fn a_prompt_is_messages_with_roles_and_resources() {
             .await,
         json!({ "description": "Say hello.", "messages": [
             { "role": "user", "content": { "type": "text", "text": r#"Ana Some("warm")"# } },
-            { "role": "assistant", "content": { "type": "resource", "resource": { "uri": "x://card", "text": "Hi" } } },
+            { "role": "assistant", "content": { "type": "resource", "resource": { "uri": "x://card", "mimeType": "text/plain", "text": "Hi" } } },
         ] })
     );
 }

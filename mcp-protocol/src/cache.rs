@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// Who may be served a cached result.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum CacheScope {
     /// Only the caller who fetched it.
     #[default]

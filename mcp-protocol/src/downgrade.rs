@@ -2,13 +2,13 @@
 //!
 //! A value is built once, for the newest revision, and passes through this file on its way to the wire.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     Annotations, Capabilities, Content, Empty, Feature, JsonObject, Method, Revision, Text,
     completion::CompleteResult,
-    elicitation::{Elicit, FieldKind, FormField},
-    input::{InputRequest, InputRequired},
+    elicitation::{Elicit, ElicitResult, FieldKind, FormField},
+    input::{InputRequest, InputRequired, ListRootsResult},
     jsonrpc::code,
     lifecycle::{DiscoverResult, Implementation, InitializeResult},
     prompts::{GetPromptResult, ListPromptsResult, PromptInfo},
@@ -17,7 +17,7 @@ use crate::{
         ListResourcesResult, ListTemplatesResult, ReadResource, ReadResourceResult,
         ResourceContents, ResourceInfo, TemplateInfo,
     },
-    sampling::{Block, Blocks, CreateMessage, SamplingMessage},
+    sampling::{Block, Blocks, CreateMessage, CreateMessageResult, SamplingMessage},
     tools::{CallToolResult, ListToolsResult, ToolInfo},
 };
 
@@ -163,6 +163,17 @@ impl Downgrade for ToolInfo {
         self.output_schema.take_if(|schema| {
             !allows_output(revision, schema.get("type").is_some_and(|kind| kind == "object"))
         });
+        if !revision.has(Feature::BooleanSchemas) {
+            let schemas = self.output_schema.iter_mut().chain([&mut self.input_schema]);
+            for property in schemas
+                .filter_map(|it| it.get_mut("properties")?.as_object_mut())
+                .flat_map(JsonObject::values_mut)
+            {
+                if let Value::Bool(admits) = *property {
+                    *property = if admits { json!({}) } else { json!({ "not": {} }) };
+                }
+            }
+        }
     }
 }
 
@@ -287,20 +298,50 @@ fn plain_field(field: &mut FormField) {
 impl Downgrade for CreateMessage {
     fn downgrade(&mut self, revision: Revision) {
         self.tools.downgrade(revision);
-        if revision.has(Feature::SamplingTools) {
-            return;
-        }
-        // These revisions take one block a message.
-        for message in std::mem::take(&mut self.messages) {
-            for block in message.content.as_slice() {
-                let content = match block {
-                    Block::Audio(audio) if !revision.has(Feature::Audio) => {
-                        Blocks::text(no_audio(&audio.mime_type))
-                    }
-                    _ => Blocks::One(Box::new(block.clone())),
+        for mut message in std::mem::take(&mut self.messages) {
+            message.content.as_mut_slice().iter_mut().for_each(|block| block.downgrade(revision));
+            if revision.has(Feature::SamplingTools) {
+                self.messages.push(message);
+            } else {
+                // These revisions take one block a message.
+                let alone = |block: &Block| {
+                    SamplingMessage::new(message.role, Blocks::One(Box::new(block.clone())))
                 };
-                self.messages.push(SamplingMessage::new(message.role, content));
+                self.messages.extend(message.content.as_slice().iter().map(alone));
             }
+        }
+    }
+}
+
+impl Downgrade for Block {
+    fn downgrade(&mut self, revision: Revision) {
+        match self {
+            Self::Audio(audio) if !revision.has(Feature::Audio) => {
+                *self = Self::Text(Text::new(no_audio(&audio.mime_type)))
+            }
+            Self::ToolResult(result) => drop(
+                result
+                    .structured_content
+                    .take_if(|data| !allows_output(revision, data.is_object())),
+            ),
+            _ => {}
+        }
+    }
+}
+
+// Answers
+
+impl Downgrade for ElicitResult {}
+impl Downgrade for ListRootsResult {}
+
+impl Downgrade for CreateMessageResult {
+    fn downgrade(&mut self, revision: Revision) {
+        self.content.as_mut_slice().iter_mut().for_each(|block| block.downgrade(revision));
+        if !revision.has(Feature::SamplingTools) {
+            self.content = match self.content.as_slice() {
+                [only] => Blocks::One(Box::new(only.clone())),
+                _ => Blocks::text(self.text()),
+            };
         }
     }
 }

@@ -22,6 +22,7 @@ pub struct Icon {
 /// A host's background.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Theme {
     /// Dark on light.
     Light,

@@ -1,16 +1,19 @@
 //! JSON-RPC 2.0, the envelope around every MCP message.
 //!
 //! Reading borrows from the frame and leaves each parameter as raw JSON, so that it is decoded once, by
-//! whoever knows its type.
+//! whoever knows its type. The reading and writing of whole messages is shared by `mcp-runtime` and `mcp-host`,
+//! and is no public API.
 
 mod error;
 mod fields;
 mod id;
 mod read;
 mod scan;
+#[doc(hidden)]
 pub mod write;
 
 pub use error::{ErrorObject, code};
 pub use fields::{Fields, Raw};
 pub use id::RequestId;
+#[doc(hidden)]
 pub use read::{Frame, Malformed, Message, Request, Response};

@@ -29,7 +29,9 @@ mod revision;
 pub use cache::{CacheHint, CacheScope};
 pub use capabilities::Capabilities;
 pub use content::{Annotations, Content, EmbeddedResource, Media, Role, Text};
-pub use downgrade::{Downgrade, not_found_code};
+pub use downgrade::Downgrade;
+#[doc(hidden)]
+pub use downgrade::not_found_code;
 pub use encode::{Encode, Encoded};
 pub use icon::{Icon, Theme};
 pub use method::{

@@ -63,6 +63,8 @@ pub enum Feature {
     Icons,
     /// The `extensions` capability.
     Extensions,
+    /// `true` or `false` as the schema of a tool's property.
+    BooleanSchemas,
 }
 
 impl Feature {
@@ -85,7 +87,9 @@ impl Feature {
             Self::RichForms | Self::UrlQuestions | Self::SamplingTools | Self::Icons => {
                 since(V2025_11_25)
             }
-            Self::AnyStructuredOutput | Self::Extensions => since(V2026_07_28),
+            Self::AnyStructuredOutput | Self::Extensions | Self::BooleanSchemas => {
+                since(V2026_07_28)
+            }
         }
     }
 }

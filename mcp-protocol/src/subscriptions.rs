@@ -11,7 +11,7 @@ use crate::{Empty, JsonObject, Method, Notification, Plumbing};
 /// A notification that a client can subscribe to.
 ///
 /// It says that something has changed, and not how, so that repeats can merge. Its `Params` are [`Empty`], or if it
-/// is [keyed](Self::KEYED), have that one member.
+/// is [keyed](Self::KEYED), have that one member, a string. Any other fails the build of its server.
 pub trait Change: Notification {
     /// Its key in the filter of `subscriptions/listen`.
     const FILTER: &'static str;

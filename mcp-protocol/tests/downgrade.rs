@@ -5,6 +5,7 @@ use mcp_protocol::{
     Capabilities, Content, Downgrade,
     Revision::{self, *},
     input::InputRequest,
+    sampling::CreateMessageResult,
     tools::{CallToolResult, ToolInfo},
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -90,5 +91,34 @@ fn a_sampling_message_of_several_blocks_becomes_several_messages() {
     assert_eq!(
         on::<InputRequest>(V2025_06_18, &question)["params"]["messages"],
         json!([{"role": "user", "content": text("a")}, {"role": "user", "content": text("b")}])
+    );
+}
+
+#[test]
+fn an_answer_of_several_blocks_becomes_one() {
+    let text = |text: &str| json!({"type": "text", "text": text});
+    let answer = json!({"role": "assistant", "model": "m", "content": [text("a"), text("b")]});
+    assert_eq!(on::<CreateMessageResult>(V2025_11_25, &answer), answer);
+    assert_eq!(on::<CreateMessageResult>(V2025_06_18, &answer)["content"], text("ab"));
+}
+
+#[test]
+fn a_sampled_tool_s_result_is_structured_only_if_the_revision_takes_it() {
+    let result =
+        json!({"type": "tool_result", "toolUseId": "1", "content": [], "structuredContent": [1]});
+    let question = json!({"method": "sampling/createMessage", "params": {
+        "maxTokens": 1, "messages": [{"role": "user", "content": [result]}],
+    }});
+    assert_eq!(on::<InputRequest>(V2026_07_28, &question), question);
+    assert!(!on::<InputRequest>(V2025_11_25, &question).to_string().contains("structuredContent"));
+}
+
+#[test]
+fn a_boolean_for_a_property_s_schema_becomes_an_object() {
+    let tool = json!({"name": "t", "inputSchema": {"type": "object", "properties": {"a": true, "b": false}}});
+    assert_eq!(on::<ToolInfo>(V2026_07_28, &tool), tool);
+    assert_eq!(
+        on::<ToolInfo>(V2025_11_25, &tool)["inputSchema"]["properties"],
+        json!({"a": {}, "b": {"not": {}}})
     );
 }

@@ -18,9 +18,9 @@ use crate::{
 };
 
 pub(crate) struct Entry {
+    /// A fixed URI is in its normal spelling here, and a template as it was written.
     info: ResourceInfo,
-    /// The template as it was written, or the fixed URI in its normal spelling.
-    key: String,
+
     pub(crate) input: Input,
     resource: Box<dyn Erased>,
 }
@@ -33,15 +33,13 @@ pub(crate) struct Family {
 
 impl Entry {
     pub(crate) fn new<R: Resource>(resource: R) -> Result<Self, BuildError> {
-        let info = resource.info();
+        let mut info = resource.info();
         let mistake = |why: BuildError| BuildError::new(format!("resource `{}`: {why}", info.uri));
         let input = Input::of::<R>(&info.uri).map_err(mistake)?;
-        let key = if input.template.is_some() {
-            info.uri.clone()
-        } else {
-            uri::normalize(&info.uri).into()
-        };
-        Ok(Self { info, key, input, resource: Box::new(Arc::new(resource)) })
+        if input.template.is_none() {
+            info.uri = uri::normalize(&info.uri).into();
+        }
+        Ok(Self { info, input, resource: Box::new(Arc::new(resource)) })
     }
 
     pub(crate) fn read(self: Arc<Self>, uri: String, variables: JsonObject, cx: Context) -> Work {
@@ -69,7 +67,7 @@ impl Listed for Entry {
     const NOUN: &'static str = "resource";
 
     fn key(&self) -> &str {
-        &self.key
+        &self.info.uri
     }
 
     fn info(&self) -> ResourceInfo {
@@ -110,9 +108,9 @@ impl<R: Resource> Erased for Arc<R> {
     fn read(&self, entry: Arc<Entry>, uri: String, variables: JsonObject, cx: Context) -> Work {
         let (resource, args) = (Arc::clone(self), entry.input.decode(variables));
         Box::pin(async move {
-            let contents =
-                R::read(&resource, args?, cx).await.map_err(|error| naming(&uri, error))?;
-            Ok(output::reply(contents.into_contents(&uri), &entry.info).cache(resource.cache()))
+            let contents = R::read(&resource, args?, cx).await;
+            let reply = contents.and_then(|it| output::reply(it.into_contents(&uri), &entry.info));
+            Ok(reply.map_err(|error| naming(&uri, error))?.cache(resource.cache()))
         })
     }
 

@@ -10,6 +10,8 @@ use serde::de::DeserializeOwned;
 use crate::{Resource, ResourceOutput};
 
 /// A [`Resource`] that is listed as `info` and read by `read`.
+///
+/// For `complete`, `cache` or `allows`, implement the trait.
 pub fn from_fn<A, O, F>(
     info: ResourceInfo,
     read: impl Fn(A, Context) -> F + Send + Sync + 'static,

@@ -47,7 +47,7 @@ impl Input {
     /// The variables in `uri`, if it fits the template.
     pub(crate) fn matches(&self, uri: &str) -> Option<JsonObject> {
         let is_list = |name: &str| self.lists.iter().any(|list| list == name);
-        self.template.as_ref()?.matches(uri, is_list)
+        self.template.as_ref().filter(|_| !uri::could_escape(uri))?.matches(uri, is_list)
     }
 
     /// The texts become the fields' types here: `"7"` for a `u32`, say.

@@ -1,12 +1,12 @@
 //! What comes out of a resource: its contents, as text or as bytes.
 
 use mcp_protocol::resources::{ReadResourceResult, ResourceContents, ResourceInfo};
-use mcp_runtime::Reply;
+use mcp_runtime::{Error, Reply};
 
 use self::sealed::Output;
 
 /// What a [`Resource`](crate::Resource) can return: a `String`, bytes as a `Vec<u8>`, a
-/// [`ResourceContents`], or a `Vec` of those.
+/// [`ResourceContents`], or a `Vec` of those. An empty `Vec` is "not found", since the spec forbids it for that.
 #[diagnostic::on_unimplemented(
     message = "a resource cannot return `{Self}`",
     note = "return a `String`, a `Vec<u8>` or `ResourceContents`"
@@ -56,9 +56,15 @@ impl Output for Vec<ResourceContents> {
 }
 
 /// Contents that name no type have the one that the resource is listed with.
-pub(crate) fn reply(mut contents: Vec<ResourceContents>, info: &ResourceInfo) -> Reply {
+pub(crate) fn reply(
+    mut contents: Vec<ResourceContents>,
+    info: &ResourceInfo,
+) -> Result<Reply, Error> {
+    if contents.is_empty() {
+        return Err(Error::not_found("There is nothing at that URI."));
+    }
     for item in contents.iter_mut().filter(|item| item.mime_type.is_none()) {
         item.mime_type.clone_from(&info.mime_type);
     }
-    Reply::new(ReadResourceResult::new(contents))
+    Ok(Reply::new(ReadResourceResult::new(contents)))
 }

@@ -207,3 +207,29 @@ async fn templates_that_start_alike_are_told_apart_and_the_most_specific_wins() 
     assert!(resources.remove("x://{a}/p/{b}/one"));
     assert_eq!(read("x://1/p/2/one").await, "x://{+a}/one{?b}");
 }
+
+#[tokio::test]
+async fn a_file_uri_that_could_leave_its_folder_fits_no_template() {
+    let server = build(Resources::new().with(named("file:///{+path}"))).unwrap();
+    let mut client = Client::connect(&server, Revision::V2025_11_25).await;
+    client.result("resources/read", json!({ "uri": "file:///notes/a..b.txt" })).await;
+    for path in ["../x", "a/%2e%2E/x", "..%2fx", "..\\x", "/etc/passwd", "a%00"] {
+        let read = json!({ "uri": format!("file:///{path}") });
+        assert_eq!(client.error("resources/read", read).await.code, -32002, "{path}");
+    }
+}
+
+#[tokio::test]
+async fn a_uri_is_listed_as_the_rfc_spells_it_and_no_contents_is_not_found() {
+    let nothing = from_fn(ResourceInfo::new("x://Ático", "a"), async |_: NoArguments, _| {
+        Ok(Vec::<mcp_resources::ResourceContents>::new())
+    });
+    let server = build(Resources::new().with(nothing)).unwrap();
+    let mut client = Client::connect(&server, Revision::V2025_11_25).await;
+    assert_eq!(
+        client.result("resources/list", json!({})).await["resources"][0]["uri"],
+        "x://%C3%81tico"
+    );
+    let error = client.error("resources/read", json!({ "uri": "x://Ático" })).await;
+    assert_eq!((error.code, error.message.as_str()), (-32002, "There is nothing at that URI."));
+}

@@ -19,7 +19,8 @@
 //! ```
 //!
 //! The feature `auth` has it check bearer tokens. Without those, a layer in front of it can say who is calling
-//! by putting an [`Identity`](crate::Identity) into the request's extensions. The HTTP+SSE transport of 2024-11-05 is deprecated, and is not served.
+//! by putting an [`Identity`](crate::Identity) into the request's extensions. The HTTP+SSE transport of
+//! 2024-11-05 is deprecated, and is not served.
 
 #[cfg(feature = "auth")]
 mod bearer;

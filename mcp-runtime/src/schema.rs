@@ -6,8 +6,10 @@
 mod describe;
 mod exact;
 mod fit;
+mod path;
 mod portable;
 mod survey;
+mod values;
 mod written;
 
 use std::collections::HashMap;

@@ -10,6 +10,8 @@ use serde::de::DeserializeOwned;
 use crate::{Tool, ToolOutput};
 
 /// A [`Tool`] that is listed as `info` and runs `call`.
+///
+/// For `choices` or `allows`, implement the trait.
 pub fn from_fn<A, O, F>(
     info: ToolInfo,
     call: impl Fn(A, Context) -> F + Send + Sync + 'static,

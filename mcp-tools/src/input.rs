@@ -42,7 +42,7 @@ impl Input {
     /// The HTTP headers that must repeat some of `arguments`.
     pub(crate) fn mirrored(&self, arguments: Option<Raw<'_>>) -> Mirrored {
         if self.mirrors.is_empty() {
-            return Mirrored::new();
+            return Mirrored::default();
         }
         let arguments = arguments.and_then(|raw| raw.decode().ok()).unwrap_or_default();
         self.mirrors.iter().map(|it| (it.header().to_owned(), it.value(&arguments))).collect()

@@ -26,6 +26,7 @@ fn the_table_of_revisions_is_the_one_in_the_code() {
         SamplingTools,
         Icons,
         Extensions,
+        BooleanSchemas,
     ] {
         let row =
             page.lines().find(|line| line.starts_with(&format!("| `{feature:?}` |"))).unwrap();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use mcp_protocol::JsonObject;
 use mcp_runtime::{
-    BuildError, Identity, Listed,
+    BuildError, Listed,
     files::{FileError, decode, front_matter},
 };
 use sha2::{Digest, Sha256};
@@ -78,10 +78,6 @@ impl Listed for Entry {
 
     fn info(&self) -> Skill {
         self.0.clone()
-    }
-
-    fn allows(&self, _: &Identity) -> bool {
-        true
     }
 }
 

@@ -74,6 +74,8 @@ impl Markdown {
         let mut environment = Environment::new();
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
         environment.set_fuel(Some(FUEL));
+        environment.add_filter("default", default);
+        environment.add_filter("d", default);
         let broken = |error: minijinja::Error| {
             let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
             at(error.line().unwrap_or(1), format!("{}{detail}", error.kind()))
@@ -106,12 +108,20 @@ impl Markdown {
     }
 
     fn undeclared(&self) -> Result<Option<String>, minijinja::Error> {
+        let template = self.environment.get_template(TEMPLATE)?;
+        // MiniJinja counts a variable that is set inside an `if` as undeclared after it.
+        let statements =
+            template.source().split("{%").map(|it| it.trim_start_matches(['-', '+']).trim_start());
+        let set: Vec<&str> = statements
+            .filter_map(|it| it.strip_prefix("set ")?.split(['=', '%']).next())
+            .flat_map(|names| names.split(',').map(str::trim))
+            .collect();
         let is_known = |name: &String| {
             self.arguments.iter().any(|it| it.name == *name)
+                || set.contains(&name.as_str())
                 || self.environment.globals().any(|(it, _)| it == name)
         };
-        let used = self.environment.get_template(TEMPLATE)?.undeclared_variables(false);
-        Ok(used.into_iter().filter(|name| !is_known(name)).min())
+        Ok(template.undeclared_variables(false).into_iter().filter(|name| !is_known(name)).min())
     }
 
     fn render<'a>(&self, value_of: impl Fn(&str) -> &'a str) -> Result<String, minijinja::Error> {
@@ -119,6 +129,14 @@ impl Markdown {
             self.arguments.iter().map(|it| (it.name.clone(), value_of(&it.name).into())).collect();
         Ok(self.environment.get_template(TEMPLATE)?.render(values)?.trim().to_owned())
     }
+}
+
+/// In place of MiniJinja's own, to which an argument that was left out, and so is empty, is a value like any other.
+fn default(value: &Value, fallback: Option<Value>, if_false: Option<bool>) -> Value {
+    let is_absent = value.is_undefined()
+        || value.as_str() == Some("")
+        || if_false == Some(true) && !value.is_true();
+    if is_absent { fallback.unwrap_or_else(|| "".into()) } else { value.clone() }
 }
 
 impl Argument {
@@ -141,11 +159,14 @@ impl Prompt for Markdown {
     /// An argument that was left out is empty text, which `{% if %}` takes for false.
     async fn get(&self, args: Self::Args, _: Context) -> Result<String, Error> {
         let text = self.render(|name| args.get(name).map_or("", String::as_str));
-        text.map_err(|error| {
-            Error::invalid_argument(format!(
-                "The prompt cannot be built from these arguments: {}.",
-                error.kind()
-            ))
+        text.map_err(|error| match error.kind() {
+            kind @ (ErrorKind::InvalidOperation | ErrorKind::OutOfFuel) => Error::invalid_argument(
+                format!("The prompt cannot be built from these arguments: {kind}."),
+            ),
+            _ => Error::internal(format_args!(
+                "the file of the prompt `{}` has a mistake: {error}",
+                self.name()
+            )),
         })
     }
 

@@ -13,7 +13,7 @@ use mcp_runtime::{
     schema::NoArguments,
 };
 
-use crate::{Resource, Resources, encode_variable};
+use crate::{Resource, Resources, encode_variable, input::uri::normalize};
 
 /// In base64, this still fits the 16 MiB that many peers take.
 const MOST_BYTES: u64 = 10 << 20;
@@ -23,7 +23,7 @@ impl Resources {
     #[must_use]
     pub fn with_folder(self, prefix: &str, tree: Tree) -> Self {
         let root = tree.root().to_owned();
-        let prefix = if prefix.ends_with('/') { prefix.to_owned() } else { format!("{prefix}/") };
+        let prefix = normalize(prefix).into_owned() + if prefix.ends_with('/') { "" } else { "/" };
         let resources = self.without_keeping();
         let mut folder = Folder { prefix, tree, resources, served: BTreeMap::new() };
         let watcher = folder.load().and_then(|()| {

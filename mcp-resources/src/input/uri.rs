@@ -50,6 +50,18 @@ pub(crate) fn normalize(uri: &str) -> Cow<'_, str> {
     Cow::Owned(normal)
 }
 
+/// Whether a [normalized](normalize) `file:` URI has a part that could lead a handler out of its folder.
+pub(super) fn could_escape(uri: &str) -> bool {
+    let Some((_, rest)) =
+        uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))
+    else {
+        return false;
+    };
+    let path = rest.strip_prefix("//").unwrap_or(rest);
+    ["//", "%2F", "%5C", "%00"].iter().any(|it| path.contains(it))
+        || path.split(['/', '?', '#', '=', '&', ',', ';']).any(|part| part == "..")
+}
+
 pub(super) fn check_scheme(uri: &str) -> Result<(), BuildError> {
     let is_scheme = |scheme: &str| {
         scheme.starts_with(|c: char| c.is_ascii_alphabetic())

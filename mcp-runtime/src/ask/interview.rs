@@ -69,8 +69,9 @@ pub(crate) fn answer<Q: Question>(
 ) -> Result<Q::Answer, Error> {
     if !call.route.may_ask {
         let method = call.route.method;
-        return Err(Error::new(ErrorKind::CannotAsk, format!("`{method}` cannot ask questions."))
-            .with_data(json!({ "requiredCapabilities": {} })));
+        return Err(Error::internal(format_args!(
+            "a handler of `{method}` asked a question, and that method has no `MAY_ASK`"
+        )));
     }
     let mut request = question.request()?;
     let fingerprint = fingerprint(&json!(request));

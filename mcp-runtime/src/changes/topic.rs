@@ -2,8 +2,12 @@
 
 use std::{collections::HashMap, fmt, sync::Arc};
 
-use mcp_protocol::subscriptions::{Change, Keyed};
+use mcp_protocol::{
+    JsonObject,
+    subscriptions::{Change, Keyed},
+};
 use parking_lot::Mutex;
+use serde::Deserialize;
 use tokio::sync::Notify;
 
 use super::subscription::{Mailbox, Notice};
@@ -20,6 +24,8 @@ struct Inner {
     method: &'static str,
     filter: &'static str,
     keyed: Option<Keyed>,
+    /// Why a client could not read the notifications, if it could not.
+    flaw: Option<String>,
     /// By item. A topic that has no items has the one item "".
     subscribers: Mutex<HashMap<String, Mailboxes>>,
     joined: Notify,
@@ -41,6 +47,7 @@ impl Topic {
             method: C::NAME,
             filter: C::FILTER,
             keyed: C::KEYED,
+            flaw: flaw::<C>(),
             subscribers,
             joined: Notify::new(),
         }))
@@ -93,6 +100,10 @@ impl Topic {
         self.0.filter
     }
 
+    pub(crate) fn flaw(&self) -> Option<&str> {
+        self.0.flaw.as_deref()
+    }
+
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -121,6 +132,20 @@ impl Topic {
             }
         }
     }
+}
+
+/// A notification carries the name of its item and nothing more, so `C::Params` must do with that.
+fn flaw<C: Change>() -> Option<String> {
+    let sent = JsonObject::from_iter(C::KEYED.map(|it| (it.key.to_owned(), "".into())));
+    let why = C::Params::deserialize(sent).err()?.to_string();
+    // The type of an item may well object to this sample's value.
+    (C::KEYED.is_none() || why.starts_with("missing field") || why.starts_with("invalid type"))
+        .then(|| {
+            format!(
+                "`{}` says only that something has changed, and its `Params` want more: {why}",
+                C::NAME
+            )
+        })
 }
 
 impl fmt::Debug for Topic {

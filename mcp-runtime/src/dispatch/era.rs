@@ -25,9 +25,7 @@ const MOST_REMEMBERED_VALUES: usize = 256;
 /// Refuses the parameter `name` if it is too much to keep for a whole session or stream.
 pub(crate) fn ensure_small(name: &str, raw: Raw<'_>) -> Result<(), Error> {
     let text = raw.json();
-    if text.len() <= MOST_REMEMBERED_BYTES
-        && text.matches([',', '{', '[']).count() <= MOST_REMEMBERED_VALUES
-    {
+    if text.len() <= MOST_REMEMBERED_BYTES && Raw::parse(text, MOST_REMEMBERED_VALUES).is_some() {
         return Ok(());
     }
     Err(Error::invalid_params(format!(

@@ -35,6 +35,7 @@ pub(super) fn check_version(
                 false => Err(unintroduced(&[PROTOCOL_VERSION, CLIENT_CAPABILITIES])),
             }
         }
+        (None, header @ Err(())) => Err(mismatch(headers::PROTOCOL_VERSION, header, None)),
         (None, _) => Ok(()),
     }
 }
@@ -52,7 +53,7 @@ pub(super) fn check_params(
     if let Some(subject) = route.subject.and_then(|key| params.text(key)) {
         encoded(sent, headers::NAME, Some(&subject), |text| text == subject)?;
     }
-    for (name, value) in route.mirror.iter().flat_map(|mirror| mirror(params, identity)) {
+    for (name, value) in route.mirror.iter().flat_map(|mirror| mirror(params, identity).0) {
         let shown =
             value.as_ref().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
         // `42.0` and `42` are the same number. A proxy could not tell greater ones from their neighbours.

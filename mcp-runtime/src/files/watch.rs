@@ -86,7 +86,10 @@ fn watch(targets: &[PathBuf], events: Sender<Signal>) -> notify::Result<Recommen
     };
     let mut watcher =
         RecommendedWatcher::new(forward, Config::default().with_follow_symlinks(false))?;
-    for parent in targets.iter().filter_map(|target| target.parent()) {
+    // A link on the way there can be swapped, as `current` is when a new version is deployed.
+    let links =
+        targets.iter().flat_map(|target| target.ancestors().skip(1)).filter(|it| it.is_symlink());
+    for parent in targets.iter().map(PathBuf::as_path).chain(links).filter_map(Path::parent) {
         watcher.watch(parent, RecursiveMode::NonRecursive)?;
     }
     if let Some(folder) = targets.last().filter(|target| target.is_dir()) {

@@ -103,8 +103,11 @@ pub(super) async fn handle(
 
 /// The revision that `MCP-Protocol-Version` names, if it is there.
 pub(super) fn named_version(sent: &HeaderMap) -> Result<Option<Revision>, Refusal> {
+    let unclear = |()| {
+        Refusal::new(StatusCode::BAD_REQUEST, "Send one `MCP-Protocol-Version`, in plain ASCII.")
+    };
     let named =
-        sent.single(headers::PROTOCOL_VERSION).ok().flatten().map(named_revision).transpose();
+        sent.single(headers::PROTOCOL_VERSION).map_err(unclear)?.map(named_revision).transpose();
     named.map_err(|unknown| {
         Refusal::of(StatusCode::BAD_REQUEST, &unknown.into_wire("", Revision::LATEST))
     })

@@ -2,13 +2,16 @@
 //!
 //! It follows one branch of a union at most, so its cost is linear in the size of the value.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use mcp_protocol::{JsonObject, jsonrpc::Raw};
-use serde_json::{Number, Value};
+use serde_json::Value;
 
-use super::{Schema, describe};
-use crate::Quoted;
+use super::{
+    Schema, describe,
+    path::Path,
+    values::{canonical, float, is_kind, same, values_in, whole},
+};
 
 /// A model can act on a few complaints at once, and no more.
 const MOST_PROBLEMS: usize = 5;
@@ -32,14 +35,6 @@ pub(super) struct Fit<'a> {
     mode: Mode,
     problems: Vec<String>,
     values_left: usize,
-}
-
-/// Where in the value the walk is.
-#[derive(Clone, Copy)]
-pub(super) enum Path<'a> {
-    Root,
-    Member(&'a Path<'a>, &'a str),
-    Item(&'a Path<'a>, usize),
 }
 
 impl<'a> Fit<'a> {
@@ -227,28 +222,6 @@ impl<'a> Fit<'a> {
     }
 }
 
-fn values_in(value: &Value) -> usize {
-    let items = value.as_array().into_iter().flatten();
-    items
-        .chain(value.as_object().into_iter().flat_map(JsonObject::values))
-        .map(|it| 1 + values_in(it))
-        .sum()
-}
-
-/// A text that is the same for values that JSON Schema calls equal.
-fn canonical(value: &Value) -> String {
-    let parts: Vec<String> = match value {
-        Value::Array(items) => items.iter().map(canonical).collect(),
-        Value::Object(members) => {
-            let members =
-                members.iter().map(|(name, value)| format!("{name:?}:{}", canonical(value)));
-            members.collect::<BTreeSet<_>>().into_iter().chain([String::from(":")]).collect()
-        }
-        _ => return whole(value).as_ref().unwrap_or(value).to_string(),
-    };
-    format!("[{}]", parts.join(","))
-}
-
 pub(super) fn options(rules: &Value) -> &[Value] {
     rules["anyOf"].as_array().or(rules["oneOf"].as_array()).map_or(&[], Vec::as_slice)
 }
@@ -258,48 +231,4 @@ pub(super) fn kinds(rule: &Value) -> impl Iterator<Item = &str> {
         .map_or(std::slice::from_ref(rule), Vec::as_slice)
         .iter()
         .filter_map(Value::as_str)
-}
-
-fn is_kind(value: &Value, kind: &str) -> bool {
-    match value {
-        Value::Null => kind == "null",
-        Value::Bool(_) => kind == "boolean",
-        Value::Number(number) => kind == "number" || kind == "integer" && !number.is_f64(),
-        Value::String(_) => kind == "string",
-        Value::Array(_) => kind == "array",
-        Value::Object(_) => kind == "object",
-    }
-}
-
-fn same(a: &Value, b: &Value) -> bool {
-    a == b || a.is_number() && a.as_f64() == b.as_f64()
-}
-
-fn float(number: &Number) -> f64 {
-    number.as_f64().unwrap_or(f64::NAN)
-}
-
-/// `3.0` as `3`, as far as a float holds integers exactly.
-fn whole(value: &Value) -> Option<Value> {
-    let number = value
-        .as_f64()
-        .filter(|n| value.is_f64() && n.fract() == 0.0 && n.abs() < 2_f64.powi(53))?;
-    Some((number as i64).into())
-}
-
-impl std::fmt::Display for Path<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        fn spell(path: &Path<'_>) -> String {
-            match path {
-                Path::Root => String::new(),
-                Path::Member(Path::Root, name) => (*name).to_owned(),
-                Path::Member(parent, name) => format!("{}.{name}", spell(parent)),
-                Path::Item(parent, index) => format!("{}[{index}]", spell(parent)),
-            }
-        }
-        match self {
-            Self::Root => f.write_str("`arguments`"),
-            path => Quoted(&spell(path)).fmt(f),
-        }
-    }
 }

@@ -132,7 +132,8 @@ impl Mount {
     ) {
         match self.topics.iter().find(|mounted| mounted.topic.filter() == topic.filter()) {
             None => {
-                self.topics.push(MountedTopic { topic: topic.clone(), exists: Box::new(exists) })
+                self.mistakes.extend(topic.flaw().map(str::to_owned));
+                self.topics.push(MountedTopic { topic: topic.clone(), exists: Box::new(exists) });
             }
             Some(mounted) if mounted.topic.is(topic) => {}
             Some(_) => {

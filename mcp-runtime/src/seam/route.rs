@@ -11,8 +11,16 @@ use crate::{Context, Error, Identity, Reply};
 /// A handler at work. It owns its arguments, so it can outlive the frame that they came in.
 pub type Work = Pin<Box<dyn Future<Output = Result<Reply, Error>> + Send>>;
 
-/// The headers that must mirror a request's arguments: each one's name, and the value in the body, if any.
-pub type Mirrored = Vec<(String, Option<Value>)>;
+/// The headers that must mirror a request's arguments. Collect it from each one's name and its value in the body,
+/// if it has one.
+#[derive(Debug, Default)]
+pub struct Mirrored(pub(crate) Vec<(String, Option<Value>)>);
+
+impl FromIterator<(String, Option<Value>)> for Mirrored {
+    fn from_iter<I: IntoIterator<Item = (String, Option<Value>)>>(headers: I) -> Self {
+        Self(headers.into_iter().collect())
+    }
+}
 
 type Start = dyn Fn(&Fields<'_>, Context) -> Result<Work, Error> + Send + Sync;
 type Mirror = dyn Fn(&Fields<'_>, &Identity) -> Mirrored + Send + Sync;

@@ -6,7 +6,7 @@
 use std::{io, sync::Arc};
 
 use mcp_protocol::jsonrpc::{ErrorObject, Frame, Malformed, code, write};
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, DuplexStream, ReadHalf, WriteHalf};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio_util::sync::CancellationToken;
 
 use super::lines::{Line, Lines};
@@ -76,7 +76,10 @@ impl Server {
     }
 
     /// Serves one client on a task of its own, and returns the client's ends of the connection.
-    pub fn connect(&self, identity: Identity) -> (ReadHalf<DuplexStream>, WriteHalf<DuplexStream>) {
+    pub fn connect(
+        &self,
+        identity: Identity,
+    ) -> (impl AsyncRead + Send + Unpin + use<>, impl AsyncWrite + Send + Unpin + use<>) {
         let (client, served) = tokio::io::duplex(FLUSH_BYTES);
         let server = self.clone();
         tokio::spawn(async move {

@@ -333,3 +333,21 @@ async fn a_refusal_stands_though_the_retry_declares_no_capabilities() {
         json!({ "requestState": state, "inputResponses": { "buy": { "action": "decline" } } });
     assert_eq!(client.result("test/run", retry).await["sold"], false);
 }
+
+#[tokio::test]
+async fn a_form_written_by_hand_is_asked_and_its_answer_checked() {
+    let server = running(async |_, cx| {
+        let schema = json!({ "type": "object", "properties": { "seats": { "type": "integer", "maximum": 9 } } });
+        let form = Form::<Value>::with_schema("How many?", serde_json::from_value(schema)?);
+        Ok(json!({ "is_four": cx.ask("seats", form)? == Answer::Accepted(json!({ "seats": 4 })) }))
+    });
+    let server = server.build().unwrap();
+    for revision in WITH_FORMS {
+        let mut client = able(&server, revision).await;
+        let (questions, result) = converse(&mut client, |_| accept(json!({ "seats": "4" }))).await;
+        assert_eq!(questions[0]["params"]["requestedSchema"]["properties"]["seats"]["maximum"], 9);
+        assert_eq!(result.unwrap()["is_four"], true);
+        let (_, result) = converse(&mut client, |_| accept(json!({ "seats": 10 }))).await;
+        assert!(result.unwrap_err().message.contains("at most 9"));
+    }
+}

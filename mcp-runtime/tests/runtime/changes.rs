@@ -1,6 +1,11 @@
 //! Change notifications in both eras.
 
-use mcp_protocol::{Revision, meta, resources::ResourceUpdated, tools::ToolListChanged};
+use mcp_protocol::{
+    Notification, Revision, meta,
+    resources::{ResourceUpdated, UriParams},
+    subscriptions::Change,
+    tools::ToolListChanged,
+};
 use mcp_runtime::{Limits, Mount, Server, Topic, testing::Client};
 use serde_json::{Value, json};
 
@@ -105,4 +110,18 @@ async fn subscriptions_have_limits_of_their_own() {
     }
     let (_, refused) = listen(&mut client, json!({})).await;
     assert!(refused["error"]["message"].as_str().unwrap().contains("2 open subscriptions"));
+}
+
+#[test]
+fn a_change_that_would_have_to_say_more_fails_the_build() {
+    struct Rolled;
+    impl Notification for Rolled {
+        const NAME: &'static str = "notifications/dice/rolled";
+        type Params = UriParams;
+    }
+    impl Change for Rolled {
+        const FILTER: &'static str = "diceRolled";
+    }
+    let server = builder().with(Mounts(|mount: &mut Mount| mount.topic(&Topic::new(Rolled))));
+    assert!(server.build().unwrap_err().to_string().contains("want more: missing field `uri`"));
 }

@@ -307,3 +307,15 @@ async fn at_the_limit_of_connections_an_idle_one_makes_room_and_a_stream_stays()
         assert!(stream.read_buf(&mut rest).await.unwrap() > 0);
     }
 }
+
+#[tokio::test]
+async fn a_version_header_that_cannot_be_read_is_refused_in_a_session() {
+    let endpoint = endpoint(builder());
+    let session = begin(&endpoint).await;
+    let headers = [("mcp-session-id", session.as_str()), ("mcp-protocol-version", "2025-11-25")];
+    for verb in ["POST", "GET"] {
+        let twice = head(verb, &headers).header("mcp-protocol-version", "other");
+        let ping = twice.body(request("ping", json!({})).to_string()).unwrap();
+        assert_eq!(endpoint.clone().call(ping).await.unwrap().status(), 400);
+    }
+}

@@ -111,8 +111,9 @@ async fn it_prints_its_url_serves_and_drains_at_sigterm() {
     .await;
     assert_eq!(quote.unwrap()["price_cents"], 6000);
 
-    let mut watch = host.watch(mcp_protocol::tools::ToolListChanged).await.unwrap();
+    // An open stream does not keep the server from ending.
+    let _watch = host.watch(mcp_protocol::tools::ToolListChanged).await.unwrap();
     let kill = format!("kill -TERM {}", server.id().unwrap());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    assert!(watch.next().await.is_none() && server.wait().await.unwrap().success());
+    assert!(server.wait().await.unwrap().success());
 }

@@ -122,3 +122,16 @@ async fn without_an_answer_nothing_is_done() {
         assert_eq!(acted.load(SeqCst), 0);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_host_that_forgets_to_take_questions_is_told_so() {
+    for way in ways::all().filter(|(transport, _)| matches!(transport, ways::Transport::Lines)) {
+        let model = connect(host().answers(User), asking(&Arc::default()), way).await.seats().model;
+        let result = model.call_tool("it", json!({})).await;
+        let said = result.map_or_else(|error| error.to_string(), |result| result.text());
+        assert!(
+            said.contains("nobody calls `next_question` on the user's seat"),
+            "{way:?}: {said}"
+        );
+    }
+}

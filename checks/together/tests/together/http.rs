@@ -123,3 +123,32 @@ async fn a_host_that_only_watches_finds_a_restarted_server() {
     assert!(tokio::time::timeout(Duration::from_secs(30), heard).await.unwrap().is_some());
     assert_eq!(stage.load(SeqCst), 2);
 }
+
+#[tokio::test]
+async fn a_stateless_watch_outlasts_a_restart_and_tells_what_it_may_have_missed() {
+    let (list, (listener, url)) = (tools(), listener().await);
+    let endpoint = || Endpoint::builder(server().with(list.clone()).build().unwrap()).build();
+    let (old, new, restarted) = (endpoint(), endpoint(), Arc::new(AtomicUsize::new(0)));
+    let routes = ([old.clone(), new], Arc::clone(&restarted));
+    let app = Router::new().fallback(async move |request: Request| {
+        let (mut endpoints, restarted) = routes;
+        endpoints[restarted.load(SeqCst)].call(request).await.unwrap()
+    });
+    tokio::spawn(async { axum::serve(listener, app).await });
+    let host = host().revision(Revision::LATEST).http(&url).await.unwrap();
+    let mut watch = host.watch(mcp_protocol::tools::ToolListChanged).await.unwrap();
+
+    restarted.store(1, SeqCst);
+    old.drain().await;
+    assert!(watch.next().await.is_some());
+    list.remove("visit");
+    assert!(watch.next().await.is_some());
+    host.close().await.unwrap();
+    assert!(watch.next().await.is_none());
+}
+
+#[tokio::test]
+async fn a_token_never_goes_out_in_the_clear() {
+    let refusal = host().token("secret").http("http://rooms.invalid/mcp").await.unwrap_err();
+    assert!(refusal.to_string().contains("use https://"), "{refusal}");
+}

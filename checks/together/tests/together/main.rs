@@ -4,4 +4,5 @@
 mod asking;
 mod http;
 mod notifications;
+mod seats;
 mod ways;
