@@ -15,14 +15,14 @@ mod schedule;
 use jiff::Timestamp;
 
 pub use self::{
-    book::{Booked, BookingRequest, Repeat},
+    book::{Booked, BookingRequest, Repeat, Skipped},
     cancel::{CancelRequest, Cancelled},
     change::{ChangeRequest, Changed},
     find::{Found, Offer, Search},
     history::Event,
     list::{ListRequest, Page},
     news::{Bookmark, News, Touch},
-    schedule::RoomDay,
+    schedule::{Busy, RoomDay},
 };
 use crate::{
     Booking, Error, ErrorKind, Member, Store, Tier, Venue,

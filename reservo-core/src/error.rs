@@ -8,6 +8,8 @@ use std::fmt;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// Whether the message says which database has failed.
+    names_database: bool,
 }
 
 /// What kind of [`Error`] it is.
@@ -34,11 +36,19 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), names_database: false }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// Says which database has failed, unless the error of another one is passing through.
+    pub(crate) fn of(self, database: &impl fmt::Display) -> Self {
+        if self.names_database || !self.is_of_database() {
+            return self;
+        }
+        Self { message: format!("The database {database} {self}"), names_database: true, ..self }
     }
 
     /// Whether the database is at fault, and not whoever asked.

@@ -18,8 +18,8 @@ mod venue;
 pub use access::{Token, TokenDetails};
 pub use booking::{Booking, Cancellation};
 pub use desk::{
-    Booked, BookingRequest, Bookmark, CancelRequest, Cancelled, ChangeRequest, Changed, Desk,
-    Event, Found, ListRequest, News, Offer, Page, Repeat, RoomDay, Search, Touch,
+    Booked, BookingRequest, Bookmark, Busy, CancelRequest, Cancelled, ChangeRequest, Changed, Desk,
+    Event, Found, ListRequest, News, Offer, Page, Repeat, RoomDay, Search, Skipped, Touch,
 };
 pub use error::{Error, ErrorKind};
 pub use member::Member;

@@ -37,7 +37,7 @@ impl Desk<'_> {
     ) -> Result<(), Error> {
         let clock = &self.venue.clock;
         let during =
-            month.map_or(Ok(Interval::from(Timestamp::MIN)), |month| clock.read_month(month))?;
+            month.map_or(Ok(Interval::since(Timestamp::MIN)), |month| clock.read_month(month))?;
         let mut write = |bytes: &[u8]| out.write_all(bytes).map_err(unwritable);
         let (mut head, tail) = if format == Format::Csv {
             (Some(sheet::HEAD), "")

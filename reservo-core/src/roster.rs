@@ -84,7 +84,7 @@ impl Desk<'_> {
             Ok(ledger
                 .matching(&Filter {
                     member: Some(&member.email),
-                    ..Filter::confirmed(Interval::from(self.now))
+                    ..Filter::confirmed(Interval::since(self.now))
                 })?
                 .len())
         })

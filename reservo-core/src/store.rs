@@ -75,9 +75,7 @@ impl Store {
         &self,
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.named(self.transaction(Access::Read, |ledger| {
-            ledger.ensure_not_moved().and_then(|()| work(ledger))
-        }))
+        self.unless_moved(Access::Read, work)
     }
 
     /// Checks and changes under the database's one write lock. On success the change is on disk. On an error
@@ -86,9 +84,17 @@ impl Store {
         &self,
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.named(self.transaction(Access::Write, |ledger| {
-            ledger.ensure_not_moved().and_then(|()| work(ledger))
-        }))
+        self.unless_moved(Access::Write, work)
+    }
+
+    fn unless_moved<T>(
+        &self,
+        access: Access,
+        work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let outcome = self
+            .transaction(access, |ledger| ledger.ensure_not_moved().and_then(|()| work(ledger)));
+        outcome.map_err(|error| error.of(self))
     }
 
     fn transaction<T>(
@@ -133,17 +139,6 @@ impl Store {
             Place::Postgres(address) => postgres::open(address)?,
         };
         sql.begin(access).map(|()| sql)
-    }
-
-    /// Says which database has failed, unless the error of another one is passing through.
-    fn named<T>(&self, outcome: Result<T, Error>) -> Result<T, Error> {
-        const OPENING: &str = "The database";
-        outcome.map_err(|error| {
-            match error.is_of_database() && !error.to_string().starts_with(OPENING) {
-                true => Error::new(error.kind(), format!("{OPENING} {self} {error}")),
-                false => error,
-            }
-        })
     }
 }
 

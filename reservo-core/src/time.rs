@@ -17,6 +17,11 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// From `start` on, with no end.
+    pub(crate) fn since(start: Timestamp) -> Self {
+        Self { start, end: Timestamp::MAX }
+    }
+
     pub(crate) fn lasting(start: Timestamp, minutes: i64) -> Self {
         Self { start, end: shift(start, minutes) }
     }
@@ -42,13 +47,6 @@ impl Interval {
 
     pub(crate) fn widened(self, minutes: i64) -> Self {
         Self { start: shift(self.start, -minutes), end: shift(self.end, minutes) }
-    }
-}
-
-impl From<Timestamp> for Interval {
-    /// From `start` on, with no end.
-    fn from(start: Timestamp) -> Self {
-        Self { start, end: Timestamp::MAX }
     }
 }
 

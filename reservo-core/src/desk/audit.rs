@@ -11,7 +11,7 @@ impl Desk<'_> {
         self.ensure_operator("check the database")?;
         let (members, bookings) = self.store.read(|ledger| {
             ledger.verify()?;
-            Ok((ledger.members()?, ledger.matching(&Filter::confirmed(Interval::from(self.now)))?))
+            Ok((ledger.members()?, ledger.matching(&Filter::confirmed(Interval::since(self.now)))?))
         })?;
         let mut warnings: Vec<String> =
             members.iter().filter_map(|it| Some(self.tier_of(it).err()?.to_string())).collect();

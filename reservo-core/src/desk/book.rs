@@ -62,10 +62,20 @@ pub struct Booked {
     pub total: Money,
     /// Whether all were there already, so that nothing was booked or charged now.
     pub already_booked: bool,
-    /// The starts in a series that could not be booked, each with the reason.
-    pub skipped: Vec<(Timestamp, String)>,
+    /// Those of a series that could not be booked.
+    pub skipped: Vec<Skipped>,
     /// What is newly owed, if some were there already and some were not.
     pub note: Option<String>,
+}
+
+/// One of a series that could not be booked.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// When it would have started.
+    pub start: Timestamp,
+    /// Why not.
+    pub reason: String,
 }
 
 /// One start of a series, and why it is none if the clocks skip or repeat its local time.
@@ -137,7 +147,7 @@ impl Desk<'_> {
                 let message = format!("It would cost {total} ({} cents), more than `max_price_cents` {most}. Nothing was booked.", total.minor());
                 return Err(Error::new(ErrorKind::NotAgreed, message));
             }
-            let skipped = refused.into_iter().map(|(time, why)| (time.start, why.to_string())).collect();
+            let skipped = refused.into_iter().map(|(time, why)| Skipped { start: time.start, reason: why.to_string() }).collect();
             Ok(Booked { bookings, total, already_booked, skipped, note })
         })
     }

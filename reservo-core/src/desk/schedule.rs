@@ -11,10 +11,20 @@ use crate::{Booking, Error, Interval, name::fold, store::Filter, time::without};
 pub struct RoomDay {
     /// The room.
     pub room: String,
-    /// When it is taken. The booking is there only if the member may see it.
-    pub busy: Vec<(Interval, Option<Booking>)>,
+    /// When it is taken.
+    pub busy: Vec<Busy>,
     /// When it is open and not taken, nor kept free between bookings.
     pub free: Vec<Interval>,
+}
+
+/// A time at which a room is taken.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Busy {
+    /// When.
+    pub time: Interval,
+    /// By which booking, if the member may see it.
+    pub booking: Option<Booking>,
 }
 
 impl Desk<'_> {
@@ -41,7 +51,7 @@ impl Desk<'_> {
             busy: bookings
                 .into_iter()
                 .filter(|it| it.time.overlaps(day))
-                .map(|it| (it.time, self.may_see(&it.member).then_some(it)))
+                .map(|it| Busy { time: it.time, booking: self.may_see(&it.member).then_some(it) })
                 .collect(),
         };
         let mut days: Vec<RoomDay> = Vec::new();

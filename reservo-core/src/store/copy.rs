@@ -55,7 +55,7 @@ impl Store {
 
     /// Copies one state of this database, while others go on writing.
     pub(super) fn copy_to(&self, target: &Self) -> Result<Copied, Error> {
-        self.named(self.transaction(Access::Read, |source| self.fill(source, target)))
+        self.transaction(Access::Read, |source| self.fill(source, target)).map_err(|it| it.of(self))
     }
 
     fn fill(&self, source: &mut Ledger<'_>, target: &Self) -> Result<Copied, Error> {
@@ -69,7 +69,7 @@ impl Store {
             for (table, count) in TABLES.into_iter().zip(&mut counts) {
                 let mut last = None;
                 loop {
-                    let rows = self.named(source.batch(table, last.as_ref()))?;
+                    let rows = source.batch(table, last.as_ref()).map_err(|it| it.of(self))?;
                     if is_empty {
                         copy.insert_batch(table, &rows)?;
                     }

@@ -44,8 +44,7 @@ pub(super) fn run(desk: &Desk<'_>, date: &str) -> Result<()> {
     say("")?;
     say("# booked   . free")?;
 
-    let bookings =
-        rooms.iter().flat_map(|room| &room.busy).flat_map(|(_, booking)| booking.clone());
+    let bookings = rooms.iter().flat_map(|room| &room.busy).flat_map(|busy| busy.booking.clone());
     let time =
         |time: Interval| [time.start, time.end].map(|at| clock.format(at, "%H:%M")).join("-");
     Ok(table(bookings.map(|it| [it.room, time(it.time), it.member, it.id, it.title]), 5)?)
@@ -59,7 +58,7 @@ fn cells(day: Interval) -> Vec<Interval> {
 }
 
 fn mark(room: &RoomDay, cell: Interval) -> char {
-    if room.busy.iter().any(|(time, _)| time.overlaps(cell)) {
+    if room.busy.iter().any(|busy| busy.time.overlaps(cell)) {
         '#'
     } else if room.free.iter().any(|time| time.overlaps(cell)) {
         '.'

@@ -77,9 +77,9 @@ impl Schedule {
 
 fn show(day: RoomDay, clock: &Clock) -> Value {
     let span = |time: Interval| json!({ "start": clock.rfc3339(time.start), "end": clock.rfc3339(time.end) });
-    let busy = day.busy.into_iter().map(|(time, own)| {
-        let mut shown = span(time);
-        if let Some(booking) = own {
+    let busy = day.busy.into_iter().map(|busy| {
+        let mut shown = span(busy.time);
+        if let Some(booking) = busy.booking {
             (shown["booking_id"], shown["title"]) = (booking.id.into(), booking.title.into());
         }
         shown

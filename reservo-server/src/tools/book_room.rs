@@ -91,7 +91,10 @@ impl Tool for BookRoom {
         let turn = self.0.turn(&cx).await?;
         let booked = cx.act(turn.at_desk(move |desk| desk.book(&request))).await?;
         let venue = self.0.venue();
-        let skipped = |(start, reason)| Skipped { start: venue.clock().rfc3339(start), reason };
+        let skipped = |it: reservo_core::Skipped| Skipped {
+            start: venue.clock().rfc3339(it.start),
+            reason: it.reason,
+        };
         Ok(Structured(Booked {
             bookings: Shown::all(booked.bookings, &venue),
             total_cents: booked.total.minor(),
