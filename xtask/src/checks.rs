@@ -8,4 +8,5 @@ pub(crate) mod install;
 pub(crate) mod interop;
 pub(crate) mod outside;
 pub(crate) mod schema;
+pub(crate) mod semver;
 mod toolchains;

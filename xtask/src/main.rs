@@ -73,6 +73,11 @@ enum Task {
     },
     /// Compile each library with each of its features alone
     Features,
+    /// Check that no library has broken its API since REV (needs cargo-semver-checks)
+    Semver {
+        /// A commit or tag
+        rev: String,
+    },
     /// Build an archive and an MCP bundle for this platform, in target/dist
     Dist {
         /// Of a debug build, which is quicker to make
@@ -113,6 +118,7 @@ async fn run(task: Task) -> Result<()> {
         Task::Dist { .. } | Task::Picture => hand_over("release", 1),
         Task::InstallCheck { debug } => checks::install::run(debug),
         Task::Features => checks::features::run(),
+        Task::Semver { rev } => checks::semver::run(&rev),
         Task::NewPrimitive { name, decider } => new_primitive::run(&name, decider),
         Task::Deployment => {
             cargo::run(cargo::command().args(["test", "--workspace", "--test=deployment"]))

@@ -7,6 +7,7 @@ mod cancelling;
 mod changing;
 mod copying;
 mod finding;
+mod formats;
 mod listing;
 mod members;
 mod model;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use jiff::tz::TimeZone;
 use reservo_core::{Booking, BookingRequest, Desk, Error, Store, Venue};
 use tempfile::TempDir;
+use tokio_postgres::SimpleQueryMessage;
 
 /// A Monday.
 pub const NOW: &str = "2027-01-18T09:10+01:00";
@@ -14,6 +15,7 @@ pub struct World {
     pub venue: Venue,
     pub store: Store,
     folder: TempDir,
+    postgres: Option<String>,
 }
 
 impl World {
@@ -21,22 +23,46 @@ impl World {
     pub fn new() -> Self {
         let Ok(url) = std::env::var("RESERVO_TEST_POSTGRES") else { return Self::on_sqlite() };
         let schema = format!("world_{:x}", getrandom::u64().unwrap());
-        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(
-            async {
-                let (client, connection) =
-                    tokio_postgres::connect(&url, tokio_postgres::NoTls).await.unwrap();
-                tokio::spawn(connection);
-                client.batch_execute(&format!("CREATE SCHEMA {schema}")).await.unwrap();
-            },
-        );
-        let store = Store::postgres(&format!("{url}?options=-csearch_path%3D{schema}")).unwrap();
-        Self { store, ..Self::on_sqlite() }
+        let url = format!("{url}?options=-csearch_path%3D{schema}");
+        let world = Self {
+            store: Store::postgres(&url).unwrap(),
+            postgres: Some(url),
+            ..Self::on_sqlite()
+        };
+        world.in_postgres(&format!("CREATE SCHEMA {schema}")).unwrap();
+        world
+    }
+
+    /// The first column of what `statements` give, unless this is on SQLite.
+    pub fn in_postgres(&self, statements: &str) -> Option<Vec<String>> {
+        let url = self.postgres.as_ref()?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let (client, connection) =
+            runtime.block_on(tokio_postgres::connect(url, tokio_postgres::NoTls)).unwrap();
+        runtime.spawn(connection);
+        let first = |message| match message {
+            SimpleQueryMessage::Row(row) => row.get(0).map(str::to_owned),
+            _ => None,
+        };
+        Some(
+            runtime
+                .block_on(client.simple_query(statements))
+                .unwrap()
+                .into_iter()
+                .filter_map(first)
+                .collect(),
+        )
     }
 
     pub fn on_sqlite() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::sqlite(folder.path().join("reservo.db"));
-        Self { venue: Venue::sample(TimeZone::get("Europe/Madrid").unwrap()), store, folder }
+        Self {
+            venue: Venue::sample(TimeZone::get("Europe/Madrid").unwrap()),
+            store,
+            folder,
+            postgres: None,
+        }
     }
 
     pub fn database(&self) -> PathBuf {

@@ -1,0 +1,96 @@
+//! Writes the folder of the current format: the same small venue for SQLite and for PostgreSQL, and its contents.
+//!
+//! `cargo run -p reservo-core --example freeze -- URL` needs an empty PostgreSQL database, and `pg_dump`.
+#![allow(clippy::unwrap_used)]
+
+mod contents;
+
+use std::{error::Error, fs, path::Path, process::Command};
+
+use reservo_core::{
+    BookingRequest, CancelRequest, ChangeRequest, Desk, MemberDetails, Repeat, Store, TokenDetails,
+};
+
+use self::contents::{ISSUER, contents, now, venue};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let url = std::env::args().nth(1).ok_or("give the URL of an empty PostgreSQL database")?;
+    let scratch = tempfile::tempdir()?;
+    let (file, twin) = (scratch.path().join("sqlite.db"), scratch.path().join("twin.db"));
+    let (sqlite, postgres) = (Store::sqlite(&file), Store::postgres(&url)?);
+
+    let tokens = fill(&sqlite)?;
+    let text = contents(&sqlite, &tokens.iter().map(String::as_str).collect::<Vec<_>>())?;
+    sqlite.back_up(&twin)?;
+    Store::sqlite(twin).move_to(&postgres)?;
+    sqlite.secret().and(postgres.secret())?;
+    drop(sqlite);
+
+    let format: i64 =
+        rusqlite::Connection::open(&file)?
+            .pragma_query_value(None, "user_version", |row| row.get(0))?;
+    let (folder, dump) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/{format}")),
+        dump(&url)?,
+    );
+    fs::create_dir(&folder)
+        .map_err(|error| format!("format {format} cannot be frozen: {error}"))?;
+    fs::copy(file, folder.join("sqlite.db"))?;
+    fs::write(folder.join("postgres.sql"), dump)?;
+    Ok(fs::write(folder.join("contents.txt"), text)?)
+}
+
+/// Puts something into every column, and returns the tokens' texts.
+fn fill(store: &Store) -> Result<Vec<String>, reservo_core::Error> {
+    let (euros, yen) = (venue("EUR"), venue("JPY"));
+    let (desk, mut tokens) = (Desk::new(&euros, store, now()), Vec::new());
+    for (email, name, tier, days) in [
+        ("ana@example.com", "Ana Núñez", "pro", Some(30)),
+        ("bo@example.com", "Bo O'Neill", "basic", None),
+        ("gone@example.com", "", "basic", None),
+    ] {
+        let (mut member, mut token) = (MemberDetails::default(), TokenDetails::default());
+        (member.name, member.tier, member.operator) =
+            (Some(name.into()), Some(tier.into()), Some(name.starts_with("Bo")));
+        (token.label, token.days) = (Some("laptop".into()), days);
+        desk.add_member(email, &member)?;
+        tokens.push(desk.create_token(email, &token)?.1);
+    }
+    store.account_owner(ISSUER, "first", Some("ana@example.com"))?;
+    desk.unpin_member("ana@example.com")?;
+    store.account_owner(ISSUER, "second", Some("ana@example.com"))?;
+
+    let ana = Desk::new(&euros, store, now()).as_member(Some("ana@example.com"))?;
+    let mut series = BookingRequest::new("Ático", "2027-01-15 12:00", 1.5);
+    (series.repeat, series.count, series.title) =
+        (Some(Repeat::Weekly), Some(3), Some("Año; \"plan\" 😀\nB".into()));
+    let series = ana.book(&series)?.bookings;
+    // This is late, so notice goes on counting from the first start.
+    let mut later = ChangeRequest::new(&series[0].id);
+    later.start = Some("2027-01-16 12:00".into());
+    ana.change(&later)?;
+    desk.cancel(&CancelRequest::new(&series[1].id), 0)?;
+
+    let mut single = BookingRequest::new("Ático", "2027-01-15 16:00", 1.0);
+    single.member = Some("gone@example.com".into());
+    desk.cancel(&CancelRequest::new(&desk.book(&single)?.bookings[0].id), i64::MAX)?;
+    desk.remove_member("gone@example.com")?;
+    Desk::new(&yen, store, now()).book(&BookingRequest::new("Ático", "2027-02-01 09:00", 8.0))?;
+    Ok(tokens)
+}
+
+/// The statements that make the database again, in whichever schema they run.
+fn dump(url: &str) -> Result<String, Box<dyn Error>> {
+    let dumped = Command::new("pg_dump")
+        .args(["--inserts", "--no-owner", "--no-privileges", "--no-comments", url])
+        .output()?;
+    if !dumped.status.success() {
+        return Err(String::from_utf8_lossy(&dumped.stderr).into());
+    }
+    let text =
+        String::from_utf8(dumped.stdout)?.replace(" WITH SCHEMA public", "").replace("public.", "");
+    let is_needed = |line: &&str| {
+        !["\n", "--", "\\", "SET ", "SELECT pg_catalog"].iter().any(|it| line.starts_with(it))
+    };
+    Ok(text.split_inclusive('\n').filter(is_needed).collect())
+}
