@@ -19,7 +19,7 @@ use mcp_protocol::{
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json};
-use tokio::sync::{broadcast, oneshot};
+use tokio::sync::{broadcast, oneshot, watch};
 
 use crate::{
     Error, HostBuilder, Notice,
@@ -49,6 +49,8 @@ pub(crate) struct Connection {
     transport: OnceLock<Box<dyn Transport>>,
     /// In the handshake era: how many watches there are of each item.
     pub(crate) watched: Mutex<HashMap<(Keyed, String), usize>>,
+    /// In the handshake era: marked when a session has been begun again, so that changes may have been missed.
+    pub(crate) renewed: watch::Sender<()>,
     revision: Mutex<Revision>,
     last_id: AtomicU64,
     /// None once the connection has ended.
@@ -73,6 +75,7 @@ impl Connection {
             session: Session::default(),
             transport: OnceLock::new(),
             watched: Mutex::default(),
+            renewed: watch::Sender::new(()),
             last_id: AtomicU64::new(0),
             open: Mutex::new(Some(Open {
                 waiting: Waiting::new(),
@@ -198,7 +201,10 @@ impl Connection {
     pub(crate) fn pause_before_reopening(&self, error: &Error) -> Option<Duration> {
         let may_pass = matches!(
             error,
-            Error::Closed | Error::Unreachable(_) | Error::Http { status: 429 | 500.., .. }
+            Error::Closed
+                | Error::Unreachable(_)
+                | Error::Interrupted(_)
+                | Error::Http { status: 429 | 500.., .. }
         );
         self.transport().ok()?.retry_pause().filter(|_| may_pass && self.open.lock().is_some())
     }

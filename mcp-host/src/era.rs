@@ -90,7 +90,9 @@ pub(crate) async fn request_json<M: Method>(
                 send().await?
             }
             // The stream of its response broke. What may be cached is safe to ask for again.
-            Err(error @ (Error::Closed | Error::Unreachable(_))) if M::CACHEABLE => {
+            Err(error @ (Error::Closed | Error::Unreachable(_) | Error::Interrupted(_)))
+                if M::CACHEABLE =>
+            {
                 // In the handshake era the server says how long to wait first.
                 let asked = connection
                     .pause_before_reopening(&error)

@@ -20,12 +20,15 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
-    /// The server has exited, or has closed the connection.
+    /// The server has exited, or has closed the connection. The request may have taken effect.
     #[error("the server has closed the connection")]
     Closed,
-    /// No connection could be made to the server's URL, or it broke.
+    /// No connection could be made to the server's URL, so the request was not sent.
     #[error("cannot reach the server: {0}")]
     Unreachable(String),
+    /// The connection broke before the answer came. The request may have taken effect.
+    #[error("the connection broke: {0}")]
+    Interrupted(String),
     /// The server answered with an HTTP status that is no success, such as 401.
     #[error("HTTP {status}: {message}")]
     #[non_exhaustive]
@@ -44,7 +47,8 @@ pub enum Error {
     /// The server does not offer what was asked for.
     #[error("{0}")]
     Unsupported(String),
-    /// A question of the server's was not answered, so its request cannot go on.
+    /// A question of the server's was not answered, so its request cannot go on. In the handshake era the server
+    /// is told instead, and the request ends as the server sees fit.
     #[error("the server asked a question, and {0}")]
     Unanswered(String),
 }

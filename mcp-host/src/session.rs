@@ -96,6 +96,7 @@ async fn renew(connection: &Arc<Connection>, lost: Option<u64>) -> Result<u64, E
     if current.is_lost {
         begin(connection).await?;
         *current = Current { number: current.number + 1, is_lost: false };
+        connection.renewed.send_replace(());
     }
     Ok(current.number)
 }

@@ -4,17 +4,24 @@ use std::{collections::VecDeque, fmt, marker::PhantomData, sync::Arc, time::Dura
 
 use mcp_protocol::{
     Feature, Method, Notification,
+    jsonrpc::code,
     meta::{RequestFields, SUBSCRIPTION_ID},
     subscriptions::{Acknowledged, Change, Keyed, Listen},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::{
-    sync::broadcast::{self, error::RecvError},
+    sync::{
+        broadcast::{self, error::RecvError},
+        watch,
+    },
     task::JoinSet,
 };
 
 use crate::{Error, Host, Notice, connection::Connection, session};
+
+/// What a server of the handshake era may say of an item that cannot be subscribed to.
+const NO_SUCH: [i64; 3] = [code::INVALID_PARAMS, code::METHOD_NOT_FOUND, code::RESOURCE_NOT_FOUND];
 
 /// A subscription to the change `C`. Dropping it unsubscribes.
 ///
@@ -22,6 +29,7 @@ use crate::{Error, Host, Notice, connection::Connection, session};
 pub struct Watch<C> {
     connection: Arc<Connection>,
     notices: broadcast::Receiver<Notice>,
+    renewed: watch::Receiver<()>,
     items: Vec<String>,
     /// In the stateless era: the id of the `subscriptions/listen` request, and the task that keeps it open.
     listening: Option<(Value, JoinSet<Result<Value, Error>>)>,
@@ -34,16 +42,20 @@ pub struct Watch<C> {
 
 impl Host {
     /// Subscribes to a change that has no items, such as `ToolListChanged`.
+    ///
+    /// One that the server does not send is [`Error::Unsupported`]. In the handshake era that cannot be told of an
+    /// extension's change, and its watch just stays silent.
     pub async fn watch<C: Change>(&self, change: C) -> Result<Watch<C>, Error> {
-        self.watch_items(change, &[]).await
+        self.watch_items(change, [""; 0]).await
     }
 
     /// Subscribes to a change of some items, such as `ResourceUpdated` for some URIs.
     pub async fn watch_items<C: Change>(
         &self,
         _change: C,
-        items: &[&str],
+        items: impl IntoIterator<Item: AsRef<str>>,
     ) -> Result<Watch<C>, Error> {
+        let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
         if C::KEYED.is_some() == items.is_empty() {
             let advice =
                 if items.is_empty() { "give `watch_items` some items" } else { "use `watch`" };
@@ -55,7 +67,8 @@ impl Host {
         let mut watch = Watch {
             connection: Arc::clone(&self.connection),
             notices: self.connection.notices(),
-            items: items.iter().map(|item| (*item).to_owned()).collect(),
+            renewed: self.connection.renewed.subscribe(),
+            items,
             listening: None,
             keyed: None,
             assumed: VecDeque::new(),
@@ -71,15 +84,16 @@ impl Host {
             for item in &watch.items {
                 *self.connection.watched.lock().entry((keyed, item.clone())).or_default() += 1;
             }
-            for item in items {
-                session::exchange(
-                    &self.connection,
-                    keyed.subscribe,
-                    None,
-                    &json!({ keyed.key: item }),
-                    &plain,
-                )
-                .await?;
+            for item in &watch.items {
+                let params = json!({ keyed.key: item });
+                match session::exchange(&self.connection, keyed.subscribe, None, &params, &plain)
+                    .await
+                {
+                    Err(Error::Server(error)) if NO_SUCH.contains(&error.code) => {
+                        return Err(no_changes_of(item));
+                    }
+                    subscribed => subscribed?,
+                };
             }
         } else {
             session::ensure_offered(&self.connection, C::NAME)?;
@@ -146,9 +160,7 @@ impl<C: Change> Watch<C> {
             let has =
                 |item: &String| agreed.as_array().is_some_and(|all| all.contains(&json!(item)));
             return match self.items.iter().find(|item| !has(item)) {
-                Some(item) => {
-                    Err(Error::Unsupported(format!("the server sends no changes of `{item}`")))
-                }
+                Some(item) => Err(no_changes_of(item)),
                 None if C::KEYED.is_none() && *agreed != true => {
                     Err(Error::Unsupported(format!("the server sends no `{}`", C::NAME)))
                 }
@@ -160,7 +172,11 @@ impl<C: Change> Watch<C> {
     /// The next notification, if it is for this subscription. An error once the subscription has ended.
     async fn next_notice(&mut self) -> Result<Option<Notice>, Error> {
         let received = match &mut self.listening {
-            None => self.notices.recv().await,
+            None => tokio::select! {
+                biased;
+                received = self.notices.recv() => received,
+                Ok(()) = self.renewed.changed() => Err(RecvError::Lagged(0)),
+            },
             Some((_, task)) => tokio::select! {
                 biased;
                 received = self.notices.recv() => received,
@@ -183,6 +199,10 @@ impl<C: Change> Watch<C> {
             }
         }
     }
+}
+
+fn no_changes_of(item: &str) -> Error {
+    Error::Unsupported(format!("the server sends no changes of `{item}`"))
 }
 
 impl<C> Drop for Watch<C> {

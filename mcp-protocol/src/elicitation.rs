@@ -163,6 +163,11 @@ impl ElicitResult {
         Self { action, content: None }
     }
 
+    /// A no.
+    pub fn decline() -> Self {
+        Self::new(Action::Decline)
+    }
+
     /// A form that was filled in with `fields`.
     pub fn accept(
         fields: impl IntoIterator<Item = (impl Into<String>, impl Into<serde_json::Value>)>,

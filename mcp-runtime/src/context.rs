@@ -73,6 +73,15 @@ impl Context {
         tasks.spawn(finish.in_current_span()).await.map_err(Error::internal)?
     }
 
+    /// Like [`act`](Self::act), on another thread: for an action that blocks, such as a write to a file.
+    pub async fn act_blocking<T: Send + 'static>(
+        self,
+        action: impl FnOnce() -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let elsewhere = Self { call: Arc::clone(&self.call) };
+        self.act(async move { elsewhere.offload(action).await? }).await
+    }
+
     /// Runs `work` on another thread.
     ///
     /// A handler starts on the task that reads the connection, which is what makes short ones cheap. One

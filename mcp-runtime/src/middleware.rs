@@ -34,7 +34,8 @@ impl Request {
         self.call.route.method
     }
 
-    /// What it is about: the name of a tool or a prompt, the URI of a resource.
+    /// What it is about: the name of a tool or a prompt, the URI of a resource. A completion and a
+    /// `subscriptions/listen` have none; what they name is in their [parameters](Self::params).
     pub fn target(&self) -> Option<Cow<'_, str>> {
         self.params.text(self.call.route.subject?)
     }

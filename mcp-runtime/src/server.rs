@@ -53,8 +53,8 @@ impl Server {
 
     /// Signs `requestState` with `key` from now on: at least 32 secret bytes.
     ///
-    /// Replicas that share a key can finish each other's questions. Until this is called, a server has a random
-    /// key of its own.
+    /// With a key that lasts, a question outlives a restart, and replicas can finish each other's. Until this is
+    /// called, a server has a random key of its own.
     pub fn set_state_key(&self, key: &[u8]) -> Result<(), BuildError> {
         StateKey::new(key).map(|key| *self.0.state_key.write() = key)
     }

@@ -39,7 +39,12 @@ fn main() -> Outcome {
         for round in 0..CALLS {
             for (store, times) in [&short, &long].into_iter().zip(&mut times) {
                 let began = Instant::now();
-                call(&Desk::new(&venue, store, now).as_member(member)?, round)?;
+                call(
+                    &member
+                        .into_iter()
+                        .try_fold(Desk::operator(&venue, store, now), Desk::as_member)?,
+                    round,
+                )?;
                 times.push(began.elapsed());
             }
         }
@@ -51,7 +56,8 @@ fn main() -> Outcome {
 
 /// A database in which the member has had every room, hour after hour, for `count` bookings up to `now`.
 fn history(path: &Path, venue: &Venue, now: Timestamp, count: i64) -> Outcome<Store> {
-    Desk::new(venue, &Store::sqlite(path), now).add_member(MEMBER, &MemberDetails::default())?;
+    Desk::operator(venue, &Store::sqlite(path), now)
+        .add_member(MEMBER, &MemberDetails::default())?;
     rusqlite::Connection::open(path)?.execute_batch(&format!(
         "PRAGMA cache_size = -400000;
          WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < {count})

@@ -39,7 +39,7 @@ pub struct TokenDetails {
 
 impl Token {
     /// Whether `text` has the form of a member's token, and so is no JWT.
-    pub fn is_one(text: &str) -> bool {
+    pub fn looks_like(text: &str) -> bool {
         text.starts_with(PREFIX)
     }
 }

@@ -1,5 +1,7 @@
 //! A booking, as it is stored.
 
+use std::fmt;
+
 use jiff::Timestamp;
 
 use crate::{Error, Interval, Money, Terms, error::Said};
@@ -34,6 +36,25 @@ pub struct Booking {
     pub cancellation: Option<Cancellation>,
 }
 
+/// Whether a booking stands. It is shown in lower case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// It holds its room.
+    Confirmed,
+    /// It no longer does.
+    Cancelled,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Confirmed => "confirmed",
+            Self::Cancelled => "cancelled",
+        })
+    }
+}
+
 /// How a booking was cancelled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -50,9 +71,9 @@ impl Booking {
         self.terms.free_until(self.notice_from)
     }
 
-    /// `confirmed` or `cancelled`.
-    pub fn status(&self) -> &'static str {
-        if self.cancellation.is_some() { "cancelled" } else { "confirmed" }
+    /// Whether it stands.
+    pub fn status(&self) -> Status {
+        if self.cancellation.is_some() { Status::Cancelled } else { Status::Confirmed }
     }
 
     /// What the member owes for it: its price, or once it is cancelled, its fee.

@@ -19,7 +19,7 @@ pub use self::{
     cancel::{CancelRequest, Cancelled},
     change::{ChangeRequest, Changed},
     find::{Found, Offer, Search},
-    history::Event,
+    history::{Action, Event},
     list::{ListRequest, Page},
     news::{Bookmark, News, Touch},
     schedule::{Busy, RoomDay},
@@ -42,13 +42,12 @@ pub struct Desk<'a> {
 
 impl<'a> Desk<'a> {
     /// The desk as whoever runs the program sees it at `now`: an operator on the first tier.
-    pub fn new(venue: &'a Venue, store: &'a Store, now: Timestamp) -> Self {
+    pub fn operator(venue: &'a Venue, store: &'a Store, now: Timestamp) -> Self {
         Self { venue, store, member: Member::local(venue), now }
     }
 
-    /// The desk as the member `email` sees it, or as before if there is none.
-    pub fn as_member(self, email: Option<&str>) -> Result<Self, Error> {
-        let Some(email) = email else { return Ok(self) };
+    /// The desk as the member `email` sees it.
+    pub fn as_member(self, email: &str) -> Result<Self, Error> {
         // A blank, as an unset variable in a host's settings leaves, must not make an operator.
         if email.trim().is_empty() {
             return Err(Error::invalid("The member's e-mail address is empty."));
@@ -118,7 +117,16 @@ impl<'a> Desk<'a> {
         booking.filter(|it| self.may_see(&it.member)).ok_or_else(|| {
             Error::new(
                 ErrorKind::NotFound,
-                format!("You have no booking {}. List your bookings to find its id.", Said(&id)),
+                match self.member.operator {
+                    true => format!(
+                        "There is no booking {}. A list, a schedule or an export shows the ids.",
+                        Said(&id)
+                    ),
+                    false => format!(
+                        "You have no booking {}. List your bookings to find its id.",
+                        Said(&id)
+                    ),
+                },
             )
         })
     }

@@ -45,14 +45,14 @@ impl Error {
 
     /// Says which database has failed, unless the error of another one is passing through.
     pub(crate) fn of(self, database: &impl fmt::Display) -> Self {
-        if self.names_database || !self.is_of_database() {
+        if self.names_database || !self.is_database_failure() {
             return self;
         }
         Self { message: format!("The database {database} {self}"), names_database: true, ..self }
     }
 
     /// Whether the database is at fault, and not whoever asked.
-    pub fn is_of_database(&self) -> bool {
+    pub fn is_database_failure(&self) -> bool {
         matches!(self.kind, ErrorKind::Storage | ErrorKind::Unavailable)
     }
 

@@ -16,17 +16,18 @@ mod time;
 mod venue;
 
 pub use access::{Token, TokenDetails};
-pub use booking::{Booking, Cancellation};
+pub use booking::{Booking, Cancellation, Status};
 pub use desk::{
-    Booked, BookingRequest, Bookmark, Busy, CancelRequest, Cancelled, ChangeRequest, Changed, Desk,
-    Event, Found, ListRequest, News, Offer, Page, Repeat, RoomDay, Search, Skipped, Touch,
+    Action, Booked, BookingRequest, Bookmark, Busy, CancelRequest, Cancelled, ChangeRequest,
+    Changed, Desk, Event, Found, ListRequest, News, Offer, Page, Repeat, RoomDay, Search, Skipped,
+    Touch,
 };
 pub use error::{Error, ErrorKind};
 pub use member::Member;
 pub use money::{Currency, Money};
 pub use report::{Account, Format, Occupancy, Statement};
 pub use roster::{Imported, MemberDetails};
-pub use store::{Changes, Copied, Store};
+pub use store::{Copied, Follower, Store};
 pub use terms::{Step, Terms};
 pub use time::{Clock, Interval};
 pub use venue::{Closure, Room, Tier, Venue, VenueError};

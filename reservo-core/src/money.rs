@@ -70,6 +70,11 @@ impl Money {
         Self { minor: i64::try_from(rounded).unwrap_or(i64::MAX), ..self }
     }
 
+    /// Whether it is more than `agreed`. Nothing was agreed to in another currency.
+    pub(crate) fn exceeds(self, agreed: Self) -> bool {
+        self.minor > if self.currency == agreed.currency { agreed.minor } else { 0 }
+    }
+
     pub(crate) fn plus(self, other: Self) -> Self {
         Self { minor: self.minor.saturating_add(other.minor), ..self }
     }

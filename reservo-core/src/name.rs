@@ -6,6 +6,8 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use crate::{Error, error::Said};
 
 /// The form in which names are compared: ` ÁTICO ` becomes `atico`.
+///
+/// The database keeps it as `room_key`, and refuses overlaps by it, so it must never change.
 pub(crate) fn fold(name: &str) -> String {
     // No name is nearly so long, so there is nothing that folding could make it match.
     if name.len() > 4096 {
@@ -14,7 +16,9 @@ pub(crate) fn fold(name: &str) -> String {
     // Marks outside this block are letters' own parts, as in Devanagari or Japanese, and tell names apart.
     let is_accent = |c: &char| is_combining_mark(*c) && ('\u{300}'..='\u{36f}').contains(c);
     let words = name.split_whitespace().collect::<Vec<_>>().join(" ");
-    words.nfd().filter(|c| !is_accent(c)).flat_map(char::to_lowercase).collect()
+    let lower = words.nfd().filter(|c| !is_accent(c)).flat_map(char::to_lowercase);
+    // The way through upper case makes `ß` one with `ss`, and a final `ς` with `σ`.
+    lower.flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
 }
 
 pub(crate) trait Named {
@@ -75,7 +79,10 @@ mod tests {
     #[test]
     fn case_accents_and_spacing_do_not_count() {
         assert_eq!(fold("  SALA \u{a0}Ático "), fold("sala a\u{301}tico"));
-        assert_eq!(fold("Ático"), "atico");
+        assert_eq!(
+            ["Ático", "Großer Saal", "GROẞER SAAL", "Ερμής", "ΕΡΜΗΣ", "İzmir", "Işık"].map(fold),
+            ["atico", "grosser saal", "grosser saal", "ερμησ", "ερμησ", "izmir", "isik"]
+        );
         assert_ne!(fold("かき"), fold("がき"));
     }
 }

@@ -4,9 +4,9 @@
 //! out for the length of a transaction.
 
 mod backup;
-mod changes;
 mod copy;
 mod events;
+mod follower;
 mod ledger;
 mod members;
 mod postgres;
@@ -16,13 +16,13 @@ mod sql;
 mod sqlite;
 mod tokens;
 
-use std::{fmt, path::PathBuf};
+use std::{fmt, path::PathBuf, time::Duration};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
 pub(crate) use self::ledger::{Filter, Ledger};
 use self::sql::{Access, LOCK_TIMEOUT, Sql, locked};
-pub use self::{changes::Changes, copy::Copied};
+pub use self::{copy::Copied, follower::Follower};
 use crate::Error;
 
 /// Where bookings are kept. It connects at first use, and again after a failure.
@@ -34,6 +34,8 @@ pub struct Store {
     idle: Mutex<Vec<Box<dyn Sql>>>,
     /// SQLite's writers would poll for its lock. Those of one process queue here instead.
     writing: Mutex<()>,
+    /// Whether connections are kept. Each transaction holds it, so that closing can wait for them.
+    keeps_connections: RwLock<bool>,
 }
 
 enum Place {
@@ -57,7 +59,12 @@ impl Store {
     }
 
     fn at(place: Place) -> Self {
-        Self { place, idle: Mutex::default(), writing: Mutex::default() }
+        Self {
+            place,
+            idle: Mutex::default(),
+            writing: Mutex::default(),
+            keeps_connections: true.into(),
+        }
     }
 
     /// False for a file that has not been made yet.
@@ -68,6 +75,17 @@ impl Store {
     /// Whether it takes a password, which is never shown.
     pub fn has_password(&self) -> bool {
         matches!(&self.place, Place::Postgres(address) if address.has_password())
+    }
+
+    /// Closes its connections, as dropping it does, for a program that ends while other threads still hold it.
+    ///
+    /// SQLite has recent changes in a `-wal` file beside the database until the last connection closes. After this
+    /// the store still works, and connects for each use.
+    pub fn close(&self) {
+        if let Some(mut keeps) = self.keeps_connections.try_write_for(Duration::from_secs(1)) {
+            *keeps = false;
+        }
+        self.idle.lock().clear();
     }
 
     /// Reads from one consistent state of the database.
@@ -106,6 +124,7 @@ impl Store {
         let _turn = queues
             .then(|| self.writing.try_lock_for(LOCK_TIMEOUT).ok_or_else(locked))
             .transpose()?;
+        let keeps_connections = self.keeps_connections.read();
         // The connection is put back only if all goes well. Dropping it rolls back, after a panic too.
         let mut sql = self.begin(access)?;
         // A newer program may have upgraded the database since it was opened.
@@ -113,10 +132,10 @@ impl Store {
         let outcome = work(&mut Ledger(&mut *sql));
         match &outcome {
             Ok(_) => sql.commit(access)?,
-            Err(error) if error.is_of_database() => return outcome,
+            Err(error) if error.is_database_failure() => return outcome,
             Err(_) => sql.script("ROLLBACK")?,
         }
-        self.idle.lock().push(sql);
+        self.idle.lock().extend(keeps_connections.then_some(sql));
         outcome
     }
 

@@ -117,7 +117,7 @@ impl Venue {
     }
 
     /// The same, with no words for one that is not there.
-    pub fn room_if_any(&self, name: &str) -> Option<&Room> {
+    pub fn get_room(&self, name: &str) -> Option<&Room> {
         self.rooms.get(name)
     }
 

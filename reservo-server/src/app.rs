@@ -95,16 +95,24 @@ impl Turn {
         work: impl FnOnce(&Desk<'_>) -> Result<T, reservo_core::Error>,
     ) -> Result<T, Error> {
         let venue = self.app.venue();
-        let desk =
-            Desk::new(&venue, self.app.store(), Timestamp::now()).as_member(self.member.as_deref());
+        let desk = desk_of(self.member.as_deref(), &venue, self.app.store());
         desk.and_then(|desk| work(&desk)).map_err(|error| match self.app.callers() {
-            Callers::SignedIn if error.is_of_database() => {
+            Callers::SignedIn if error.is_database_failure() => {
                 tracing::warn!("{error}");
                 Error::failed(DATABASE_DOWN)
             }
             _ => meaning(error),
         })
     }
+}
+
+/// The desk of `member` now. With none it is the operator's, which is for whoever runs the program.
+pub(crate) fn desk_of<'a>(
+    member: Option<&str>,
+    venue: &'a Venue,
+    store: &'a Store,
+) -> Result<Desk<'a>, reservo_core::Error> {
+    member.into_iter().try_fold(Desk::operator(venue, store, Timestamp::now()), Desk::as_member)
 }
 
 /// What a refusal of the domain means to the protocol.

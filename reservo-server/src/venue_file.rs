@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::Read,
+    io::{ErrorKind, Read},
     path::{Path, PathBuf},
 };
 
@@ -44,6 +44,9 @@ pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
             Err(FileError::new(path, None, "it is over the limit of 16 MiB"))
         }
         Ok(_) => Ok(decode(&bytes)),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            Err(FileError::new(path, None, "there is no such file; check its name and folder"))
+        }
         Err(error) => Err(FileError::new(path, None, error)),
     }
 }

@@ -45,10 +45,10 @@ pub fn desk(venue: &Venue) -> Desk<'_> {
         let folder = tempfile::tempdir().unwrap();
         (Store::sqlite(folder.path().join("fuzz.db")), folder)
     });
-    Desk::new(venue, &STORE.0, NOW.parse().unwrap())
+    Desk::operator(venue, &STORE.0, NOW.parse().unwrap())
 }
 
 /// What worked. A refusal is fine, but no input may make the database fail.
 pub fn allowed<T>(outcome: Result<T, reservo_core::Error>) -> Option<T> {
-    outcome.inspect_err(|error| assert!(!error.is_of_database(), "{error}")).ok()
+    outcome.inspect_err(|error| assert!(!error.is_database_failure(), "{error}")).ok()
 }

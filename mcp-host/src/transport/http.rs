@@ -22,7 +22,7 @@ use reqwest::{RequestBuilder, StatusCode, header::CONTENT_TYPE};
 use serde_json::Value;
 use tokio::task::JoinSet;
 
-use self::target::{Target, unreachable};
+use self::target::{Target, failure};
 use super::{Outbound, Transport};
 use crate::{Direction, Error, connection::Connection, session};
 
@@ -72,7 +72,7 @@ impl Transport for Http {
             .body(text)
             .send()
             .await
-            .map_err(unreachable)?;
+            .map_err(failure)?;
         // The old id stays until there is a new one, so that requests meanwhile learn that it is lost.
         if begins && response.status().is_success() {
             *self.target.session.lock() = response

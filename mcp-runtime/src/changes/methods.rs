@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::{MountedTopic, Subscription, subscription::ensure_few};
 use crate::{
-    Context, Error, Quoted, Reply, Route,
+    Context, Error, Quoted, Reply, Route, Work,
     dispatch::{Call, Carries, builtin::done, ensure_small},
     seam::Era,
 };
@@ -25,7 +25,7 @@ pub(crate) fn routes(topics: &[MountedTopic]) -> Vec<Route> {
     })];
     for (index, mounted) in topics.iter().enumerate() {
         let (Some(keyed), topic) = (mounted.topic.keyed(), mounted.topic.clone()) else { continue };
-        routes.push(Route::named(keyed.subscribe, Era::Handshake, move |params, cx| {
+        routes.push(about_an_item(keyed.subscribe, keyed.key, move |params, cx| {
             let (link, item) = (&cx.call.link, item(params, keyed.key)?);
             let (mounted, limit) =
                 (&link.server.0.topics[index], link.server.0.limits.subscribed_items);
@@ -37,13 +37,21 @@ pub(crate) fn routes(topics: &[MountedTopic]) -> Vec<Route> {
             }
             done(Reply::new(Empty {}))
         }));
-        routes.push(Route::named(keyed.unsubscribe, Era::Handshake, move |params, cx| {
+        routes.push(about_an_item(keyed.unsubscribe, keyed.key, move |params, cx| {
             let link = &cx.call.link;
             link.session.subscription(&link.identity).leave_item(&topic, &item(params, keyed.key)?);
             done(Reply::new(Empty {}))
         }));
     }
     routes
+}
+
+fn about_an_item(
+    method: &'static str,
+    key: &'static str,
+    start: impl Fn(&Fields<'_>, Context) -> Result<Work, Error> + Send + Sync + 'static,
+) -> Route {
+    Route { subject: Some(key), ..Route::named(method, Era::Handshake, start) }
 }
 
 fn item(params: &Fields<'_>, key: &str) -> Result<String, Error> {

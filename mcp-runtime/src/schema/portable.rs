@@ -71,6 +71,10 @@ fn rewrite(schema: &mut Value, closed: bool) {
     if let Some(Value::String(text)) = schema.get_mut("description") {
         *text = unwrap_lines(text);
     }
+    // Most schemas are of one text or number, and the rest is about others.
+    if schema.values().all(|it| !it.is_object() && !it.is_array() && it != "object") {
+        return;
+    }
     make_nullable_optional(schema);
     merge_constants(schema);
 

@@ -152,3 +152,22 @@ async fn a_client_that_never_reads_stops_being_read() {
     );
     assert!((1..60).contains(&calls.load(SeqCst)), "{calls:?}");
 }
+
+#[tokio::test]
+async fn a_blocking_action_leaves_the_reader_free_and_finishes_though_it_is_cancelled() {
+    let (release, acted) = (Arc::new(Notify::new()), Arc::new(AtomicUsize::new(0)));
+    let shared = (Arc::clone(&release), Arc::clone(&acted));
+    let server = running(move |_, cx| {
+        let ((released, count), runtime) = (shared.clone(), tokio::runtime::Handle::current());
+        cx.act_blocking(move || {
+            runtime.block_on(released.notified());
+            Ok(json!({ "n": count.fetch_add(1, SeqCst) }))
+        })
+    });
+    let mut client = Client::connect(&server.build().unwrap(), Revision::LATEST).await;
+    let id = client.start("test/run", json!({})).await;
+    cancel(&mut client, id).await;
+    client.result("test/echo", json!({})).await;
+    release.notify_one();
+    assert_eq!((client.finish().await.len(), acted.load(SeqCst)), (0, 1));
+}

@@ -27,8 +27,8 @@ pub struct BookingRequest {
     pub count: Option<u32>,
     /// Book those of the series that can be booked, and not all or nothing.
     pub skip_conflicts: bool,
-    /// Refuse if it would cost more than this in all, in minor units.
-    pub max_price: Option<i64>,
+    /// Refuse if it would cost more than this in all.
+    pub max_price: Option<Money>,
     /// For an operator: whom to book for.
     pub member: Option<String>,
 }
@@ -143,8 +143,8 @@ impl Desk<'_> {
             let note = (added > 0 && old > 0).then(|| format!("{old} of these had been booked before; only {owed} is newly owed."));
             let currency = bookings.first().map_or(venue.currency, |it| it.price.currency());
             let total = Money::sum(currency, bookings.iter().map(|it| it.price))?;
-            if let Some(most) = request.max_price.filter(|most| !already_booked && total.minor() > *most) {
-                let message = format!("It would cost {total} ({} cents), more than `max_price_cents` {most}. Nothing was booked.", total.minor());
+            if let Some(most) = request.max_price.filter(|most| !already_booked && total.exceeds(*most)) {
+                let message = format!("It would cost {total} ({} cents), more than `max_price_cents` {}. Nothing was booked.", total.minor(), most.minor());
                 return Err(Error::new(ErrorKind::NotAgreed, message));
             }
             let skipped = refused.into_iter().map(|(time, why)| Skipped { start: time.start, reason: why.to_string() }).collect();

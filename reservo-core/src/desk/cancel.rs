@@ -40,13 +40,13 @@ impl Desk<'_> {
         self.store.read(|ledger| self.reckon(ledger, request))
     }
 
-    /// Cancels, unless the fee is more than `agreed_fee` minor units. Cancelling again changes nothing.
+    /// Cancels, unless the fee is more than `agreed_fee`. Cancelling again changes nothing.
     ///
     /// Time passes between a preview and its cancellation, so the fee is worked out afresh.
-    pub fn cancel(&self, request: &CancelRequest, agreed_fee: i64) -> Result<Cancelled, Error> {
+    pub fn cancel(&self, request: &CancelRequest, agreed_fee: Money) -> Result<Cancelled, Error> {
         self.store.write(|ledger| {
             let mut cancelled = self.reckon(ledger, request)?;
-            if !cancelled.already_cancelled && cancelled.fee.minor() > agreed_fee {
+            if !cancelled.already_cancelled && cancelled.fee.exceeds(agreed_fee) {
                 let message = format!(
                     "The fee is now {}, more than was agreed to. Nothing was cancelled; try again.",
                     cancelled.fee

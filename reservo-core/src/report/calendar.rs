@@ -29,7 +29,7 @@ pub(super) fn event(booking: &Booking, venue: &Venue, now: Timestamp) -> String 
             "DESCRIPTION:{}",
             escape(&format!("Booked for {}: {}", booking.member, booking.price))
         ),
-        format!("STATUS:{}", booking.status().to_uppercase()),
+        format!("STATUS:{}", booking.status().to_string().to_uppercase()),
         "END:VEVENT".to_owned(),
     ];
     lines.iter().map(|line| fold(line)).collect()

@@ -20,7 +20,7 @@ pub(super) fn row(booking: &Booking, clock: &Clock) -> io::Result<Vec<u8>> {
         clock.rfc3339(booking.time.end),
         booking.time.hours().to_string(),
         as_text(&booking.title),
-        booking.status().to_owned(),
+        booking.status().to_string(),
         booking.price.currency().code().to_owned(),
         booking.price.decimal(),
         booking.price.minus(booking.owed()).decimal(),

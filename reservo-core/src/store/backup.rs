@@ -52,7 +52,7 @@ impl Store {
     }
 
     /// A copy holds what the database holds, so it is no more open to others.
-    fn protect(&self, copy: &File) -> io::Result<()> {
+    pub(super) fn protect(&self, copy: &File) -> io::Result<()> {
         match &self.place {
             Place::Sqlite(path) => copy.set_permissions(fs::metadata(path)?.permissions()),
             #[cfg(unix)]

@@ -1,7 +1,7 @@
 //! Copying a venue's rows from one database to another, of either kind.
 
 use super::{
-    Ledger, Store,
+    Ledger, Place, Store,
     sql::{Access, Cell, failure},
 };
 use crate::Error;
@@ -49,6 +49,13 @@ impl Store {
         }
         if self.to_string() == target.to_string() {
             return Err(Error::invalid(format!("The venue is in {self} already.")));
+        }
+        if let Place::Sqlite(path) = &target.place
+            && let Ok(new) = std::fs::File::create_new(path)
+        {
+            // SQLite takes an empty file for an empty database.
+            self.protect(&new)
+                .map_err(|error| failure(format!("cannot be made: {error}.")).of(target))?;
         }
         self.write(|source| source.note_move(target).and_then(|()| self.fill(source, target)))
     }

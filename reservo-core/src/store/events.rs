@@ -2,8 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::{Ledger, sql::Row};
-use crate::{Booking, Bookmark, Error, Event, Money, Touch};
+use super::{
+    Ledger,
+    sql::{Row, damaged},
+};
+use crate::{Action, Booking, Bookmark, Error, Event, Money, Touch};
 
 /// How far back the first look for news goes, in events.
 const RECENT: i64 = 1000;
@@ -17,9 +20,9 @@ impl Ledger<'_> {
         now: Timestamp,
     ) -> Result<(), Error> {
         let action = match (old, new.cancellation) {
-            (None, _) => "booked",
-            (_, None) => "changed",
-            (_, Some(_)) => "cancelled",
+            (None, _) => Action::Booked,
+            (_, None) => Action::Changed,
+            (_, Some(_)) => Action::Cancelled,
         };
         let statement = "INSERT INTO events (id, booking, at, actor, action, room, starts, ends, price, old_room, old_starts, old_ends)
                          VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM events), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)";
@@ -27,7 +30,7 @@ impl Ledger<'_> {
             new.id.as_str().into(),
             now.into(),
             actor.into(),
-            action.into(),
+            action.to_string().into(),
             new.room.as_str().into(),
             new.time.start.into(),
             new.time.end.into(),
@@ -42,7 +45,8 @@ impl Ledger<'_> {
     pub(crate) fn events_of(&mut self, booking: &Booking) -> Result<Vec<Event>, Error> {
         let statement = "SELECT at, actor, action, room, starts, ends, price FROM events WHERE booking = ?1 ORDER BY id";
         let read = |mut row: Row| {
-            let (at, actor, action, room) = (row.time()?, row.text()?, row.text()?, row.text()?);
+            let (at, actor, action, room) =
+                (row.time()?, row.text()?, action(&mut row)?, row.text()?);
             let (time, price) =
                 (row.interval()?, Money::new(row.integer()?, booking.price.currency()));
             Ok(Event { at, actor, action, room, time, price })
@@ -63,7 +67,7 @@ impl Ledger<'_> {
                          FROM events e JOIN bookings b ON b.id = e.booking WHERE e.id > ?1 AND e.at >= ?2";
         let mut touched = Vec::new();
         for mut row in self.0.query(statement, &[after.into(), since.into()])? {
-            let (booking_id, member, action) = (row.text()?, row.text()?, row.text()?);
+            let (booking_id, member, action) = (row.text()?, row.text()?, action(&mut row)?);
             let mut touch = Touch {
                 booking_id,
                 member,
@@ -73,11 +77,18 @@ impl Ledger<'_> {
             };
             if let Some(room) = row.optional(Row::text)? {
                 let old = Touch { room, time: row.interval()?, ..touch.clone() };
-                touch.is_public = action != "changed" || old != touch;
+                touch.is_public = action != Action::Changed || old != touch;
                 touched.extend((old.time != touch.time || old.room != touch.room).then_some(old));
             }
             touched.push(touch);
         }
         Ok((touched, last))
     }
+}
+
+fn action(row: &mut Row) -> Result<Action, Error> {
+    let (stored, all) = (row.text()?, [Action::Booked, Action::Changed, Action::Cancelled]);
+    all.into_iter()
+        .find(|it| it.to_string() == stored)
+        .ok_or_else(|| damaged("an action is unknown"))
 }

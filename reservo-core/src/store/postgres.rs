@@ -37,11 +37,9 @@ pub(super) fn open(address: &Address) -> Result<Box<dyn Sql>, Error> {
     let encoding = sql.one("SELECT current_setting('server_encoding')")?.text()?;
     if !["UTF8", "SQL_ASCII"].contains(&encoding.as_str()) {
         return Err(failure(format!(
-            "has the encoding {encoding}. Make one with `createdb --encoding UTF8`."
+            "has the encoding {encoding}. Make one with `createdb --encoding UTF8 --locale C --template template0`."
         )));
     }
-    // Every other setting of this one has a commit on disk when it returns.
-    sql.script("SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off'")?;
     if schema::is_behind(&mut sql)? {
         schema::upgrade(&mut sql)?;
     }
@@ -78,11 +76,13 @@ impl Sql for Postgres {
                 .script(&format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {limits}"));
         }
         // At this level each statement sees what the lock's last holder wrote. A replica that freezes with
-        // the lock in hand loses it once it is idle. NOTIFY takes effect at the commit.
+        // the lock in hand loses it once it is idle. NOTIFY takes effect at the commit. With any
+        // `synchronous_commit` but `off`, which a reload can bring at any time, a commit is on disk when it returns.
         let idle = 3 * wait;
         self.script(&format!(
             "BEGIN ISOLATION LEVEL READ COMMITTED;
              {limits}; SET LOCAL idle_in_transaction_session_timeout = {idle};
+             SELECT set_config('synchronous_commit', 'local', true) WHERE current_setting('synchronous_commit') = 'off';
              SELECT pg_advisory_xact_lock({WRITE_LOCK}); NOTIFY {CHANNEL}"
         ))
     }

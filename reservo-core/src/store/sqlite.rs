@@ -23,7 +23,7 @@ const APPLICATION_ID: i64 = 0x5273_766F;
 const STEPS: [&str; schema::CURRENT as usize] =
     [include_str!("sqlite/1.sql"), include_str!("sqlite/2.sql"), include_str!("sqlite/3.sql")];
 const READ_ONLY: &str =
-    "is read-only. Allow writing to it and to its folder, or name another with --db.";
+    "is read-only. Allow writing to it and to its folder, or name a copy of it with --db.";
 
 struct Sqlite(Connection);
 

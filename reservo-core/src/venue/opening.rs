@@ -18,7 +18,7 @@ pub struct Closure {
     pub from: Date,
     /// The last day.
     pub to: Date,
-    /// The rooms. None means the whole venue.
+    /// The rooms. If it is empty, the whole venue.
     pub rooms: Vec<String>,
     /// Why. It may be empty.
     pub reason: String,

@@ -69,7 +69,7 @@ fn a_removed_member_s_tokens_do_not_come_back_with_them() {
 #[test]
 fn only_an_operator_handles_tokens() {
     let world = with_members(World::new());
-    let bo = world.at(NOW).as_member(Some(BO)).unwrap();
+    let bo = world.at(NOW).as_member(BO).unwrap();
     for refusal in [
         bo.create_token(BO, &TokenDetails::default()).err(),
         bo.tokens().err(),

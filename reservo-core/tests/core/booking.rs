@@ -2,7 +2,7 @@
 
 use reservo_core::{BookingRequest, ErrorKind};
 
-use crate::world::{NOW, World};
+use crate::world::{NOW, World, cents};
 
 #[test]
 fn one_booking_may_begin_as_another_ends_but_not_before() {
@@ -80,9 +80,9 @@ fn a_time_that_cannot_be_booked_is_refused_with_what_can() {
 fn a_price_above_the_member_s_limit_or_a_bad_title_books_nothing() {
     let world = World::new();
     let mut request = BookingRequest::new("Focus", "2027-01-20 10:00", 1.0);
-    request.max_price = Some(2499);
+    request.max_price = Some(cents(2499));
     assert_eq!(world.at(NOW).book(&request).unwrap_err().kind(), ErrorKind::NotAgreed);
-    request.max_price = Some(2500);
+    request.max_price = Some(cents(2500));
     for title in ["x".repeat(201), "bell\u{7}".to_owned()] {
         request.title = Some(title);
         assert!(world.at(NOW).book(&request).unwrap_err().to_string().starts_with("`title`"));

@@ -2,7 +2,7 @@
 
 use reservo_core::{CancelRequest, ErrorKind};
 
-use crate::world::{NOW, World};
+use crate::world::{NOW, World, cents};
 
 #[test]
 fn the_refund_follows_the_elapsed_notice() {
@@ -23,8 +23,9 @@ fn the_refund_follows_the_elapsed_notice() {
         let preview = world.at(now).preview_cancel(&CancelRequest::new(&booking.id)).unwrap();
         assert_eq!((preview.refund.minor(), preview.fee.minor()), (refund, 2500 - refund), "{now}");
     }
-    let over =
-        world.at("2027-03-28T11:00+02:00").cancel(&CancelRequest::new(&booking.id), i64::MAX);
+    let over = world
+        .at("2027-03-28T11:00+02:00")
+        .cancel(&CancelRequest::new(&booking.id), cents(i64::MAX));
     assert!(over.unwrap_err().to_string().contains("is over"));
 }
 
@@ -32,8 +33,11 @@ fn the_refund_follows_the_elapsed_notice() {
 fn a_fee_is_charged_only_as_far_as_it_was_agreed_to() {
     let world = World::new();
     let request = CancelRequest::new(world.book("Focus", "2027-01-18 15:00", 1.0).unwrap().id);
-    assert_eq!(world.at(NOW).cancel(&request, 1249).unwrap_err().kind(), ErrorKind::NotAgreed);
-    let cancelled = world.at(NOW).cancel(&request, 1250).unwrap();
+    assert_eq!(
+        world.at(NOW).cancel(&request, cents(1249)).unwrap_err().kind(),
+        ErrorKind::NotAgreed
+    );
+    let cancelled = world.at(NOW).cancel(&request, cents(1250)).unwrap();
     assert!(!cancelled.already_cancelled && cancelled.bookings[0].cancellation.is_some());
 }
 
@@ -41,15 +45,15 @@ fn a_fee_is_charged_only_as_far_as_it_was_agreed_to() {
 fn cancelling_twice_refunds_once_and_frees_the_room() {
     let world = World::new();
     let first = world.book("Focus", "2027-01-20 10:00", 1.0).unwrap();
-    world.at(NOW).cancel(&CancelRequest::new(&first.id), 0).unwrap();
+    world.at(NOW).cancel(&CancelRequest::new(&first.id), cents(0)).unwrap();
     let again = world
         .at("2027-01-20T09:59+01:00")
-        .cancel(&CancelRequest::new(first.id.to_uppercase()), 0)
+        .cancel(&CancelRequest::new(first.id.to_uppercase()), cents(0))
         .unwrap();
     assert_eq!((again.already_cancelled, again.refund.minor(), again.fee.minor()), (true, 2500, 0));
     assert_ne!(world.book("Focus", "2027-01-20 10:00", 1.0).unwrap().id, first.id);
     assert_eq!(
-        world.at(NOW).cancel(&CancelRequest::new("bk_nothing"), 0).unwrap_err().kind(),
+        world.at(NOW).cancel(&CancelRequest::new("bk_nothing"), cents(0)).unwrap_err().kind(),
         ErrorKind::NotFound
     );
 }

@@ -1,8 +1,8 @@
 //! Changes, and how they leave the price and the fee.
 
-use reservo_core::{Booking, CancelRequest, ChangeRequest, Changed, Error};
+use reservo_core::{Action, Booking, CancelRequest, ChangeRequest, Changed, Error};
 
-use crate::world::{NOW, World, venue};
+use crate::world::{NOW, World, cents, venue};
 
 fn change(
     world: &World,
@@ -43,12 +43,15 @@ fn moving_a_late_booking_away_does_not_escape_the_fee() {
     let world = World::new();
     let booking = world.book("Studio", "2027-01-18T12:00", 1.0).unwrap();
     change(&world, &booking, Some("2027-01-25T12:00"), None).unwrap();
-    let cancelled = world.at(NOW).cancel(&CancelRequest::new(&booking.id), 2000).unwrap();
+    let cancelled = world.at(NOW).cancel(&CancelRequest::new(&booking.id), cents(2000)).unwrap();
     assert_eq!((cancelled.refund.minor(), cancelled.fee.minor()), (2000, 2000));
 
     let (_, events) = world.at(NOW).history(&booking.id).unwrap();
-    let done: Vec<_> = events.iter().map(|it| (it.actor.as_str(), it.action.as_str())).collect();
-    assert_eq!(done, [("local", "booked"), ("local", "changed"), ("local", "cancelled")]);
+    let done: Vec<_> = events.iter().map(|it| (it.actor.as_str(), it.action)).collect();
+    assert_eq!(
+        done,
+        [("local", Action::Booked), ("local", Action::Changed), ("local", Action::Cancelled)]
+    );
 }
 
 #[test]

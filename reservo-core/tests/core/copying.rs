@@ -7,7 +7,7 @@ use reservo_core::{
 };
 use rusqlite::{Connection, types::Value};
 
-use crate::world::{NOW, World};
+use crate::world::{NOW, World, cents};
 
 /// A venue on SQLite with something in every column, and more bookings than one batch holds.
 fn busy() -> World {
@@ -28,7 +28,7 @@ fn busy() -> World {
         (series.repeat, series.count, series.title) =
             (Some(Repeat::Daily), Some(300), Some("¿'?1 😀\n".into()));
         let booked = desk.book(&series).unwrap().bookings;
-        desk.cancel(&CancelRequest::new(&booked[1].id), 0).unwrap();
+        desk.cancel(&CancelRequest::new(&booked[1].id), cents(0)).unwrap();
         let mut change = ChangeRequest::new(&booked[2].id);
         change.hours = Some(2.0);
         desk.change(&change).unwrap();

@@ -34,8 +34,9 @@ fn used(world: World) -> World {
 /// A world with the database of `format`, and that database's bytes.
 fn thaw(format: &Path) -> (World, Vec<u8>) {
     let read = |name: &str| {
-        fs::read(format.join(name))
-            .unwrap_or_else(|_| panic!("{} has no {name}; see docs/compatibility.md", format.display()))
+        fs::read(format.join(name)).unwrap_or_else(|_| {
+            panic!("{} has no {name}; see docs/compatibility.md", format.display())
+        })
     };
     // A use of any world installs the extension, under the lock that keeps two from doing so at once.
     let (_, world) = (used(World::new()), World::new());
@@ -79,7 +80,7 @@ fn each_format_opens_with_all_that_it_held() {
 fn its_bookings_still_block_their_room_and_new_ones_can_be_made() {
     for format in formats() {
         let ((world, _), venue) = (thaw(&format), venue("EUR"));
-        let desk = Desk::new(&venue, &world.store, now());
+        let desk = Desk::operator(&venue, &world.store, now());
         let book = |start| desk.book(&BookingRequest::new("atico", start, 1.0));
         assert_eq!(book("2027-01-29 13:00").unwrap_err().kind(), ErrorKind::Clash);
         book("2027-01-22 13:00").unwrap();

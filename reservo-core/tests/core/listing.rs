@@ -2,7 +2,7 @@
 
 use reservo_core::{CancelRequest, ListRequest};
 
-use crate::world::{NOW, World};
+use crate::world::{NOW, World, cents};
 
 fn request(change: impl FnOnce(&mut ListRequest)) -> ListRequest {
     let mut request = ListRequest::default();
@@ -20,7 +20,7 @@ fn the_list_has_what_is_confirmed_and_not_over() {
         ("Focus", "20 10:00", 1.0),
     ]
     .map(|(room, start, hours)| world.book(room, &format!("2027-01-{start}"), hours).unwrap().id);
-    world.at(NOW).cancel(&CancelRequest::new(&ids[3]), 0).unwrap();
+    world.at(NOW).cancel(&CancelRequest::new(&ids[3]), cents(0)).unwrap();
     let list = |request: ListRequest| {
         let page =
             world.at("2027-01-18T17:00+01:00").list(&request).map_err(|error| error.to_string())?;

@@ -2,7 +2,7 @@
 
 use reservo_core::{BookingRequest, CancelRequest, ChangeRequest, Desk, ErrorKind, ListRequest};
 
-use crate::world::{NOW, World};
+use crate::world::{NOW, World, cents};
 
 const CLEAN: &str = "email,name,tier,operator\nana@example.com,Ana Muñoz,pro,no\nben@example.com,\"Ito, Ben\",basic,no\n";
 
@@ -13,7 +13,7 @@ fn peopled() -> World {
 }
 
 fn desk<'a>(world: &'a World, email: &str) -> Desk<'a> {
-    world.at(NOW).as_member(Some(email)).unwrap()
+    world.at(NOW).as_member(email).unwrap()
 }
 
 fn request() -> BookingRequest {
@@ -79,7 +79,7 @@ fn to_a_member_anothers_booking_does_not_exist() {
     let unknown = ben.booking("bk_0").unwrap_err().to_string().replace("bk_0", &id);
     for refusal in [
         ben.change(&change).err(),
-        ben.cancel(&CancelRequest::new(&id), 0).err(),
+        ben.cancel(&CancelRequest::new(&id), cents(0)).err(),
         ben.calendar(&id).err(),
         ben.history(&id).err(),
     ] {
@@ -100,12 +100,12 @@ fn a_removed_member_cannot_act_and_their_history_stays() {
     let world = peopled();
     let booking = desk(&world, "ana@example.com").book(&request()).unwrap().bookings.remove(0);
     assert_eq!(world.at(NOW).remove_member("ana@example.com").unwrap(), 1);
-    world.at(NOW).as_member(Some("ana@example.com")).unwrap_err();
+    world.at(NOW).as_member("ana@example.com").unwrap_err();
     assert_eq!(world.at(NOW).history(&booking.id).unwrap().0, booking);
     assert_eq!(world.at(NOW).statement("2027-02").unwrap().accounts[0].owed().minor(), 3200);
 }
 
 #[test]
 fn a_blank_member_is_refused_and_not_taken_for_the_operator() {
-    assert_eq!(World::new().at(NOW).as_member(Some(" ")).unwrap_err().kind(), ErrorKind::Invalid);
+    assert_eq!(World::new().at(NOW).as_member(" ").unwrap_err().kind(), ErrorKind::Invalid);
 }

@@ -12,7 +12,7 @@ use proptest::{
 };
 use reservo_core::{BookingRequest, CancelRequest, ChangeRequest, Desk, ListRequest, Repeat};
 
-use crate::world::World;
+use crate::world::{World, cents};
 
 const ROOMS: [(&str, i64); 2] = [("Focus", 2999), ("Studio", 4000)];
 
@@ -126,7 +126,7 @@ impl Model {
 
     fn cancel(&mut self, desk: &Desk<'_>, index: usize) {
         let held = self.held.remove(index);
-        let cancelled = desk.cancel(&CancelRequest::new(&held.id), held.price).unwrap();
+        let cancelled = desk.cancel(&CancelRequest::new(&held.id), cents(held.price)).unwrap();
         assert_eq!(cancelled.refund.minor(), self.refund(&held));
         assert_eq!(cancelled.refund.minor() + cancelled.fee.minor(), held.price);
     }
@@ -192,7 +192,7 @@ proptest! {
         let world = World::with("");
         let mut model = Model { first_day, now: instant(first_day).unwrap() - half_hours(24), held: Vec::new() };
         for step in steps {
-            let desk = Desk::new(&world.venue, &world.store, model.now);
+            let desk = Desk::operator(&world.venue, &world.store, model.now);
             model.take(&desk, step);
             model.compare(&desk);
         }

@@ -2,7 +2,7 @@
 
 use reservo_core::{Bookmark, CancelRequest, ChangeRequest, MemberDetails};
 
-use crate::world::{NOW, World};
+use crate::world::{NOW, World, cents};
 
 #[test]
 fn news_tells_what_others_can_see_from_what_they_cannot() {
@@ -25,7 +25,7 @@ fn news_tells_what_others_can_see_from_what_they_cannot() {
     change.room = Some("Studio".into());
     desk.change(&change).unwrap();
     assert_eq!(look().0, "Focus true, Studio true");
-    desk.cancel(&CancelRequest::new(id), 0).unwrap();
+    desk.cancel(&CancelRequest::new(id), cents(0)).unwrap();
     assert_eq!(look(), ("Studio true".into(), false));
 
     desk.add_member("bo@example.com", &MemberDetails::default()).unwrap();

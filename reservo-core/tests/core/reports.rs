@@ -3,7 +3,7 @@
 use icalendar::{Calendar, CalendarDateTime, Component, DatePerhapsTime};
 use reservo_core::{Booking, BookingRequest, CancelRequest, Format};
 
-use crate::world::{NOW, World};
+use crate::world::{NOW, World, cents};
 
 fn booked(titles: &[&str]) -> (World, Vec<Booking>) {
     let world = World::with("");
@@ -62,7 +62,7 @@ fn a_title_that_looks_like_a_formula_stays_text() {
 #[test]
 fn the_statement_adds_up_to_the_export() {
     let (world, bookings) = booked(&["", "", ""]);
-    world.at(NOW).cancel(&CancelRequest::new(&bookings[0].id), 1499).unwrap();
+    world.at(NOW).cancel(&CancelRequest::new(&bookings[0].id), cents(1499)).unwrap();
     world.book("Studio", "2027-01-31T23:30", 1.0).unwrap();
     world.book("Studio", "2027-02-01T00:30", 1.0).unwrap();
     let sum: i64 =

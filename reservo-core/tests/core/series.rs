@@ -2,7 +2,7 @@
 
 use reservo_core::{BookingRequest, CancelRequest, ListRequest, Repeat};
 
-use crate::world::{NOW, World};
+use crate::world::{NOW, World, cents};
 
 fn series(start: &str, repeat: Repeat, count: u32) -> BookingRequest {
     let mut request = BookingRequest::new("Studio", start, 1.0);
@@ -33,12 +33,12 @@ fn weekdays_leave_out_the_weekend() {
 fn cancelling_one_leaves_the_rest_and_following_leaves_the_earlier() {
     let world = World::new();
     let made = world.at(NOW).book(&series("2027-05-03T10:00", Repeat::Weekly, 4)).unwrap().bookings;
-    world.at(NOW).cancel(&CancelRequest::new(&made[1].id), 0).unwrap();
+    world.at(NOW).cancel(&CancelRequest::new(&made[1].id), cents(0)).unwrap();
     assert_eq!(starts(&world), ["05-03 08:00Z", "05-17 08:00Z", "05-24 08:00Z"]);
 
     let mut rest = CancelRequest::new(&made[2].id);
     rest.following = true;
-    assert_eq!(world.at(NOW).cancel(&rest, 0).unwrap().refund.minor(), 8000);
+    assert_eq!(world.at(NOW).cancel(&rest, cents(0)).unwrap().refund.minor(), 8000);
     assert_eq!(starts(&world), ["05-03 08:00Z"]);
 }
 
@@ -68,5 +68,5 @@ fn a_series_takes_in_a_booking_that_its_member_has_already() {
 
     let mut all = CancelRequest::new(single.id);
     all.following = true;
-    assert_eq!(world.at(NOW).cancel(&all, 0).unwrap().bookings.len(), 3);
+    assert_eq!(world.at(NOW).cancel(&all, cents(0)).unwrap().bookings.len(), 3);
 }

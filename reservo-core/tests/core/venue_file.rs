@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use reservo_core::{CancelRequest, ListRequest, Venue};
 
-use crate::world::{NOW, World, venue};
+use crate::world::{NOW, World, cents, venue};
 
 #[test]
 fn a_mistake_is_told_with_its_line_and_what_would_do() {
@@ -82,6 +82,6 @@ fn no_edit_alters_or_hides_a_booking() {
         std::slice::from_ref(&booking)
     );
     assert_eq!(desk.schedule("2027-01-18".parse().unwrap(), None).unwrap()[1].busy.len(), 1);
-    let cancelled = desk.cancel(&CancelRequest::new(booking.id), 1499).unwrap();
+    let cancelled = desk.cancel(&CancelRequest::new(booking.id), cents(1499)).unwrap();
     assert_eq!((cancelled.refund.minor(), cancelled.fee.minor()), (1500, 1499));
 }

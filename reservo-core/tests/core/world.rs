@@ -4,12 +4,16 @@
 use std::path::PathBuf;
 
 use jiff::tz::TimeZone;
-use reservo_core::{Booking, BookingRequest, Desk, Error, Store, Venue};
+use reservo_core::{Booking, BookingRequest, Desk, Error, Money, Store, Venue};
 use tempfile::TempDir;
 use tokio_postgres::SimpleQueryMessage;
 
 /// A Monday.
 pub const NOW: &str = "2027-01-18T09:10+01:00";
+
+pub fn cents(cents: i64) -> Money {
+    Money::new(cents, Venue::sample(TimeZone::UTC).currency())
+}
 
 pub struct World {
     pub venue: Venue,
@@ -70,7 +74,7 @@ impl World {
     }
 
     pub fn at(&self, now: &str) -> Desk<'_> {
-        Desk::new(&self.venue, &self.store, now.parse().unwrap())
+        Desk::operator(&self.venue, &self.store, now.parse().unwrap())
     }
 
     pub fn book(&self, room: &str, start: &str, hours: f64) -> Result<Booking, Error> {

@@ -21,7 +21,7 @@ pub fn venue(currency: &str) -> Venue {
 /// `tokens` are the texts of those that were made, since the database does not have them.
 pub fn contents(store: &Store, tokens: &[&str]) -> Result<String, Error> {
     let (venue, mut lines) = (venue("EUR"), Vec::new());
-    let desk = Desk::new(&venue, store, now());
+    let desk = Desk::operator(&venue, store, now());
     for it in desk.members()? {
         lines.push(format!(
             "member {} {:?} {} operator={}",

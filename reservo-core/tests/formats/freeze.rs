@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// Puts something into every column, and returns the tokens' texts.
 fn fill(store: &Store) -> Result<Vec<String>, reservo_core::Error> {
     let (euros, yen) = (venue("EUR"), venue("JPY"));
-    let (desk, mut tokens) = (Desk::new(&euros, store, now()), Vec::new());
+    let (desk, mut tokens) = (Desk::operator(&euros, store, now()), Vec::new());
     for (email, name, tier, days) in [
         ("ana@example.com", "Ana Núñez", "pro", Some(30)),
         ("bo@example.com", "Bo O'Neill", "basic", None),
@@ -60,7 +60,11 @@ fn fill(store: &Store) -> Result<Vec<String>, reservo_core::Error> {
     desk.unpin_member("ana@example.com")?;
     store.account_owner(ISSUER, "second", Some("ana@example.com"))?;
 
-    let ana = Desk::new(&euros, store, now()).as_member(Some("ana@example.com"))?;
+    let cancel = |id: &str| {
+        let request = CancelRequest::new(id);
+        desk.cancel(&request, desk.preview_cancel(&request)?.fee)
+    };
+    let ana = Desk::operator(&euros, store, now()).as_member("ana@example.com")?;
     let mut series = BookingRequest::new("Ático", "2027-01-15 12:00", 1.5);
     (series.repeat, series.count, series.title) =
         (Some(Repeat::Weekly), Some(3), Some("Año; \"plan\" 😀\nB".into()));
@@ -69,13 +73,17 @@ fn fill(store: &Store) -> Result<Vec<String>, reservo_core::Error> {
     let mut later = ChangeRequest::new(&series[0].id);
     later.start = Some("2027-01-16 12:00".into());
     ana.change(&later)?;
-    desk.cancel(&CancelRequest::new(&series[1].id), 0)?;
+    cancel(&series[1].id)?;
 
     let mut single = BookingRequest::new("Ático", "2027-01-15 16:00", 1.0);
     single.member = Some("gone@example.com".into());
-    desk.cancel(&CancelRequest::new(&desk.book(&single)?.bookings[0].id), i64::MAX)?;
+    cancel(&desk.book(&single)?.bookings[0].id)?;
     desk.remove_member("gone@example.com")?;
-    Desk::new(&yen, store, now()).book(&BookingRequest::new("Ático", "2027-02-01 09:00", 8.0))?;
+    Desk::operator(&yen, store, now()).book(&BookingRequest::new(
+        "Ático",
+        "2027-02-01 09:00",
+        8.0,
+    ))?;
     Ok(tokens)
 }
 

@@ -3,14 +3,13 @@
 use anyhow::{Result, ensure};
 use jiff::{Timestamp, tz::TimeZone};
 use mcp_prompts::Prompts;
-use reservo_core::Desk;
 
 use super::{
     common::Common,
     screen::{count, progress, say},
 };
 use crate::{
-    app::{App, Callers},
+    app::{App, Callers, desk_of},
     prompts::PlanBooking,
 };
 
@@ -34,8 +33,7 @@ pub(super) fn run(common: &Common) -> Result<()> {
     }
     if store.exists() {
         let busy = progress("Checking the database");
-        let warnings =
-            Desk::new(&venue, store, now).as_member(common.member.as_deref())?.audit()?;
+        let warnings = desk_of(common.member.as_deref(), &venue, store)?.audit()?;
         drop(busy);
         say(format_args!("The database {store} is sound."))?;
         warnings.iter().try_for_each(|warning| say(format_args!("Warning: {warning}")))?;

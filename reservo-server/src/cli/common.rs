@@ -7,10 +7,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
-use jiff::Timestamp;
 use reservo_core::{Desk, Store, Venue};
 
-use crate::venue_file::VenueFile;
+use crate::{app::desk_of, venue_file::VenueFile};
 
 #[derive(clap::Args)]
 pub(super) struct Common {
@@ -68,7 +67,7 @@ impl Common {
     pub(super) fn at_desk<T>(&self, work: impl FnOnce(&Desk<'_>) -> Result<T>) -> Result<T> {
         let (venue, store) = (self.venue()?, self.store()?);
         self.point_out_defaults(&store);
-        work(&Desk::new(&venue, &store, Timestamp::now()).as_member(self.member.as_deref())?)
+        work(&desk_of(self.member.as_deref(), &venue, &store)?)
     }
 }
 

@@ -74,7 +74,7 @@ pub(super) fn history(desk: &Desk<'_>, id: &str) -> Result<()> {
         [
             clock.format(it.at, "%F %T"),
             it.actor,
-            it.action,
+            it.action.to_string(),
             it.room,
             clock.show(it.time),
             it.price.to_string(),

@@ -29,5 +29,5 @@ fn is_secret(text: &str) -> bool {
     let login = text.split_once("://").and_then(|(_, rest)| rest.rsplit_once('@'));
     login.is_some_and(|(login, _)| login.contains(':'))
         || text.contains("password=")
-        || Token::is_one(text)
+        || Token::looks_like(text)
 }

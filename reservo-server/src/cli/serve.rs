@@ -36,10 +36,15 @@ pub(super) fn run(common: &Common, options: &Options) -> Result<()> {
         .transpose()?;
     // Handlers are quick, or on a thread of their own. Passing them between threads would cost more than they do.
     let runtime = Builder::new_current_thread().enable_all().build()?;
-    match options.http {
-        Some(address) => runtime.block_on(Box::pin(http(app, server, resources, address, options))),
-        None => runtime.block_on(stdio(app, server, resources)),
-    }
+    let served = match options.http {
+        Some(address) => {
+            runtime.block_on(Box::pin(http(app.clone(), server, resources, address, options)))
+        }
+        None => runtime.block_on(stdio(app.clone(), server, resources)),
+    };
+    // The threads that follow the venue and the database never let go of it.
+    app.store().close();
+    served
 }
 
 async fn stdio(app: App, server: ServerBuilder, resources: Resources) -> Result<()> {

@@ -10,7 +10,7 @@ use reservo_core::{Bookmark, Desk, Error, News, Touch};
 use tokio::sync::oneshot;
 
 use crate::{
-    app::{App, Callers},
+    app::{App, Callers, desk_of},
     identity::{identity_of, may_see},
     resources::{Booking, Schedule},
 };
@@ -26,13 +26,13 @@ pub(crate) async fn follow_for_subscribers(app: App, resources: Resources) {
             (app.clone(), resources.clone(), oneshot::channel::<()>());
         let mut bookmark = Bookmark::at(Timestamp::now() - OVERLAP);
         let started = spawn(move || {
-            let (_running, mut changes) = (running, app.store().changes());
+            let (_running, mut follower) = (running, app.store().follow());
             while resources.has_subscribers() {
                 if app.store().exists() {
                     // After a failure the bookmark stays, so nothing is missed.
                     let _ = pass_on(&app, &resources, &mut bookmark);
                 }
-                changes.wait();
+                follower.wait();
             }
         });
         if let Err(error) = started {
@@ -50,10 +50,10 @@ pub(crate) fn follow_always(
 ) -> io::Result<()> {
     let mut bookmark = Bookmark::at(Timestamp::now());
     spawn(move || {
-        let mut changes = app.store().changes();
+        let mut follower = app.store().follow();
         loop {
             looked(pass_on(&app, &resources, &mut bookmark));
-            changes.wait();
+            follower.wait();
         }
     })
 }
@@ -65,12 +65,12 @@ fn spawn(follow: impl FnOnce() + Send + 'static) -> io::Result<()> {
 /// Tells each subscriber of those changes since `bookmark` that they could see by reading.
 fn pass_on(app: &App, resources: &Resources, bookmark: &mut Bookmark) -> Result<News, Error> {
     let venue = app.venue();
-    let desk = Desk::new(&venue, app.store(), Timestamp::now());
+    let desk = Desk::operator(&venue, app.store(), Timestamp::now());
     let news = desk.news(bookmark)?;
     if !news.touches.is_empty() {
         let only_caller = match app.callers() {
-            Callers::One(member) => match desk.as_member(member.as_deref()) {
-                Err(error) if error.is_of_database() => return Err(error),
+            Callers::One(member) => match desk_of(member.as_deref(), &venue, app.store()) {
+                Err(error) if error.is_database_failure() => return Err(error),
                 desk => {
                     Some(desk.map_or_else(|_| Identity::default(), |it| identity_of(it.member())))
                 }

@@ -39,7 +39,7 @@ fn apply(venue: Venue, app: &App, tools: &Tools, resources: &Resources) -> Resul
         return Ok(());
     }
     for room in
-        app.venue().rooms().iter().filter(|room| venue.room_if_any(&room.name).is_none()).take(10)
+        app.venue().rooms().iter().filter(|room| venue.get_room(&room.name).is_none()).take(10)
     {
         tracing::warn!(
             "{} is no longer a room. If it was renamed, its bookings do not block the new name; see `reservo check`",

@@ -68,7 +68,7 @@ impl Schedule {
         let (date, room) = rest.split_once("?room=").unwrap_or((rest, ""));
         let [date, room] = [date, room].map(|part| percent_decode_str(part).decode_utf8_lossy());
         let Ok(date) = venue.clock().read_date("date", &date) else { return false };
-        let name = |room: &str| venue.room_if_any(room).map(|room| &room.name);
+        let name = |room: &str| venue.get_room(room).map(|room| &room.name);
         let (day, room) =
             (venue.clock().day(date), Some(&*room).filter(|it| !it.is_empty()).and_then(name));
         touches.any(|it| it.time.overlaps(day) && (room.is_none() || room == name(&it.room)))

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
-use reservo_core::{BookingRequest, Repeat};
+use reservo_core::{BookingRequest, Money, Repeat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -79,8 +79,9 @@ impl Tool for BookRoom {
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let mut request = BookingRequest::new(args.room, args.start, args.hours);
-        (request.title, request.max_price, request.member) =
-            (args.title, args.max_price_cents, args.member);
+        (request.title, request.member) = (args.title, args.member);
+        request.max_price =
+            args.max_price_cents.map(|it| Money::new(it, self.0.venue().currency()));
         request.count = args.count.map(|count| count.try_into().unwrap_or(u32::MAX));
         request.skip_conflicts = args.skip_conflicts == Some(true);
         request.repeat = args.repeat.map(|every| match every {

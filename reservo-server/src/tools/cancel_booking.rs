@@ -68,8 +68,8 @@ impl Tool for CancelBooking {
         let turn = self.0.turn(&cx).await?;
         let mut outcome = turn.clone().at_desk(move |desk| desk.preview_cancel(&asked)).await?;
         if args.preview != Some(true) && !outcome.already_cancelled {
-            let fee = outcome.fee.minor();
-            if fee > 0 {
+            let fee = outcome.fee;
+            if fee.minor() > 0 {
                 self.get_consent(&outcome, args.accept_fee == Some(true), &cx)?;
             }
             outcome = cx.act(turn.at_desk(move |desk| desk.cancel(&request, fee))).await?;

@@ -29,7 +29,7 @@ pub(super) struct SignIn {
 #[async_trait]
 impl Verifier for SignIn {
     async fn verify(&self, token: &str) -> Result<Identity, Denial> {
-        if Token::is_one(token) {
+        if Token::looks_like(token) {
             let token = token.to_owned();
             let owner = self.look_up(move |store| store.token_owner(&token, Timestamp::now()));
             return owner.await?.ok_or(Denial::Invalid);

@@ -110,7 +110,7 @@ fn a_database_that_cannot_be_ours_is_named_and_stops_a_server_from_starting() {
 fn a_write_is_announced_to_other_processes() {
     let cluster = Cluster::new();
     let store = Store::postgres(&cluster.url()).unwrap();
-    let mut changes = store.changes();
+    let mut changes = store.follow();
     assert!(!changes.wait());
     cluster.site().run("member add ana@example.com").unwrap();
     assert!(changes.wait());
@@ -178,4 +178,23 @@ async fn a_venue_moves_from_sqlite_with_its_bookings_and_tokens() {
         Wire::new(&url, &token).data("list_bookings", json!({})).await["bookings"],
         booked["bookings"]
     );
+}
+
+#[tokio::test]
+async fn a_commit_waits_for_the_disk_though_the_server_is_told_otherwise_while_in_use() {
+    let cluster = Cluster::new();
+    let set = |value: &str| {
+        cluster.sql(&format!("ALTER SYSTEM SET synchronous_commit = {value}")).unwrap();
+        cluster.sql("SELECT pg_reload_conf()").unwrap();
+        while cluster.sql("SHOW synchronous_commit").unwrap() != value {}
+    };
+    set("on");
+    let site = cluster.site();
+    let host = site.host().await;
+    call(&host.seats().model, "book_room", site.studio(1, "10:00")).await.unwrap();
+    let guard =
+        "ALTER TABLE bookings ADD CHECK (current_setting('synchronous_commit') <> 'off') NOT VALID";
+    cluster.sql(guard).unwrap();
+    set("off");
+    call(&host.seats().model, "book_room", site.studio(1, "11:00")).await.unwrap();
 }

@@ -138,3 +138,15 @@ fn a_cancellation_and_a_new_booking_sent_together_happen_in_that_order() {
         false
     );
 }
+
+#[test]
+fn after_a_clean_stop_the_database_is_one_whole_file() {
+    let site = Site::new();
+    site.run("init").unwrap();
+    let mut command = site.command();
+    command.arg("--venue").arg(site.path("reservo.toml"));
+    piped(command, script(&[("book_room", site.studio(2, "10:00"))]).as_bytes());
+    fs::copy(site.path("reservo.db"), site.path("alone.db")).unwrap();
+    assert!(site.run("--db alone.db export --format csv").unwrap().contains("Studio"));
+    assert!(!site.path("reservo.db-wal").exists());
+}

@@ -26,9 +26,12 @@ pub(crate) fn run(revision: &str) -> Result<()> {
     cargo::output(cargo::command().args(["semver-checks", "--version"]))
         .context("this needs `cargo install --locked cargo-semver-checks`")?;
 
-    // One by one, since a list may name packages that are not there. Whatever the versions say, nothing may break.
+    let mut broken = Vec::new();
     for name in libraries {
         let mut check = cargo::command();
+        // The tool has a folder for each library and commit, and would compile the dependencies in every one.
+        check.env("CARGO_BUILD_BUILD_DIR", cargo::root().join("target/semver-checks/build"));
+        // Whatever the version numbers say, nothing may break.
         check.args([
             "semver-checks",
             "--all-features",
@@ -36,9 +39,11 @@ pub(crate) fn run(revision: &str) -> Result<()> {
             "--baseline-rev",
             revision,
         ]);
-        cargo::run(check.args(["--package", name]))
-            .with_context(|| format!("{name} against {revision}"))?;
-        line(format!("ok  {name}"));
+        match cargo::run(check.args(["--package", name])) {
+            Ok(()) => line(format!("ok  {name}")),
+            Err(_) => broken.push(name),
+        }
     }
+    ensure!(broken.is_empty(), "these do not pass against {revision}: {}", broken.join(", "));
     Ok(())
 }

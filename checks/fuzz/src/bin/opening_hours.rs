@@ -28,7 +28,7 @@ fn check(text: &str) {
             // It is refused for its price alone, which comes last.
             let mut booking =
                 BookingRequest::new(offer.room, venue.clock().rfc3339(offer.time.start), 1.0);
-            booking.max_price = Some(-1);
+            booking.max_price = Some(reservo_core::Money::new(-1, venue.currency()));
             assert_eq!(
                 desk.book(&booking).unwrap_err().kind(),
                 ErrorKind::NotAgreed,

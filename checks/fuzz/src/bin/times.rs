@@ -19,7 +19,8 @@ fn check(text: &str) {
 
     // A price of nothing is never agreed to, so nothing is stored.
     let mut booking = BookingRequest::new("Focus", text, 1.0);
-    (booking.repeat, booking.count, booking.max_price) = (Some(Repeat::Weekly), Some(2), Some(0));
+    (booking.repeat, booking.count, booking.max_price) =
+        (Some(Repeat::Weekly), Some(2), Some(reservo_core::Money::new(0, desk.venue().currency())));
     assert!(allowed(desk.book(&booking)).is_none());
 
     let [mut from, mut to] = [(); 2].map(|()| ListRequest::default());

@@ -117,6 +117,8 @@ async fn a_host_that_only_watches_finds_a_restarted_server() {
     old.drain().await;
     let heard = async {
         has_begun.recv().await;
+        // First for what it may have missed.
+        watch.next().await?;
         list.remove("visit");
         watch.next().await
     };
@@ -145,6 +147,15 @@ async fn a_stateless_watch_outlasts_a_restart_and_tells_what_it_may_have_missed(
     assert!(watch.next().await.is_some());
     host.close().await.unwrap();
     assert!(watch.next().await.is_none());
+}
+
+#[tokio::test]
+async fn a_request_that_was_never_sent_is_told_from_one_that_was_cut_off() {
+    let (listener, url) = listener().await;
+    let hang_up = async move { listener.accept().await.unwrap().0.readable().await.unwrap() };
+    let (cut_off, ()) = tokio::join!(host().http(&url), hang_up);
+    assert!(matches!(cut_off, Err(Error::Interrupted(_))), "{cut_off:?}");
+    assert!(matches!(host().http(&url).await, Err(Error::Unreachable(_))));
 }
 
 #[tokio::test]

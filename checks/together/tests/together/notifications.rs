@@ -24,7 +24,8 @@ async fn a_host_hears_of_the_changes_that_it_watches() {
         let host = connect(host(), server().with(tools.clone()).with(resources.clone()), way).await;
         let mut list = host.watch(ToolListChanged).await.unwrap();
         let mut pages = host.watch_items(ResourceUpdated, &["x://1"]).await.unwrap();
-        assert!(host.watch_items(ResourceUpdated, &["y://1"]).await.is_err(), "{way:?}");
+        let unknown = host.watch_items(ResourceUpdated, vec!["y://1".to_owned()]).await;
+        assert!(matches!(unknown, Err(mcp_host::Error::Unsupported(_))), "{way:?}");
 
         drop(host.watch_items(ResourceUpdated, &["x://1"]).await.unwrap());
         host.seats().model.tools().await.unwrap();

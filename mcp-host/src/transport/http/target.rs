@@ -59,7 +59,7 @@ impl Target {
             client = client.no_proxy();
         }
         Ok(Self {
-            client: client.build().map_err(unreachable)?,
+            client: client.build().map_err(failure)?,
             url,
             token: token.map(str::to_owned),
             session: Mutex::default(),
@@ -101,7 +101,7 @@ impl Target {
             kind.is_some_and(|it| it.to_ascii_lowercase().starts_with("text/event-stream")),
         );
         let (mut events, mut body) = (Events::default(), Vec::new());
-        while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
+        while let Some(chunk) = response.chunk().await.map_err(failure)? {
             if is_stream {
                 let connection = self.connection()?;
                 events.feed(&chunk, |frame| connection.receive(frame));
@@ -150,8 +150,13 @@ impl Target {
 }
 
 /// The innermost cause is the one that says something: "Connection refused".
-pub(super) fn unreachable(error: reqwest::Error) -> Error {
+pub(super) fn failure(error: reqwest::Error) -> Error {
     let causes =
         std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
-    Error::Unreachable(causes.last().map(ToString::to_string).unwrap_or_default())
+    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    if error.is_connect() || error.is_builder() {
+        Error::Unreachable(cause)
+    } else {
+        Error::Interrupted(cause)
+    }
 }

@@ -128,6 +128,10 @@ fn explain(error: tokio_postgres::Error) -> Error {
             || broke.is_some_and(|it| it.kind() != io::ErrorKind::InvalidData)
         {
             unreachable(&why)
+        } else if why.contains("UnsupportedCertVersion") {
+            failure(
+                "has a certificate of X.509 version 1. Issue it again with a subjectAltName, which makes it version 3.",
+            )
         } else {
             failure(format!(
                 "cannot be used ({why}). Check the URL, its sslmode and sslrootcert, and PGPASSWORD."
@@ -143,6 +147,9 @@ fn explain(error: tokio_postgres::Error) -> Error {
         SqlState::INSUFFICIENT_PRIVILEGE => {
             failure(format!("refused: {why}. The user should own the database."))
         }
+        SqlState::DUPLICATE_PSTATEMENT | SqlState::INVALID_SQL_STATEMENT_NAME => failure(
+            "loses prepared statements. Connect to it directly, or through a pooler in session mode.",
+        ),
         SqlState::DISK_FULL => failure("cannot grow: its disk is full. Nothing was changed."),
         // A standby, as during a failover.
         SqlState::READ_ONLY_SQL_TRANSACTION | SqlState::TOO_MANY_CONNECTIONS => unreachable(why),

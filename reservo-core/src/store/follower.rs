@@ -9,23 +9,23 @@ use super::{
 
 /// How often to look where nothing announces a change: on SQLite, and while PostgreSQL is away.
 const POLL: Duration = Duration::from_millis(250);
-/// How long to trust silence. A connection can die unnoticed, and a pooler may not pass notifications on.
+/// How long to trust silence. A connection can die unnoticed.
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
 /// Says when it is worth looking for [news](crate::Desk::news).
-pub struct Changes<'a> {
+pub struct Follower<'a> {
     store: &'a Store,
     listening: Option<Connection>,
 }
 
 impl Store {
     /// Starts to follow the writes of every process.
-    pub fn changes(&self) -> Changes<'_> {
-        Changes { store: self, listening: None }
+    pub fn follow(&self) -> Follower<'_> {
+        Follower { store: self, listening: None }
     }
 }
 
-impl Changes<'_> {
+impl Follower<'_> {
     /// Blocks until something may have changed, for a few seconds at most. True if a write was announced.
     pub fn wait(&mut self) -> bool {
         let listen = |it: Connection| {
@@ -49,8 +49,8 @@ impl Changes<'_> {
     }
 }
 
-impl fmt::Debug for Changes<'_> {
+impl fmt::Debug for Follower<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Changes").field(self.store).finish()
+        f.debug_tuple("Follower").field(self.store).finish()
     }
 }
