@@ -18,24 +18,17 @@ pub(crate) fn run(debug: bool) -> Result<()> {
         command
     };
 
-    // This takes the last commit, not the files as they are.
+    // This takes the last commit, not the files as they are. It must not share our `target`: cargo would take
+    // what was built there for a build of the commit.
     let mut install = cargo::command();
-    install.args([
+    install.env_remove("CARGO_TARGET_DIR").args([
         "install",
         "--quiet",
         "--locked",
-        "--git",
-        &format!("file://{}", root.display()),
         "reservo-server",
     ]);
-    cargo::run(
-        install
-            .args(debug)
-            .arg("--root")
-            .arg(scratch.join("git"))
-            .arg("--target-dir")
-            .arg(root.join("target")),
-    )?;
+    install.arg(format!("--git=file://{}", root.display())).args(debug);
+    cargo::run(install.arg("--root").arg(scratch.join("git")))?;
 
     let made = cargo::output(cargo::command().args(["xtask", "dist"]).args(debug))?;
     let (archive, bundle) = made.trim().split_once('\n').context("dist named no two files")?;
