@@ -75,7 +75,7 @@ enum Task {
     Features,
     /// Check that no library has broken its API since REV (needs cargo-semver-checks)
     Semver {
-        /// A commit or tag
+        /// A commit, a branch or a tag
         rev: String,
     },
     /// Build an archive and an MCP bundle for this platform, in target/dist

@@ -21,6 +21,9 @@ use serde_json::Value;
 use super::events::Events;
 use crate::{Direction, Error, connection::Connection, transport::MOST_FRAME_BYTES};
 
+/// A server that asks for no pause at all does not get a host that spins.
+const LEAST_RETRY: Duration = Duration::from_millis(50);
+
 pub(super) struct Target {
     client: Client,
     url: Url,
@@ -105,7 +108,11 @@ impl Target {
             if is_stream {
                 let connection = self.connection()?;
                 events.feed(&chunk, |frame| connection.receive(frame));
-                events.retry.take().into_iter().for_each(|retry| *self.retry.lock() = retry);
+                events
+                    .retry
+                    .take()
+                    .into_iter()
+                    .for_each(|retry| *self.retry.lock() = retry.max(LEAST_RETRY));
             } else {
                 body.extend_from_slice(&chunk);
             }
