@@ -19,7 +19,7 @@ use mcp_protocol::{
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json};
-use tokio::sync::{broadcast, oneshot, watch};
+use tokio::sync::{broadcast, oneshot};
 
 use crate::{
     Error, HostBuilder, Notice,
@@ -49,8 +49,6 @@ pub(crate) struct Connection {
     transport: OnceLock<Box<dyn Transport>>,
     /// In the handshake era: how many watches there are of each item.
     pub(crate) watched: Mutex<HashMap<(Keyed, String), usize>>,
-    /// In the handshake era: marked when a session has been begun again, so that changes may have been missed.
-    pub(crate) renewed: watch::Sender<()>,
     revision: Mutex<Revision>,
     last_id: AtomicU64,
     /// None once the connection has ended.
@@ -75,7 +73,6 @@ impl Connection {
             session: Session::default(),
             transport: OnceLock::new(),
             watched: Mutex::default(),
-            renewed: watch::Sender::new(()),
             last_id: AtomicU64::new(0),
             open: Mutex::new(Some(Open {
                 waiting: Waiting::new(),

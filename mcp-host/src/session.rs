@@ -11,6 +11,7 @@ use mcp_protocol::{
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::sync::watch;
 
 use crate::{Error, connection::Connection};
 
@@ -18,13 +19,9 @@ use crate::{Error, connection::Connection};
 pub(crate) struct Session {
     offered: Mutex<Capabilities>,
     /// It is held while a session is begun again, so that requests which lose it together renew it once.
-    current: tokio::sync::Mutex<Current>,
-}
-
-#[derive(Default)]
-struct Current {
-    number: u64,
-    is_lost: bool,
+    is_lost: tokio::sync::Mutex<bool>,
+    /// How often it has been begun again. Each time, changes may have been missed.
+    pub(crate) number: watch::Sender<u64>,
 }
 
 /// Initializes, and asks again for whatever an earlier session had been asked for.
@@ -91,14 +88,15 @@ pub(crate) async fn exchange(
 
 /// The number of a session that works, as far as is known, now that the one numbered `lost` does not.
 async fn renew(connection: &Arc<Connection>, lost: Option<u64>) -> Result<u64, Error> {
-    let mut current = connection.session.current.lock().await;
-    current.is_lost |= lost == Some(current.number);
-    if current.is_lost {
+    let Session { is_lost, number, .. } = &connection.session;
+    let mut is_lost = is_lost.lock().await;
+    *is_lost |= lost == Some(*number.borrow());
+    if *is_lost {
         begin(connection).await?;
-        *current = Current { number: current.number + 1, is_lost: false };
-        connection.renewed.send_replace(());
+        *is_lost = false;
+        number.send_modify(|number| *number += 1);
     }
-    Ok(current.number)
+    Ok(*number.borrow())
 }
 
 /// The spec forbids using what was not negotiated. An extension's methods are left to the server to judge.

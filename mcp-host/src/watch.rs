@@ -29,7 +29,7 @@ const NO_SUCH: [i64; 3] = [code::INVALID_PARAMS, code::METHOD_NOT_FOUND, code::R
 pub struct Watch<C> {
     connection: Arc<Connection>,
     notices: broadcast::Receiver<Notice>,
-    renewed: watch::Receiver<()>,
+    session_number: watch::Receiver<u64>,
     items: Vec<String>,
     /// In the stateless era: the id of the `subscriptions/listen` request, and the task that keeps it open.
     listening: Option<(Value, JoinSet<Result<Value, Error>>)>,
@@ -67,7 +67,7 @@ impl Host {
         let mut watch = Watch {
             connection: Arc::clone(&self.connection),
             notices: self.connection.notices(),
-            renewed: self.connection.renewed.subscribe(),
+            session_number: self.connection.session.number.subscribe(),
             items,
             listening: None,
             keyed: None,
@@ -175,7 +175,10 @@ impl<C: Change> Watch<C> {
             None => tokio::select! {
                 biased;
                 received = self.notices.recv() => received,
-                Ok(()) = self.renewed.changed() => Err(RecvError::Lagged(0)),
+                Ok(()) = self.session_number.changed() => {
+                    self.assume_all_changed();
+                    return Ok(None);
+                }
             },
             Some((_, task)) => tokio::select! {
                 biased;

@@ -299,7 +299,7 @@ impl Downgrade for CreateMessage {
     fn downgrade(&mut self, revision: Revision) {
         self.tools.downgrade(revision);
         for mut message in std::mem::take(&mut self.messages) {
-            message.content.as_mut_slice().iter_mut().for_each(|block| block.downgrade(revision));
+            message.content.downgrade(revision);
             if revision.has(Feature::SamplingTools) {
                 self.messages.push(message);
             } else {
@@ -309,6 +309,15 @@ impl Downgrade for CreateMessage {
                 };
                 self.messages.extend(message.content.as_slice().iter().map(alone));
             }
+        }
+    }
+}
+
+impl Downgrade for Blocks {
+    fn downgrade(&mut self, revision: Revision) {
+        match self {
+            Self::Many(blocks) => blocks.downgrade(revision),
+            Self::One(block) => block.downgrade(revision),
         }
     }
 }
@@ -336,7 +345,7 @@ impl Downgrade for ListRootsResult {}
 
 impl Downgrade for CreateMessageResult {
     fn downgrade(&mut self, revision: Revision) {
-        self.content.as_mut_slice().iter_mut().for_each(|block| block.downgrade(revision));
+        self.content.downgrade(revision);
         if !revision.has(Feature::SamplingTools) {
             self.content = match self.content.as_slice() {
                 [only] => Blocks::One(Box::new(only.clone())),

@@ -124,13 +124,6 @@ impl Blocks {
             Self::One(block) => std::slice::from_ref(block),
         }
     }
-
-    pub(crate) fn as_mut_slice(&mut self) -> &mut [Block] {
-        match self {
-            Self::Many(blocks) => blocks,
-            Self::One(block) => std::slice::from_mut(block),
-        }
-    }
 }
 
 /// One block of a turn.

@@ -9,7 +9,7 @@ use mcp_protocol::{
 use mcp_runtime::{Limits, Mount, Server, Topic, testing::Client};
 use serde_json::{Value, json};
 
-use crate::fixture::{Mounts, builder};
+use crate::fixture::{Mounts, builder, mistake};
 
 fn changing(limits: impl FnOnce(&mut Limits)) -> (Topic, Topic, Server) {
     let (list, items) = (Topic::new(ToolListChanged), Topic::new(ResourceUpdated));
@@ -122,6 +122,6 @@ fn a_change_that_would_have_to_say_more_fails_the_build() {
     impl Change for Rolled {
         const FILTER: &'static str = "diceRolled";
     }
-    let server = builder().with(Mounts(|mount: &mut Mount| mount.topic(&Topic::new(Rolled))));
-    assert!(server.build().unwrap_err().to_string().contains("want more: missing field `uri`"));
+    let why = mistake(|mount| mount.topic(&Topic::new(Rolled)));
+    assert!(why.contains("want more: missing field `uri`"));
 }

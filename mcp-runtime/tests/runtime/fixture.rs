@@ -52,3 +52,8 @@ where
 pub fn server() -> Server {
     builder().build().unwrap()
 }
+
+/// Why a server with what `mount` declares cannot be built.
+pub fn mistake(mount: impl FnOnce(&mut Mount)) -> String {
+    builder().with(Mounts(mount)).build().unwrap_err().to_string()
+}

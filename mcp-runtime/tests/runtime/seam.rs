@@ -9,11 +9,7 @@ use mcp_protocol::{
 use mcp_runtime::{Catalog, Identity, Listed, Mount, Route, Server, Topic, testing::Client};
 use serde_json::{Value, json};
 
-use crate::fixture::{Echo, Mounts, Run, builder, server};
-
-fn mistake(mount: impl FnOnce(&mut Mount)) -> String {
-    builder().with(Mounts(mount)).build().unwrap_err().to_string()
-}
+use crate::fixture::{Echo, Mounts, Run, builder, mistake, server};
 
 #[test]
 fn a_duplicate_or_reserved_name_fails_the_build() {

@@ -108,11 +108,9 @@ impl Target {
             if is_stream {
                 let connection = self.connection()?;
                 events.feed(&chunk, |frame| connection.receive(frame));
-                events
-                    .retry
-                    .take()
-                    .into_iter()
-                    .for_each(|retry| *self.retry.lock() = retry.max(LEAST_RETRY));
+                if let Some(retry) = events.retry.take() {
+                    *self.retry.lock() = retry.max(LEAST_RETRY);
+                }
             } else {
                 body.extend_from_slice(&chunk);
             }
