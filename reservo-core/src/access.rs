@@ -4,7 +4,8 @@ use jiff::{SignedDuration, Timestamp};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Desk, Error, ErrorKind, Member, Store, error::Said, member::normal_email, random, store::Ledger,
+    Desk, Error, ErrorKind, Member, Store, error::Said, invisible::ensure_visible,
+    member::normal_email, random, store::Ledger,
 };
 
 /// It tells our tokens from JWTs, and lets a scanner find one that has leaked.
@@ -58,6 +59,7 @@ impl Desk<'_> {
                 "A token's label must be plain text of up to 200 characters.",
             ));
         }
+        ensure_visible("The label", label)?;
         if details.days.is_some_and(|days| !(1..=MOST_DAYS).contains(&days)) {
             return Err(Error::invalid(format!(
                 "A token lasts from 1 to {MOST_DAYS} days, or until it is revoked."

@@ -4,7 +4,9 @@ use std::fmt;
 
 use jiff::Timestamp;
 
-use crate::{Error, Interval, Money, Terms, error::Said};
+use crate::{
+    Error, Interval, Money, Terms, error::Said, invisible::ensure_visible, time::whole_second,
+};
 
 const MOST_TITLE_CHARS: usize = 200;
 
@@ -34,6 +36,16 @@ pub struct Booking {
     pub revision: i64,
     /// Set once it is cancelled.
     pub cancellation: Option<Cancellation>,
+    /// When it was made, or last changed or cancelled, in whole seconds.
+    pub(crate) changed_at: Timestamp,
+    /// The start that its series gave it, wherever it has moved since.
+    pub(crate) occurrence: Option<Timestamp>,
+    /// The venue's offset from UTC at its start when that was chosen, in seconds. Format 3 did not keep it.
+    pub(crate) utc_offset: Option<i64>,
+    /// The slot length under which it was made. It can always be shortened by such slots.
+    pub(crate) slot_minutes: i64,
+    /// The shortest length that the venue offered then.
+    pub(crate) shortest_minutes: i64,
 }
 
 /// Whether a booking stands. It is shown in lower case.
@@ -81,10 +93,19 @@ impl Booking {
         self.cancellation.map_or(self.price, |cancellation| self.price.minus(cancellation.refund))
     }
 
-    /// What was refunded, or what would be if it were cancelled at `now`.
-    pub(crate) fn refund(&self, now: Timestamp) -> Money {
-        let due = || self.price.times(self.terms.refund_percent(self.notice_from, now), 100);
-        self.cancellation.map_or_else(due, |cancellation| cancellation.refund)
+    pub(crate) fn has_begun(&self, now: Timestamp) -> bool {
+        self.time.start <= now
+    }
+
+    /// What its terms refund for a cancellation at `now`.
+    pub(crate) fn refund_by_terms(&self, now: Timestamp) -> Money {
+        self.price.times(self.terms.refund_percent(self.notice_from, now), 100)
+    }
+
+    /// Counts a change or a cancellation.
+    pub(crate) fn revise(&mut self, now: Timestamp) {
+        self.revision += 1;
+        self.changed_at = whole_second(now);
     }
 }
 
@@ -101,5 +122,6 @@ pub(crate) fn check_title(title: &str) -> Result<String, Error> {
             Said(title)
         )));
     }
+    ensure_visible("`title`", title)?;
     Ok(title.to_owned())
 }

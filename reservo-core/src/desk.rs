@@ -9,13 +9,17 @@ mod free;
 mod history;
 mod list;
 mod news;
+mod reprice;
 mod rules;
 mod schedule;
+mod series;
+mod suggest;
 
 use jiff::Timestamp;
 
+pub(crate) use self::series::Pattern;
 pub use self::{
-    book::{Booked, BookingRequest, Repeat, Skipped},
+    book::{Booked, BookingRequest, Skipped},
     cancel::{CancelRequest, Cancelled},
     change::{ChangeRequest, Changed},
     find::{Found, Offer, Search},
@@ -23,6 +27,7 @@ pub use self::{
     list::{ListRequest, Page},
     news::{Bookmark, News, Touch},
     schedule::{Busy, RoomDay},
+    series::Repeat,
 };
 use crate::{
     Booking, Error, ErrorKind, Member, Store, Tier, Venue,

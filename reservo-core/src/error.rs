@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::escape_invisible;
+
 /// A refusal or a failure. Its text is meant for whoever asked.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -10,6 +12,16 @@ pub struct Error {
     message: String,
     /// Whether the message says which database has failed.
     names_database: bool,
+    fault: Option<Fault>,
+}
+
+/// A failure of the database that calls for more than a retry.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fault {
+    /// Its file was deleted or replaced while in use.
+    Lost,
+    /// It cannot be written to.
+    DiskFull,
 }
 
 /// What kind of [`Error`] it is.
@@ -36,7 +48,25 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), names_database: false }
+        let message = escape_invisible(&message.into()).into_owned();
+        Self { kind, message, names_database: false, fault: None }
+    }
+
+    /// The same error, with another sentence after its own.
+    pub(crate) fn followed_by(self, sentence: impl fmt::Display) -> Self {
+        Self { message: format!("{self} {sentence}"), ..self }
+    }
+
+    pub(crate) fn caused_by(self, fault: Fault) -> Self {
+        Self { fault: Some(fault), ..self }
+    }
+
+    pub(crate) fn names_a_database(&self) -> bool {
+        self.names_database
+    }
+
+    pub(crate) fn is_caused_by(&self, fault: Fault) -> bool {
+        self.fault == Some(fault)
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -54,6 +84,16 @@ impl Error {
     /// Whether the database is at fault, and not whoever asked.
     pub fn is_database_failure(&self) -> bool {
         matches!(self.kind, ErrorKind::Storage | ErrorKind::Unavailable)
+    }
+
+    /// A [failure of the database](Self::is_database_failure) in a few words that anyone may read: unlike the
+    /// message, they name no file or host.
+    pub fn summary(&self) -> &'static str {
+        match self.fault {
+            Some(Fault::Lost) => "the database's file was deleted or replaced while in use",
+            Some(Fault::DiskFull) => "the database's disk is full or failing",
+            None => "the database is not available",
+        }
     }
 
     /// What kind it is.

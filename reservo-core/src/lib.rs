@@ -4,6 +4,7 @@ mod access;
 mod booking;
 mod desk;
 mod error;
+mod invisible;
 mod member;
 mod money;
 mod name;
@@ -23,11 +24,12 @@ pub use desk::{
     Touch,
 };
 pub use error::{Error, ErrorKind};
+pub use invisible::escape_invisible;
 pub use member::Member;
 pub use money::{Currency, Money};
 pub use report::{Account, Format, Occupancy, Statement};
-pub use roster::{Imported, MemberDetails};
-pub use store::{Copied, Follower, Store};
+pub use roster::{Columns, Imported, MemberDetails};
+pub use store::{Copied, Follower, Restored, Store};
 pub use terms::{Step, Terms};
 pub use time::{Clock, Interval};
 pub use venue::{Closure, Room, Tier, Venue, VenueError};

@@ -21,6 +21,18 @@ pub(crate) fn fold(name: &str) -> String {
     lower.flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
 }
 
+/// The first few of `items` for a message, and how many more there are.
+pub(crate) fn list_some(items: impl IntoIterator<Item: ToString>) -> String {
+    const MAX_LISTED: usize = 12;
+    let mut items = items.into_iter();
+    let listed: Vec<String> =
+        items.by_ref().take(MAX_LISTED).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => listed.join(", "),
+        more => format!("{} and {more} more", listed.join(", ")),
+    }
+}
+
 pub(crate) trait Named {
     /// What it is called in a message.
     const NOUN: &'static str;

@@ -4,7 +4,7 @@ mod calendar;
 mod sheet;
 mod statement;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
 use jiff::Timestamp;
 
@@ -13,6 +13,8 @@ use crate::{Booking, Desk, Error, ErrorKind, Interval, store::Filter};
 
 /// How many bookings are in memory at once.
 const BATCH: usize = 1000;
+/// An export that is larger waits for its reader in a temporary file.
+const MAX_BYTES_IN_MEMORY: usize = 8 << 20;
 
 /// A kind of file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,29 +35,44 @@ impl Desk<'_> {
         format: Format,
         month: Option<&str>,
         mut out: impl Write,
-        mut progress: impl FnMut(usize),
+        progress: impl FnMut(usize),
     ) -> Result<(), Error> {
         let clock = &self.venue.clock;
         let during =
             month.map_or(Ok(Interval::since(Timestamp::MIN)), |month| clock.read_month(month))?;
+        // A reader that stalls must not keep a transaction open: SQLite's log would grow for as long.
+        let mut spool = tempfile::spooled_tempfile(MAX_BYTES_IN_MEMORY);
+        self.write_export(format, during, BufWriter::new(&mut spool), progress)?;
+        spool.rewind().map_err(unwritable)?;
+        io::copy(&mut spool, &mut out).map_err(unwritable)?;
+        out.flush().map_err(unwritable)
+    }
+
+    fn write_export(
+        &self,
+        format: Format,
+        during: Interval,
+        mut out: impl Write,
+        mut progress: impl FnMut(usize),
+    ) -> Result<(), Error> {
         let mut write = |bytes: &[u8]| out.write_all(bytes).map_err(unwritable);
-        let (mut head, tail) = if format == Format::Csv {
-            (Some(sheet::HEAD), "")
-        } else {
-            (Some(calendar::HEAD), calendar::TAIL)
-        };
+        let head = if format == Format::Csv { sheet::HEAD } else { calendar::HEAD };
+        write(head.as_bytes())?;
         let mut written = 0;
         self.each_starting_in(during, |booking| {
-            // Nothing is written before the database has opened.
-            write(head.take().unwrap_or_default().as_bytes())?;
             written += 1;
             progress(written);
             match format {
-                Format::Csv => write(&sheet::row(booking, clock).map_err(unwritable)?),
+                Format::Csv => write(&sheet::row(booking, &self.venue.clock).map_err(unwritable)?),
                 Format::Ics => write(calendar::event(booking, self.venue, self.now).as_bytes()),
             }
         })?;
-        write([head.unwrap_or_default(), tail].concat().as_bytes())?;
+        if format == Format::Ics {
+            if written == 0 {
+                write(calendar::FILLER.as_bytes())?;
+            }
+            write(calendar::TAIL.as_bytes())?;
+        }
         out.flush().map_err(unwritable)
     }
 

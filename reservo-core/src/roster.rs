@@ -1,10 +1,16 @@
 //! Keeping the list of members, which is an operator's job.
 
+mod columns;
+mod headings;
+mod import;
+mod records;
 mod sheet;
 
+pub use self::{columns::Columns, import::Imported};
 use crate::{
     Desk, Error, Interval, Member,
     error::Said,
+    invisible::{Described, ensure_visible, is_invisible},
     member::normal_email,
     store::{Filter, Ledger},
 };
@@ -21,20 +27,6 @@ pub struct MemberDetails {
     pub operator: Option<bool>,
 }
 
-/// What an import came to.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Imported {
-    /// Members who are new.
-    pub added: usize,
-    /// Members whose details changed.
-    pub updated: usize,
-    /// Members who were as the file has them.
-    pub unchanged: usize,
-    /// The headings of columns that mean nothing here.
-    pub ignored_columns: Vec<String>,
-}
-
 impl Desk<'_> {
     /// Every member, by address.
     pub fn members(&self) -> Result<Vec<Member>, Error> {
@@ -42,10 +34,10 @@ impl Desk<'_> {
         self.store.read(|ledger| ledger.members())
     }
 
-    /// Adds a member. One who was removed comes back, with their history.
+    /// Adds a member. One who was removed comes back, with their name, tier and history.
     pub fn add_member(&self, email: &str, details: &MemberDetails) -> Result<Member, Error> {
         self.keep_roster(|ledger| {
-            let member = self.apply(details, Member::new(check_email(email)?, self.venue))?;
+            let member = self.apply(details, self.newcomer(ledger, check_email(email)?)?)?;
             if ledger.member_if_active(&member.email)?.is_some() {
                 return Err(Error::invalid(format!(
                     "{} is a member already; `member set` changes one.",
@@ -90,47 +82,16 @@ impl Desk<'_> {
         })
     }
 
-    /// Adds or updates every member in a spreadsheet's CSV, or none. The error lists each line at fault.
-    ///
-    /// `progress` is told how many rows of how many are done.
-    pub fn import_members(
-        &self,
-        csv: &str,
-        mut progress: impl FnMut(usize, usize),
-    ) -> Result<Imported, Error> {
-        let sheet::Sheet { rows, mut mistakes, ignored_columns } = sheet::read(csv)?;
-        self.keep_roster(|ledger| {
-            let mut imported = Imported { ignored_columns, ..Imported::default() };
-            for (done, row) in rows.iter().enumerate() {
-                let before = ledger.member_if_active(&row.email)?;
-                match self.apply(
-                    &row.details,
-                    before.clone().unwrap_or_else(|| Member::new(row.email.clone(), self.venue)),
-                ) {
-                    Err(why) => mistakes.push((row.line, why.to_string())),
-                    Ok(member) if Some(&member) == before.as_ref() => imported.unchanged += 1,
-                    Ok(member) => {
-                        *if before.is_some() {
-                            &mut imported.updated
-                        } else {
-                            &mut imported.added
-                        } += 1;
-                        ledger.put_member(&member)?;
-                    }
-                }
-                progress(done + 1, rows.len());
+    /// Someone who is no member now. A former one gets their name and tier back, but is no operator.
+    fn newcomer(&self, ledger: &mut Ledger<'_>, email: String) -> Result<Member, Error> {
+        let mut member = Member::new(email, self.venue);
+        if let Some(former) = ledger.member(&member.email)? {
+            member.name = former.name;
+            if let Some(tier) = self.venue.tiers.get(&former.tier) {
+                member.tier.clone_from(&tier.name);
             }
-            mistakes.sort();
-            let mut lines: Vec<String> =
-                mistakes.iter().take(20).map(|(line, why)| format!("line {line}: {why}")).collect();
-            lines
-                .extend((mistakes.len() > 20).then(|| format!("and {} more", mistakes.len() - 20)));
-            if lines.is_empty() {
-                Ok(imported)
-            } else {
-                Err(Error::invalid(format!("Nothing was imported.\n{}", lines.join("\n"))))
-            }
-        })
+        }
+        Ok(member)
     }
 
     fn keep_roster<T>(
@@ -151,6 +112,7 @@ impl Desk<'_> {
                     Said(name)
                 )));
             }
+            ensure_visible("The name", &member.name)?;
         }
         if let Some(tier) = &details.tier {
             member.tier.clone_from(&self.venue.tiers.find(tier)?.name);
@@ -162,18 +124,26 @@ impl Desk<'_> {
 
 fn check_email(text: &str) -> Result<String, Error> {
     let email = normal_email(text);
-    let is_part = |part: &str| {
-        !part.is_empty()
-            && !part
-                .contains(|c: char| c.is_whitespace() || c.is_control() || "@,;<>\"".contains(c))
-    };
-    if email.len() <= 254
-        && email.split_once('@').is_some_and(|(user, host)| is_part(user) && is_part(host))
-    {
-        return Ok(email);
+    // No address needs even those that a name may.
+    if let Some(character) = email.chars().find(|character| is_invisible(*character)) {
+        return Err(Error::invalid(format!(
+            "The address {} holds the invisible character {}. Type it again without that.",
+            Said(&email),
+            Described(character)
+        )));
     }
-    Err(Error::invalid(format!(
-        "{} is not an e-mail address such as ana@example.com.",
-        Said(text.trim())
-    )))
+    if !is_address(&email) {
+        return Err(Error::invalid(format!(
+            "{} is not an e-mail address such as ana@example.com.",
+            Said(text.trim())
+        )));
+    }
+    Ok(email)
+}
+
+fn is_address(text: &str) -> bool {
+    let is_forbidden = |c: char| c.is_whitespace() || c.is_control() || "@,;<>\"".contains(c);
+    let is_part = |part: &str| !part.is_empty() && !part.contains(is_forbidden);
+    text.len() <= 254
+        && text.split_once('@').is_some_and(|(user, host)| is_part(user) && is_part(host))
 }

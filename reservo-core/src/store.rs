@@ -9,21 +9,32 @@ mod events;
 mod follower;
 mod ledger;
 mod members;
+mod moving;
+mod partial;
 mod postgres;
 mod schema;
+mod series;
 mod settings;
 mod sql;
 mod sqlite;
 mod tokens;
 
-use std::{fmt, path::PathBuf, time::Duration};
+use std::{
+    fmt,
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use parking_lot::{Mutex, RwLock};
 
 pub(crate) use self::ledger::{Filter, Ledger};
 use self::sql::{Access, LOCK_TIMEOUT, Sql, locked};
-pub use self::{copy::Copied, follower::Follower};
-use crate::Error;
+pub use self::{backup::Restored, copy::Copied, follower::Follower};
+use crate::{Error, error::Fault};
 
 /// Where bookings are kept. It connects at first use, and again after a failure.
 ///
@@ -36,6 +47,13 @@ pub struct Store {
     writing: Mutex<()>,
     /// Whether connections are kept. Each transaction holds it, so that closing can wait for them.
     keeps_connections: RwLock<bool>,
+    /// Whether a database that is not there is an error, and not made.
+    must_exist: bool,
+    has_opened: AtomicBool,
+    /// Set once its file was deleted or replaced. Whatever has the name now is not what members have booked in.
+    loss: Mutex<Option<Error>>,
+    ran_out_of_space: AtomicBool,
+    interruption: Option<Arc<AtomicBool>>,
 }
 
 enum Place {
@@ -53,7 +71,8 @@ impl Store {
 
     /// The PostgreSQL database at `url`, such as `postgres://user:password@host/name?sslmode=verify-full`.
     ///
-    /// It must exist; its tables are made at first use. A password that the URL lacks is taken from `PGPASSWORD`.
+    /// It must exist; its tables are made at first use. What the URL lacks is taken from `PGPASSWORD`, `PGSSLMODE`,
+    /// `PGSSLROOTCERT` and `PGCHANNELBINDING`.
     pub fn postgres(url: &str) -> Result<Self, Error> {
         Ok(Self::at(Place::Postgres(Box::new(postgres::Address::parse(url)?))))
     }
@@ -64,7 +83,25 @@ impl Store {
             idle: Mutex::default(),
             writing: Mutex::default(),
             keeps_connections: true.into(),
+            must_exist: false,
+            has_opened: AtomicBool::new(false),
+            loss: Mutex::default(),
+            ran_out_of_space: AtomicBool::new(false),
+            interruption: None,
         }
+    }
+
+    /// Makes it an error to use this store if there is no database yet. That suits a report, which would
+    /// otherwise find nothing owed under a mistyped name.
+    #[must_use]
+    pub fn existing(self) -> Self {
+        Self { must_exist: true, ..self }
+    }
+
+    /// Has a backup, a move or a restore stop and clean up once `flag` is set, as by a handler of Ctrl-C.
+    #[must_use]
+    pub fn interrupted_by(self, flag: Arc<AtomicBool>) -> Self {
+        Self { interruption: Some(flag), ..self }
     }
 
     /// False for a file that has not been made yet.
@@ -120,6 +157,30 @@ impl Store {
         access: Access,
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        if let Some(loss) = &*self.loss.lock() {
+            return Err(loss.clone());
+        }
+        self.run(access, work).inspect_err(|error| self.remember(error))
+    }
+
+    fn remember(&self, error: &Error) {
+        // In a copy, the other database's error passes through this one's transaction.
+        if error.names_a_database() {
+            return;
+        }
+        if error.is_caused_by(Fault::Lost) {
+            self.loss.lock().get_or_insert_with(|| error.clone());
+            self.idle.lock().clear();
+        } else if error.is_caused_by(Fault::DiskFull) {
+            self.ran_out_of_space.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn run<T>(
+        &self,
+        access: Access,
+        work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let queues = access == Access::Write && matches!(self.place, Place::Sqlite(_));
         let _turn = queues
             .then(|| self.writing.try_lock_for(LOCK_TIMEOUT).ok_or_else(locked))
@@ -153,10 +214,14 @@ impl Store {
                 Ok(()) => return Ok(sql),
             }
         }
+        if self.has_opened.load(Ordering::Relaxed) && !self.exists() {
+            return Err(sqlite::lost("was deleted while in use."));
+        }
         let mut sql = match &self.place {
-            Place::Sqlite(path) => sqlite::open(path)?,
-            Place::Postgres(address) => postgres::open(address)?,
+            Place::Sqlite(path) => sqlite::open(path, self.must_exist)?,
+            Place::Postgres(address) => postgres::open(address, self.must_exist)?,
         };
+        self.has_opened.store(true, Ordering::Relaxed);
         sql.begin(access).map(|()| sql)
     }
 }

@@ -45,6 +45,15 @@ impl Interval {
         self.start <= other.start && other.end <= self.end
     }
 
+    /// The part of it that lies before `at`, which is empty if it starts later.
+    pub(crate) fn before(self, at: Timestamp) -> Self {
+        Self { end: at.min(self.end).max(self.start), ..self }
+    }
+
+    pub(crate) fn seconds(self) -> i64 {
+        self.end.duration_since(self.start).as_secs()
+    }
+
     pub(crate) fn widened(self, minutes: i64) -> Self {
         Self { start: shift(self.start, -minutes), end: shift(self.end, minutes) }
     }
@@ -65,6 +74,11 @@ pub(crate) fn without(intervals: Vec<Interval>, hole: Interval) -> Vec<Interval>
 pub(crate) fn shift(at: Timestamp, minutes: i64) -> Timestamp {
     let edge = if minutes < 0 { Timestamp::MIN } else { Timestamp::MAX };
     at.checked_add(SignedDuration::from_secs(minutes.saturating_mul(60))).unwrap_or(edge)
+}
+
+/// `at` as the database keeps it.
+pub(crate) fn whole_second(at: Timestamp) -> Timestamp {
+    Timestamp::from_second(at.as_second()).unwrap_or(at)
 }
 
 /// To four decimals, which is near enough to read back as the same minutes.

@@ -1,9 +1,11 @@
 //! What is on offer: rooms, tiers, opening hours and rules.
 
+mod closed;
 mod file;
 mod opening;
 mod policies;
 mod slots;
+mod starts;
 
 use jiff::tz::TimeZone;
 
@@ -12,7 +14,8 @@ pub(crate) use self::slots::Slots;
 pub use self::{file::VenueError, opening::Closure};
 use crate::{
     Clock, Currency, Error, Money, Terms,
-    name::{Directory, Named},
+    error::Said,
+    name::{Directory, Named, fold, list_some},
 };
 
 /// A place with rooms to book.
@@ -121,10 +124,32 @@ impl Venue {
         self.rooms.get(name)
     }
 
+    /// The room `name`, or failing that the one room whose name begins so.
+    pub fn room_beginning(&self, name: &str) -> Result<&Room, Error> {
+        let beginning = fold(name);
+        let starting_with = |text: &str| -> Vec<&Room> {
+            self.rooms().iter().filter(|room| fold(&room.name).starts_with(text)).collect()
+        };
+        // Whole words come first: `Sala` is Sala Norte, though there be a Salamanca.
+        let mut rooms = starting_with(&format!("{beginning} "));
+        if rooms.is_empty() && !beginning.is_empty() {
+            rooms = starting_with(&beginning);
+        }
+        match (self.room(name), rooms.as_slice()) {
+            (Err(_), [only]) => Ok(only),
+            (Err(_), [_, _, ..]) => Err(Error::invalid(format!(
+                "Several rooms begin with {}: {}. Give more of the name, or leave the room out.",
+                Said(name),
+                list_some(rooms.iter().map(|room| &room.name))
+            ))),
+            (exact, _) => exact,
+        }
+    }
+
     /// The names of the rooms that have a word starting with `typed`.
     pub fn complete_room(&self, typed: &str) -> Vec<String> {
-        let typed = format!(" {}", crate::name::fold(typed));
-        let fits = |room: &&Room| format!(" {}", crate::name::fold(&room.name)).contains(&typed);
+        let typed = format!(" {}", fold(typed));
+        let fits = |room: &&Room| format!(" {}", fold(&room.name)).contains(&typed);
         self.rooms().iter().filter(fits).map(|room| room.name.clone()).collect()
     }
 

@@ -1,13 +1,15 @@
-//! Booking a room, once or as a series.
+//! Booking a room, once or as a series: first a [plan] is made, and then it is written.
 
-use jiff::{Timestamp, ToSpan, civil::Weekday};
+mod plan;
 
-use super::Desk;
+use jiff::Timestamp;
+
+use self::plan::{Order, Plan, Planned};
+use super::{Desk, Repeat};
 use crate::{
-    Booking, Error, ErrorKind, Interval, Money, Room, booking::check_title, random, store::Ledger,
+    Booking, Error, Interval, Money, booking::check_title, random, store::Ledger,
+    time::whole_second,
 };
-
-const MOST_IN_A_SERIES: u32 = 366;
 
 /// What a member asks for, as they wrote it.
 #[derive(Debug, Clone, Default)]
@@ -40,18 +42,6 @@ impl BookingRequest {
     }
 }
 
-/// How a series repeats. It keeps its local time across a clock change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Repeat {
-    /// Every day.
-    Daily,
-    /// Monday to Friday.
-    Weekdays,
-    /// On the same day of the week.
-    Weekly,
-}
-
 /// What a request to book came to.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -64,7 +54,7 @@ pub struct Booked {
     pub already_booked: bool,
     /// Those of a series that could not be booked.
     pub skipped: Vec<Skipped>,
-    /// What is newly owed, if some were there already and some were not.
+    /// What to tell the member: what is newly owed, and that cancelling already costs something.
     pub note: Option<String>,
 }
 
@@ -78,155 +68,143 @@ pub struct Skipped {
     pub reason: String,
 }
 
-/// One start of a series, and why it is none if the clocks skip or repeat its local time.
-type Occurrence = (Timestamp, Result<(), Error>);
-
 impl Desk<'_> {
     /// Books a room at the member's own tier. Asking again returns the first bookings.
     pub fn book(&self, request: &BookingRequest) -> Result<Booked, Error> {
-        let venue = self.venue;
-        let (room, minutes) = (venue.room(&request.room)?, venue.slots.length(request.hours)?);
-        let first = venue.clock.read_instant("start", &request.start)?;
-        let occurrences = self.occurrences(first, request)?;
+        let order = self.read_order(request)?;
         let title = check_title(request.title.as_deref().unwrap_or_default())?;
-
         self.store.write(|ledger| {
-            let member = self.on_behalf_of(ledger, request.member.as_deref())?;
-            let price = room.price(self.tier_of(&member)?, minutes);
-            let mut series = (occurrences.len() > 1).then(|| random::id("se_")).transpose()?;
-            let (mut bookings, mut refused, mut added) = (Vec::<Booking>::new(), Vec::new(), 0);
-            for (start, exists) in occurrences {
-                let time = Interval::lasting(start, minutes);
-                let in_the_way = self.in_the_way(ledger, room, time, None)?;
-                // This comes first, so that a retry works even once its time has begun.
-                if let Some(made) = in_the_way.iter().find(|it| it.time == time && it.member == member.email) {
-                    series = series.map(|new| made.series.clone().filter(|_| added == 0).unwrap_or(new));
-                    bookings.push(made.clone());
-                } else if let Err(why) = exists.and_then(|()| self.check_time(room, time)) {
-                    // A first start in the past is a mistake in the date, and no conflict to skip.
-                    if start == first && start < self.bookable().start {
-                        return Err(why);
-                    }
-                    refused.push((time, why));
-                } else if !in_the_way.is_empty() {
-                    refused.push((time, Error::new(ErrorKind::Clash, self.not_free(room, time))));
-                } else {
-                    let booking = Booking {
-                        id: random::id("bk_")?,
-                        member: member.email.clone(),
-                        room: room.name.clone(),
-                        time,
-                        title: title.clone(),
-                        price,
-                        terms: venue.terms.clone(),
-                        notice_from: start,
-                        series: series.clone(),
-                        revision: 0,
-                        cancellation: None,
-                    };
-                    ledger.insert(&booking, &self.member.email, self.now)?;
-                    bookings.push(booking);
-                    added += 1;
-                }
-            }
-            // An error undoes what was inserted.
-            if !refused.is_empty() && (bookings.is_empty() || !request.skip_conflicts) {
-                return Err(self.refusal(ledger, room, &refused, bookings.len())?);
-            }
-            // A single booking that the series takes in is cancelled with the rest of it.
-            for booking in bookings.iter_mut().filter(|it| it.series.is_none() && series.is_some()) {
-                booking.series.clone_from(&series);
-                ledger.join_series(booking)?;
-            }
-            let (already_booked, old) = (added == 0, bookings.len() - added);
-            let owed = Money::sum(price.currency(), std::iter::repeat_n(price, added))?;
-            let note = (added > 0 && old > 0).then(|| format!("{old} of these had been booked before; only {owed} is newly owed."));
-            let currency = bookings.first().map_or(venue.currency, |it| it.price.currency());
-            let total = Money::sum(currency, bookings.iter().map(|it| it.price))?;
-            if let Some(most) = request.max_price.filter(|most| !already_booked && total.exceeds(*most)) {
-                let message = format!("It would cost {total} ({} cents), more than `max_price_cents` {}. Nothing was booked.", total.minor(), most.minor());
-                return Err(Error::new(ErrorKind::NotAgreed, message));
-            }
-            let skipped = refused.into_iter().map(|(time, why)| Skipped { start: time.start, reason: why.to_string() }).collect();
-            Ok(Booked { bookings, total, already_booked, skipped, note })
+            let plan = self.plan(ledger, &order)?;
+            self.commit(ledger, &order, plan, &title)
         })
     }
 
-    fn occurrences(
-        &self,
-        first: Timestamp,
-        request: &BookingRequest,
-    ) -> Result<Vec<Occurrence>, Error> {
-        let (clock, local) = (&self.venue.clock, self.venue.clock.local(first));
-        let is_weekend = |day: Weekday| matches!(day, Weekday::Saturday | Weekday::Sunday);
-        let (repeat, count) = match (request.repeat, request.count) {
-            (None, None | Some(1)) => return Ok(vec![(first, Ok(()))]),
-            (None, Some(_)) => {
-                return Err(Error::invalid("`count` needs `repeat`: daily, weekdays or weekly."));
-            }
-            (Some(Repeat::Weekdays), _) if is_weekend(local.weekday()) => {
-                return Err(Error::invalid(format!(
-                    "`start` is a {}. A series of weekdays must start on one.",
-                    clock.weekday(first)
-                )));
-            }
-            (Some(repeat), Some(count @ 1..=MOST_IN_A_SERIES)) => (repeat, count),
-            (Some(_), _) => {
-                return Err(Error::invalid(format!(
-                    "`repeat` needs `count`: how many bookings in all, from 1 to {MOST_IN_A_SERIES}."
-                )));
-            }
+    fn read_order<'a>(&'a self, request: &'a BookingRequest) -> Result<Order<'a>, Error> {
+        let room = self.venue.room(&request.room)?;
+        let order = |first, minutes| Order { request, room, first, minutes };
+        let can_book =
+            |order: Order<'_>| self.store.read(|ledger| self.plan(ledger, &order)).is_ok();
+
+        let slots = self.venue.slots;
+        let Some(minutes) = slots.exact_length(request.hours) else {
+            let first = self.venue.clock.read_instant("start", &request.start).ok();
+            let fits = |minutes| first.is_some_and(|first| can_book(order(first, minutes)));
+            return Err(slots.wrong_length(request.hours, fits));
         };
-        let later = local.series(if repeat == Repeat::Weekly { 1.week() } else { 1.day() }).skip(1);
-        let later = later.filter(|it| repeat != Repeat::Weekdays || !is_weekend(it.weekday())).map(
-            |local| match clock.resolve(local, None) {
-                Ok(start) => (start, Ok(())),
-                Err(why) => (
-                    clock.minutes_into(
-                        local.date(),
-                        i64::from(local.hour()) * 60 + i64::from(local.minute()),
-                    ),
-                    Err(why),
-                ),
-            },
-        );
-        Ok([(first, Ok(()))].into_iter().chain(later).take(count as usize).collect())
+        let first = self.read_start(&request.start, |first| can_book(order(first, minutes)))?;
+        Ok(order(first, minutes))
     }
 
-    /// Why nothing was booked. The first clash comes with its alternatives.
-    fn refusal(
+    fn commit(
         &self,
         ledger: &mut Ledger<'_>,
-        room: &Room,
-        refused: &[(Interval, Error)],
-        possible: usize,
-    ) -> Result<Error, Error> {
-        let Some((time, why)) = refused.first() else {
-            return Ok(Error::invalid("Nothing was booked."));
-        };
-        let first = if why.kind() == ErrorKind::Clash {
-            self.clash(ledger, room, *time, None)?
-        } else {
-            why.clone()
-        };
-        if refused.len() + possible == 1 {
-            return Ok(first);
+        order: &Order<'_>,
+        plan: Plan,
+        title: &str,
+    ) -> Result<Booked, Error> {
+        let series = self.series_for(ledger, order, &plan)?;
+        let added = plan.new_count();
+        let mut bookings = Vec::new();
+        for planned in &plan.dates {
+            let booking = match planned {
+                Planned::New(time) => {
+                    let mut booking = self.new_booking(order, &plan, *time, title)?;
+                    join(&mut booking, series.as_deref());
+                    ledger.insert(&booking, &self.member.email, self.now)?;
+                    booking
+                }
+                // A single booking that the series takes in is cancelled with the rest of it.
+                Planned::Held(booking) if booking.series.is_none() && series.is_some() => {
+                    let mut booking = Booking::clone(booking);
+                    join(&mut booking, series.as_deref());
+                    ledger.join_series(&booking)?;
+                    booking
+                }
+                Planned::Held(booking) => Booking::clone(booking),
+            };
+            bookings.push(booking);
         }
-        let days: Vec<String> = refused
-            .iter()
-            .take(12)
-            .map(|(time, _)| self.venue.clock.date(time.start).to_string())
-            .collect();
-        let (count, all) = (refused.len(), refused.len() + possible);
-        let more = if count > days.len() { ", …" } else { "" };
-        let advice =
-            if possible > 0 { " To book the others, pass `skip_conflicts: true`." } else { "" };
-        Ok(Error::new(
-            first.kind(),
-            format!(
-                "Nothing was booked: {count} of the {all} cannot be ({}{more}). {first}{advice}",
-                days.join(", ")
-            ),
-        ))
+
+        let mut notes = Vec::new();
+        let held = bookings.len() - added;
+        if added > 0 && held > 0 {
+            let owed = plan.price.times(added as i64, 1);
+            notes.push(format!(
+                "{held} of these had been booked before; only {owed} is newly owed."
+            ));
+        }
+        notes.extend(self.cancellation_warning(&bookings));
+        Ok(Booked {
+            bookings,
+            total: plan.total,
+            already_booked: added == 0,
+            skipped: plan.skipped,
+            note: (!notes.is_empty()).then(|| notes.join(" ")),
+        })
     }
+
+    /// The series that the order goes on with, or a new one if some of its dates need one.
+    fn series_for(
+        &self,
+        ledger: &mut Ledger<'_>,
+        order: &Order<'_>,
+        plan: &Plan,
+    ) -> Result<Option<String>, Error> {
+        let Some(pattern) = order.pattern().filter(|_| order.request.count > Some(1)) else {
+            return Ok(None);
+        };
+        if plan.earlier_series.is_some() || plan.dates.iter().all(Planned::is_in_a_series) {
+            return Ok(plan.earlier_series.clone());
+        }
+        let id = random::id("se_")?;
+        ledger.insert_series(&id, &pattern)?;
+        Ok(Some(id))
+    }
+
+    fn new_booking(
+        &self,
+        order: &Order<'_>,
+        plan: &Plan,
+        time: Interval,
+        title: &str,
+    ) -> Result<Booking, Error> {
+        Ok(Booking {
+            id: random::id("bk_")?,
+            member: plan.member.clone(),
+            room: order.room.name.clone(),
+            time,
+            title: title.to_owned(),
+            price: plan.price,
+            terms: self.venue.terms.clone(),
+            notice_from: time.start,
+            series: None,
+            revision: 0,
+            cancellation: None,
+            changed_at: whole_second(self.now),
+            occurrence: None,
+            utc_offset: Some(self.venue.clock.utc_offset(time.start)),
+            slot_minutes: self.venue.slots.minutes,
+            shortest_minutes: self.venue.slots.shortest,
+        })
+    }
+
+    /// Says so if the first of `bookings` that is not over can no longer be cancelled for free.
+    fn cancellation_warning(&self, bookings: &[Booking]) -> Option<String> {
+        let next = bookings.iter().find(|booking| booking.time.end > self.now)?;
+        let fee = next.price.minus(self.venue.refund(next, self.now));
+        if fee.minor() == 0 {
+            return None;
+        }
+        let which = match bookings {
+            [_] => "it".to_owned(),
+            _ => format!("the one on {}", self.venue.clock.date(next.time.start)),
+        };
+        let share = if fee == next.price { "its whole price" } else { "part of its price" };
+        Some(format!("Cancelling {which} already costs {share}, a fee of {fee}. Tell the user."))
+    }
+}
+
+fn join(booking: &mut Booking, series: Option<&str>) {
+    booking.series = series.map(str::to_owned);
+    booking.occurrence = series.map(|_| booking.time.start);
 }

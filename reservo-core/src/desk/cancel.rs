@@ -55,9 +55,9 @@ impl Desk<'_> {
             }
             for booking in cancelled.bookings.iter_mut().filter(|it| it.cancellation.is_none()) {
                 let old = booking.clone();
-                booking.cancellation =
-                    Some(Cancellation { at: self.now, refund: old.refund(self.now) });
-                booking.revision += 1;
+                let refund = self.venue.refund(&old, self.now);
+                booking.cancellation = Some(Cancellation { at: self.now, refund });
+                booking.revise(self.now);
                 ledger.update(&old, booking, &self.member.email, self.now)?;
             }
             Ok(cancelled)
@@ -71,7 +71,7 @@ impl Desk<'_> {
             None => vec![named.clone()],
         };
         let (mut bookings, others): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|it| it.cancellation.is_none() && it.time.end > self.now);
+            all.into_iter().partition(|booking| self.can_be_cancelled(booking));
         let already_cancelled = bookings.is_empty();
         if already_cancelled {
             // A retry gets the answer that the first try got.
@@ -85,8 +85,15 @@ impl Desk<'_> {
             bookings = others.into_iter().filter(|it| cancelled_at(it) == Some(last)).collect();
         }
         let currency = bookings.first().unwrap_or(&named).price.currency();
-        let refund = Money::sum(currency, bookings.iter().map(|it| it.refund(self.now)))?;
+        let refunds = bookings.iter().map(|booking| self.venue.refund(booking, self.now));
+        let refund = Money::sum(currency, refunds)?;
         let fee = Money::sum(currency, bookings.iter().map(|it| it.price))?.minus(refund);
         Ok(Cancelled { bookings, refund, fee, already_cancelled })
+    }
+
+    /// One that is over can be, if a closure kept the member out.
+    fn can_be_cancelled(&self, booking: &Booking) -> bool {
+        booking.cancellation.is_none()
+            && (booking.time.end > self.now || self.venue.is_closed_for(booking, self.now))
     }
 }

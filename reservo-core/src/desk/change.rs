@@ -1,8 +1,13 @@
 //! Changing a booking. It is no way around the cancellation fee.
 
-use super::{Desk, given};
+use jiff::Timestamp;
+
+use super::{
+    Desk, given,
+    rules::{Obstacle, Wish},
+};
 use crate::{
-    Booking, Error, Interval, Money, Room, booking::check_title, name::fold, store::Ledger,
+    Booking, Error, Interval, Money, booking::check_title, name::fold, store::Ledger, venue::Slots,
 };
 
 /// What to change, as the member wrote it. What is left out stays.
@@ -44,116 +49,162 @@ pub struct Changed {
 impl Desk<'_> {
     /// Changes a booking, wholly or not at all. Asking again changes nothing more.
     pub fn change(&self, request: &ChangeRequest) -> Result<Changed, Error> {
-        let venue = self.venue;
-        let start = given(&request.start)
-            .map(|start| venue.clock.read_instant("start", start))
-            .transpose()?;
-        let room = given(&request.room);
-        let moves = room.is_some() || start.is_some() || request.hours.is_some();
-        let title = request.title.as_deref().map(check_title).transpose()?;
-        let title = title.filter(|title| !(moves && title.is_empty()));
-        if !moves && title.is_none() {
-            return Err(Error::invalid("Say what to change: `room`, `start`, `hours` or `title`."));
-        }
-
+        let start = self.read_new_start(request)?;
+        let title = read_title(request)?;
         self.store.write(|ledger| {
-            let old = self.own_booking(ledger, &request.booking_id)?;
-            if old.cancellation.is_some() || old.time.end <= self.now {
-                let state = if old.cancellation.is_some() { "cancelled" } else { "over" };
-                return Err(Error::invalid(format!(
-                    "That booking is {state}, and cannot be changed. Make a new one."
-                )));
+            let (old, mut changed) = self.plan_change(ledger, request, start)?;
+            if let Some(title) = title {
+                changed.booking.title = title;
             }
-            // Its own length and room stay good, even if the venue no longer offers them.
-            let hours = request.hours.filter(|hours| *hours != old.time.hours());
-            let minutes =
-                hours.map_or(Ok(old.time.minutes()), |hours| venue.slots.length(hours))?;
-            let room = room
-                .filter(|room| fold(room) != fold(&old.room))
-                .map(|room| venue.room(room))
-                .transpose()?;
-            let mut new = Booking {
-                room: room.map_or_else(|| old.room.clone(), |room| room.name.clone()),
-                time: Interval::lasting(start.unwrap_or(old.time.start), minutes),
-                title: title.unwrap_or_else(|| old.title.clone()),
-                ..old.clone()
-            };
-
-            let mut note = None;
-            if (&new.room, new.time) != (&old.room, old.time) {
-                let room = venue.room(&new.room)?;
-                self.check_move(ledger, room, &old, &new)?;
-                note = self.reprice(ledger, room, &old, &mut new)?;
+            if changed.booking != old {
+                changed.booking.revise(self.now);
+                ledger.update(&old, &changed.booking, &self.member.email, self.now)?;
             }
-            if new != old {
-                new.revision += 1;
-                ledger.update(&old, &new, &self.member.email, self.now)?;
-            }
-            Ok(Changed { difference: new.price.minus(old.price), booking: new, note })
+            Ok(changed)
         })
+    }
+
+    /// The booking as it is, and what its room, time and price would become. Nothing changes.
+    pub fn preview_change(&self, request: &ChangeRequest) -> Result<(Booking, Changed), Error> {
+        let start = self.read_new_start(request)?;
+        read_title(request)?;
+        self.store.read(|ledger| self.plan_change(ledger, request, start))
+    }
+
+    fn read_new_start(&self, request: &ChangeRequest) -> Result<Option<Timestamp>, Error> {
+        let can_move_to = |start| {
+            self.store.read(|ledger| self.plan_change(ledger, request, Some(start))).is_ok()
+        };
+        given(&request.start).map(|text| self.read_start(text, can_move_to)).transpose()
+    }
+
+    fn plan_change(
+        &self,
+        ledger: &mut Ledger<'_>,
+        request: &ChangeRequest,
+        start: Option<Timestamp>,
+    ) -> Result<(Booking, Changed), Error> {
+        let old = self.own_booking(ledger, &request.booking_id)?;
+        if old.cancellation.is_some() || old.time.end <= self.now {
+            let state = if old.cancellation.is_some() { "cancelled" } else { "over" };
+            return Err(Error::invalid(format!(
+                "That booking is {state}, and cannot be changed. Make a new one."
+            )));
+        }
+        // Its own room stays good, even if the venue no longer has it.
+        let room = match given(&request.room).filter(|room| fold(room) != fold(&old.room)) {
+            Some(room) => &self.venue.room(room)?.name,
+            None => &old.room,
+        };
+        let start = start.unwrap_or(old.time.start);
+        let lasting = |minutes| Booking {
+            room: room.clone(),
+            time: Interval::lasting(start, minutes),
+            ..old.clone()
+        };
+
+        let hours = request.hours.unwrap_or(old.time.hours());
+        let Some(minutes) = self.new_length(&old, hours, lasting) else {
+            let fits = |minutes| self.checked_change(ledger, &old, lasting(minutes)).is_ok();
+            return Err(self.venue.slots.wrong_length(hours, fits));
+        };
+        let changed = self.checked_change(ledger, &old, lasting(minutes))?;
+        Ok((old, changed))
+    }
+
+    /// `hours` in minutes, if that is its own length, one on offer, or a shorter one that was on offer then.
+    fn new_length(
+        &self,
+        old: &Booking,
+        hours: f64,
+        lasting: impl Fn(i64) -> Booking,
+    ) -> Option<i64> {
+        if hours == old.time.hours() {
+            return Some(old.time.minutes());
+        }
+        let slots_then = Slots {
+            minutes: old.slot_minutes,
+            shortest: old.shortest_minutes,
+            longest: old.time.minutes(),
+        };
+        let shorter = slots_then.exact_length(hours);
+        let shorter = shorter.filter(|minutes| self.only_gives_back(old, &lasting(*minutes)));
+        self.venue.slots.exact_length(hours).or(shorter)
+    }
+
+    /// The change from `old` to the room and time of `new`, with its price, if it is allowed.
+    fn checked_change(
+        &self,
+        ledger: &mut Ledger<'_>,
+        old: &Booking,
+        mut new: Booking,
+    ) -> Result<Changed, Error> {
+        let mut note = None;
+        if new != *old {
+            self.check_move(ledger, old, &new)?;
+            note = self.reprice(ledger, old, &mut new)?;
+            new.utc_offset = Some(self.venue.clock.utc_offset(new.time.start));
+        }
+        Ok(Changed { difference: new.price.minus(old.price), booking: new, note })
     }
 
     fn check_move(
         &self,
         ledger: &mut Ledger<'_>,
-        room: &Room,
         old: &Booking,
         new: &Booking,
     ) -> Result<(), Error> {
-        if old.time.start >= self.bookable().start {
-            self.check_time(room, new.time)?;
-        } else if (&new.room, new.time.start) != (&old.room, old.time.start)
-            || new.time.end <= self.now
-        {
+        let has_begun = old.has_begun(self.now);
+        let keeps_its_place = new.room == old.room && new.time.start == old.time.start;
+        // Otherwise the time that it has held so far would be paid for by nobody.
+        if has_begun && (!keeps_its_place || new.time.end < self.now) {
             return Err(Error::invalid(
-                "That booking has begun. Only its title and its length can change, and it must end later than now.",
+                "That booking has begun, so it keeps its start and room, and cannot end before now. Only its title and its length can change.",
             ));
-        } else if new.time.end > old.time.end {
-            self.check_open(room, Interval { start: old.time.end, end: new.time.end })?;
         }
-        // Giving time back is always possible, though the buffer may have grown since.
-        let only_shrinks = new.room == old.room && old.time.contains(new.time);
-        if only_shrinks || self.in_the_way(ledger, room, new.time, Some(&old.id))?.is_empty() {
+        // Giving time back always works, however the venue has changed since.
+        if self.only_gives_back(old, new) {
             return Ok(());
         }
-        Err(self.clash(ledger, room, new.time, Some(&old.id))?)
+        let wish = Wish { room: self.venue.room(&new.room)?, time: new.time, moving: Some(old) };
+        let in_the_way = self.in_the_way(ledger, wish)?;
+        if !has_begun {
+            return match self.obstacle(wish, &in_the_way) {
+                Some(obstacle) => Err(self.refusal(ledger, wish, &obstacle)?),
+                None => Ok(()),
+            };
+        }
+        // It can only grow, so no other time or room is suggested.
+        let added = Wish { time: Interval { start: old.time.end, end: new.time.end }, ..wish };
+        if !self.is_open(added) {
+            return Err(self.reason(added, &Obstacle::Closed));
+        }
+        if !in_the_way.is_empty() {
+            let advice = "The booking has begun and cannot move; book another room for the rest.";
+            return Err(self.reason(added, &Obstacle::Taken).followed_by(advice));
+        }
+        Ok(())
     }
 
-    /// Sets the price and the start that notice counts from, and says why if either was held back.
-    fn reprice(
-        &self,
-        ledger: &mut Ledger<'_>,
-        room: &Room,
-        old: &Booking,
-        new: &mut Booking,
-    ) -> Result<Option<String>, Error> {
-        if (&new.room, new.time.minutes()) != (&old.room, old.time.minutes()) {
-            if old.price.currency() != self.venue.currency {
-                return Err(Error::invalid(
-                    "That booking was priced in another currency. Only its start and title can change.",
-                ));
-            }
-            new.price = room.price(self.tier_of(&self.owner(ledger, old)?)?, new.time.minutes());
-        }
-        new.notice_from = new.time.start;
-        if old.refund(self.now) == old.price {
-            let warning = "It now starts so soon that cancelling costs a fee, even if it is moved again. Tell the user.";
-            return Ok((new.refund(self.now) != new.price).then(|| warning.to_owned()));
-        }
+    /// Whether `new` is a part of `old` that starts on a slot, as they are now or as they were then.
+    fn only_gives_back(&self, old: &Booking, new: &Booking) -> bool {
+        let delay = new.time.start.duration_since(old.time.start);
+        let is_whole_slots = delay.subsec_nanos() == 0
+            && delay.as_secs().checked_rem(old.slot_minutes * 60) == Some(0);
+        new.room == old.room
+            && old.time.contains(new.time)
+            && (is_whole_slots || self.venue.is_slot_start(new.time.start))
+    }
+}
 
-        let mut held = Vec::new();
-        if new.price.minor() < old.price.minor() {
-            new.price = old.price;
-            held.push(format!("the price stays {}", old.price));
+/// The new title, if there is one.
+fn read_title(request: &ChangeRequest) -> Result<Option<String>, Error> {
+    let moves = given(&request.room).or(given(&request.start)).is_some() || request.hours.is_some();
+    match request.title.as_deref().map(check_title).transpose()? {
+        None if !moves => {
+            Err(Error::invalid("Say what to change: `room`, `start`, `hours` or `title`."))
         }
-        if old.notice_from < new.notice_from {
-            new.notice_from = old.notice_from;
-            held.push(format!(
-                "notice still counts from {}",
-                self.venue.clock.rfc3339(old.notice_from)
-            ));
-        }
-        Ok((!held.is_empty())
-            .then(|| format!("Cancelling would already cost a fee, so {}.", held.join(" and "))))
+        Some(title) if moves && title.is_empty() => Ok(None),
+        title => Ok(title),
     }
 }

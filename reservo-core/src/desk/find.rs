@@ -1,13 +1,19 @@
 //! Finding a free room.
 
+mod suitable;
+
 use jiff::{ToSpan, civil::Date};
 
-use super::{Desk, given};
+use super::{Desk, given, rules::Wish};
 use crate::{
-    Error, Interval, Money, Room, error::Said, name::fold, store::Ledger, time::minute_of_day,
+    Error, Interval, Money, Room, Tier,
+    error::Said,
+    name::list_some,
+    store::Ledger,
+    time::{minute_of_day, shift},
 };
 
-const MOST_OFFERS: usize = 6;
+const MAX_OFFERS: usize = 6;
 /// How many days away an offer may be.
 const DAYS: i64 = 14;
 
@@ -27,6 +33,8 @@ pub struct Search {
     pub people: Option<i64>,
     /// What the room must have.
     pub amenities: Vec<String>,
+    /// This room alone.
+    pub room: Option<String>,
 }
 
 impl Search {
@@ -58,147 +66,191 @@ pub struct Found {
     pub alternatives: Vec<Offer>,
     /// Why none fits, or what to mind about those that do.
     pub note: Option<String>,
+    /// How many more rooms are free than are offered.
+    pub more_rooms: usize,
+}
+
+/// A [`Search`] that has been read.
+struct Query<'a> {
+    rooms: Vec<&'a Room>,
+    tier: &'a Tier,
+    minutes: i64,
+    date: Option<Date>,
+    /// In minutes past midnight, as is `to`.
+    from: i64,
+    to: Option<i64>,
+}
+
+/// What is free on the first day that has anything.
+#[derive(Default)]
+struct Free<'a> {
+    /// Each room that has time, with its earliest and the earliest after that one.
+    by_room: Vec<(&'a Room, Vec<Interval>)>,
+    /// A time that can still be booked, though too much of it has gone for it to be an option.
+    running: Option<(&'a Room, Interval)>,
+}
+
+impl Query<'_> {
+    fn offer(&self, room: &Room, time: Interval) -> Offer {
+        Offer { room: room.name.clone(), time, price: room.price(self.tier, self.minutes) }
+    }
 }
 
 impl Desk<'_> {
     /// Finds rooms. Nothing is held for the member.
     pub fn find(&self, search: &Search) -> Result<Found, Error> {
-        let (venue, clock) = (self.venue, &self.venue.clock);
-        let (minutes, tier) = (venue.slots.length(search.hours)?, self.tier_of(&self.member)?);
+        let (rooms, mismatch) = self.suitable(search)?;
+        let query = self.read_search(search, rooms)?;
+        let first_day = query.date.unwrap_or(self.venue.clock.date(self.now));
+        let fits = mismatch.is_none();
+        let mut notes: Vec<String> = mismatch.into_iter().collect();
+        let mut found = Found::default();
+
+        let free = self.store.read(|ledger| self.first_free_day(ledger, &query, first_day))?;
+        let mut offers = Vec::new();
+        let mut not_offered = Vec::new();
+        for (room, times) in &free.by_room {
+            if offers.len() >= MAX_OFFERS {
+                not_offered.push(&room.name);
+            }
+            offers.extend(times.iter().map(|time| query.offer(room, *time)));
+        }
+        offers.truncate(MAX_OFFERS);
+
+        if offers.is_empty() {
+            found.alternatives =
+                self.store.read(|ledger| self.nearest(ledger, &query, first_day))?;
+            let about = self.about(first_day, query.rooms.first().copied());
+            notes.push(format!("Nothing is free then. {about}"));
+        } else if fits {
+            found.options = offers;
+        } else {
+            found.alternatives = offers;
+        }
+        if !not_offered.is_empty() {
+            found.more_rooms = not_offered.len();
+            notes.push(format!(
+                "{} more free then: {}. Pass `room` to ask for one.",
+                not_offered.len(),
+                list_some(not_offered)
+            ));
+        }
+        notes.extend(self.about_begun_times(&found, &free));
+        found.note = (!notes.is_empty()).then(|| notes.join(" "));
+        Ok(found)
+    }
+
+    fn read_search<'a>(
+        &'a self,
+        search: &Search,
+        rooms: Vec<&'a Room>,
+    ) -> Result<Query<'a>, Error> {
+        let clock = &self.venue.clock;
+        let minutes = self.venue.slots.length(search.hours)?;
+        let tier = self.tier_of(&self.member)?;
         let date = given(&search.date).map(|date| clock.read_date("date", date)).transpose();
         let date = date.map_err(|why| {
-            Error::invalid(format!("{why} Today is {}.", clock.format(self.now, "%A %F")))
+            why.followed_by(format_args!("Today is {}.", clock.format(self.now, "%A %F")))
         })?;
         if let Some(date) = date.filter(|date| *date < clock.date(self.now)) {
             return Err(self.in_the_past(date));
         }
-        let (from, to) =
-            (time_of_day("from", &search.from)?.unwrap_or(0), time_of_day("to", &search.to)?);
+        let from = time_of_day("from", &search.from)?.unwrap_or(0);
+        let to = time_of_day("to", &search.to)?;
         if to.is_some_and(|to| to > from && to - from < minutes) {
             return Err(Error::invalid(
                 "There is less time than `hours` between `from` and `to`. `to` is the latest end, not the latest start.",
             ));
         }
-        let window = |day: Date| {
-            let last_start = || crate::time::shift(clock.day(day).end, minutes - 1);
+        Ok(Query { rooms, tier, minutes, date, from, to })
+    }
+
+    /// The time on `day` that an offer must lie in.
+    fn window(&self, query: &Query<'_>, day: Date) -> Interval {
+        let clock = &self.venue.clock;
+        let end = match query.to {
+            None => shift(clock.day(day).end, query.minutes - 1),
+            Some(to) if to > query.from => clock.minutes_into(day, to),
             // An end that is not after the start lies in the next day.
-            let end = to.map_or_else(last_start, |to| {
-                clock.minutes_into(day, if to > from { to } else { to + 1440 })
-            });
-            Interval { start: clock.minutes_into(day, from), end }
+            Some(to) => clock.minutes_into(day, to + 24 * 60),
         };
-        let offer = |room: &Room, time| Offer {
-            room: room.name.clone(),
-            time,
-            price: room.price(tier, minutes),
-        };
-        let (rooms, mismatch) = self.suitable(search);
-        let first_day = date.unwrap_or(clock.date(self.now));
-
-        self.store.read(|ledger| {
-            let mut offers = Vec::new();
-            for day in
-                first_day.series(1.day()).take(if date.is_some() { 1 } else { DAYS as usize })
-            {
-                for room in &rooms {
-                    if offers.len() < MOST_OFFERS {
-                        // The earliest time, and the earliest after that one.
-                        let free = self.free_times(ledger, room, window(day), minutes, None)?;
-                        let second = free.iter().find(|it| it.start >= free[0].end);
-                        offers.extend(
-                            free.first().into_iter().chain(second).map(|time| offer(room, *time)),
-                        );
-                    }
-                }
-                if !offers.is_empty() {
-                    break;
-                }
-            }
-            offers.truncate(MOST_OFFERS);
-            if !offers.is_empty() && mismatch.is_none() {
-                let has_begun = offers.iter().any(|offer| offer.time.start < self.now);
-                let note = has_begun.then(|| {
-                    "Some of these have begun already, and cost the full price.".to_owned()
-                });
-                return Ok(Found { options: offers, alternatives: Vec::new(), note });
-            }
-            let mut notes: Vec<String> = mismatch.into_iter().collect();
-            if offers.is_empty() {
-                offers = self
-                    .nearest(ledger, &rooms, window(first_day), minutes)?
-                    .into_iter()
-                    .map(|(room, time)| offer(room, time))
-                    .collect();
-                notes.push(format!(
-                    "Nothing is free then. {}",
-                    self.about(first_day, rooms.first().copied())
-                ));
-            }
-            Ok(Found { options: Vec::new(), alternatives: offers, note: Some(notes.join(" ")) })
-        })
+        Interval { start: clock.minutes_into(day, query.from), end }
     }
 
-    /// The rooms that suit, cheapest first. If none does, those that come nearest, and a note of that.
-    fn suitable(&self, search: &Search) -> (Vec<&Room>, Option<String>) {
-        let wanted: std::collections::HashSet<String> =
-            search.amenities.iter().map(|it| fold(it)).filter(|it| !it.is_empty()).collect();
-        let shortfall = |room: &Room| {
-            let has: std::collections::HashSet<String> =
-                room.amenities.iter().map(|it| fold(it)).collect();
-            (
-                search.people.unwrap_or(0).saturating_sub(room.capacity).max(0),
-                wanted.len() - has.intersection(&wanted).count(),
-            )
-        };
-        let mut rooms: Vec<_> =
-            self.venue.rooms().iter().map(|room| (shortfall(room), room)).collect();
-        let least = rooms.iter().map(|(shortfall, _)| *shortfall).min().unwrap_or_default();
-        rooms.retain(|(shortfall, _)| *shortfall == least);
-        rooms.sort_by_key(|(_, room)| (room.rate.minor(), room.capacity));
-        let note = (least != (0, 0)).then(|| {
-            let (rooms, all) = (self.venue.rooms(), self.venue.rooms().iter().flat_map(|room| &room.amenities));
-            let amenities: Vec<&str> = all.map(String::as_str).collect::<std::collections::BTreeSet<_>>().into_iter().take(50).collect();
-            let largest = rooms.iter().map(|room| room.capacity).max().unwrap_or_default();
-            let amenities = if amenities.is_empty() { "none".to_owned() } else { amenities.join(", ") };
-            format!("No room has all that was asked for. The largest holds {largest}; the amenities are: {amenities}.")
-        });
-        (rooms.into_iter().map(|(_, room)| room).collect(), note)
-    }
-
-    /// Each room's nearest free times before and after `window`, the nearest of all first.
-    fn nearest<'r>(
+    fn first_free_day<'a>(
         &self,
         ledger: &mut Ledger<'_>,
-        rooms: &[&'r Room],
-        window: Interval,
-        minutes: i64,
-    ) -> Result<Vec<(&'r Room, Interval)>, Error> {
-        let distance = |time: &Interval| {
-            window.start.duration_since(time.start).max(time.end.duration_since(window.end))
-        };
-        let mut found = Vec::new();
-        for days in [1, DAYS] {
-            for room in rooms {
-                let free =
-                    self.free_times(ledger, room, window.widened(days * 24 * 60), minutes, None)?;
-                let (before, after) =
-                    free.split_at(free.partition_point(|time| time.start < window.start));
-                found.extend(
-                    before.last().into_iter().chain(after.first()).map(|time| (*room, *time)),
-                );
+        query: &Query<'a>,
+        first_day: Date,
+    ) -> Result<Free<'a>, Error> {
+        let days = if query.date.is_some() { 1 } else { DAYS as usize };
+        let mut free = Free::default();
+        for day in first_day.series(1.day()).take(days) {
+            for &room in &query.rooms {
+                let within = Wish { room, time: self.window(query, day), moving: None };
+                let times = self.free_times(ledger, within, query.minutes)?;
+                let begun = times.partition_point(|time| !self.is_still_whole(*time));
+                let (running, whole) = times.split_at(begun);
+                free.running = free.running.or(running.last().map(|time| (room, *time)));
+                if let Some(first) = whole.first() {
+                    let second = whole.iter().find(|time| time.start >= first.end);
+                    free.by_room.push((room, [first].into_iter().chain(second).copied().collect()));
+                }
             }
-            if !found.is_empty() {
+            if !free.by_room.is_empty() {
                 break;
             }
         }
-        found.sort_by_key(|(_, time)| distance(time));
-        found.truncate(MOST_OFFERS);
-        Ok(found)
+        Ok(free)
+    }
+
+    /// Each room's nearest free times before and after the window on `day`, the nearest of all first.
+    fn nearest(
+        &self,
+        ledger: &mut Ledger<'_>,
+        query: &Query<'_>,
+        day: Date,
+    ) -> Result<Vec<Offer>, Error> {
+        let window = self.window(query, day);
+        let mut offers = Vec::new();
+        for days in [1, DAYS] {
+            for &room in &query.rooms {
+                let within = Wish { room, time: window.widened(days * 24 * 60), moving: None };
+                let mut free = self.free_times(ledger, within, query.minutes)?;
+                free.retain(|time| self.is_still_whole(*time));
+                let (before, after) =
+                    free.split_at(free.partition_point(|time| time.start < window.start));
+                let neighbours = before.last().into_iter().chain(after.first());
+                offers.extend(neighbours.map(|time| query.offer(room, *time)));
+            }
+            if !offers.is_empty() {
+                break;
+            }
+        }
+        offers.sort_by_key(|Offer { time, .. }| {
+            window.start.duration_since(time.start).max(time.end.duration_since(window.end))
+        });
+        offers.truncate(MAX_OFFERS);
+        Ok(offers)
+    }
+
+    fn about_begun_times(&self, found: &Found, free: &Free<'_>) -> Option<String> {
+        let mut offers = found.options.iter().chain(&found.alternatives);
+        if offers.any(|offer| offer.time.start < self.now) {
+            return Some("Some of these have begun already, and cost the full price.".to_owned());
+        }
+        let (room, time) = free.running?;
+        Some(format!(
+            "To start at once, {} can also be booked from {}, at the full price, with {} minutes left.",
+            room.name,
+            self.venue.clock.rfc3339(time.start),
+            Interval { start: self.now, ..time }.minutes()
+        ))
     }
 
     fn about(&self, day: Date, room: Option<&Room>) -> String {
         let whole = self.venue.clock.day(day);
-        match room.and_then(|room| self.venue.closure_during(room, whole)) {
+        match room.and_then(|room| self.venue.closure_during(&room.name, whole)) {
             _ if whole.start >= self.bookable().end => self.too_far_ahead().to_string(),
             Some(closure) => closure.to_string(),
             None => format!(

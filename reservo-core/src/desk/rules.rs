@@ -1,52 +1,111 @@
-//! Whether a time can be booked at all, whoever else has booked what.
+//! Whether a room can be had for a time, and if not, why.
 
 use std::fmt::Display;
 
+use jiff::SignedDuration;
+
 use super::Desk;
-use crate::{Error, Interval, Room, time::shift};
+use crate::{Booking, Error, ErrorKind, Interval, Room, time::shift};
+
+/// A room and a time that someone wants.
+#[derive(Clone, Copy)]
+pub(super) struct Wish<'a> {
+    pub(super) room: &'a Room,
+    pub(super) time: Interval,
+    /// The booking that would move there, and so is not in its own way.
+    pub(super) moving: Option<&'a Booking>,
+}
+
+/// What keeps a [`Wish`] from being granted.
+pub(super) enum Obstacle {
+    Past,
+    TooFarAhead,
+    /// No slot starts then.
+    OffGrid,
+    Closed,
+    Taken,
+    /// Another rule, in its own words.
+    Rule(Error),
+}
 
 impl Desk<'_> {
-    /// From the start of the slot that is running, to the end of the last day that may be booked.
+    /// When a booking may start: from a slot that is still running, to the end of the last day that may be booked.
     pub(super) fn bookable(&self) -> Interval {
-        let (venue, clock) = (self.venue, &self.venue.clock);
-        let last = clock
-            .date(self.now)
-            .saturating_add(jiff::SignedDuration::from_hours(24 * venue.advance_days));
-        Interval { start: venue.slots.floor(clock, self.now), end: clock.day(last).end }
+        let clock = &self.venue.clock;
+        let advance = SignedDuration::from_hours(24 * self.venue.advance_days);
+        let last_day = clock.date(self.now).saturating_add(advance);
+        let just_over = shift(self.now, -self.venue.slots.minutes);
+        let start = just_over.checked_add(SignedDuration::from_nanos(1)).unwrap_or(just_over);
+        Interval { start, end: clock.day(last_day).end }
     }
 
-    pub(super) fn check_time(&self, room: &Room, time: Interval) -> Result<(), Error> {
-        let (slots, clock, bookable) = (self.venue.slots, &self.venue.clock, self.bookable());
-        if time.start < bookable.start {
-            return Err(self.in_the_past(clock.rfc3339(time.start)));
+    /// What stands against `wish`, given the bookings that are [in its way](Self::in_the_way).
+    pub(super) fn obstacle(&self, wish: Wish<'_>, in_the_way: &[Booking]) -> Option<Obstacle> {
+        let bookable = self.bookable();
+        if wish.time.start < bookable.start {
+            Some(Obstacle::Past)
+        } else if wish.time.start >= bookable.end {
+            Some(Obstacle::TooFarAhead)
+        } else if !self.venue.is_slot_start(wish.time.start) {
+            Some(Obstacle::OffGrid)
+        } else if !self.is_open(wish) {
+            Some(Obstacle::Closed)
+        } else if !in_the_way.is_empty() {
+            Some(Obstacle::Taken)
+        } else {
+            None
         }
-        if time.start >= bookable.end {
-            return Err(self.too_far_ahead());
-        }
-        let slot = slots.floor(clock, time.start);
-        if slot != time.start {
-            let (earlier, later) = (clock.rfc3339(slot), clock.rfc3339(shift(slot, slots.minutes)));
-            return Err(Error::invalid(format!(
-                "Bookings start every {} minutes. Try {earlier} or {later}.",
-                slots.minutes
-            )));
-        }
-        self.check_open(room, time)
     }
 
-    pub(super) fn check_open(&self, room: &Room, time: Interval) -> Result<(), Error> {
-        let (venue, clock) = (self.venue, &self.venue.clock);
-        if let Some(closure) = venue.closure_during(room, time) {
-            return Err(Error::invalid(format!("{closure} Choose another day.")));
+    pub(super) fn is_open(&self, wish: Wish<'_>) -> bool {
+        self.venue.open_during(&wish.room.name, wish.time) == [wish.time]
+    }
+
+    /// `obstacle` in words. The [refusal](Self::refusal) adds what could be had instead.
+    pub(super) fn reason(&self, wish: Wish<'_>, obstacle: &Obstacle) -> Error {
+        let clock = &self.venue.clock;
+        match obstacle {
+            Obstacle::Past => self.in_the_past(clock.rfc3339(wish.time.start)),
+            Obstacle::TooFarAhead => self.too_far_ahead(),
+            Obstacle::OffGrid => Error::invalid(format!(
+                "Bookings start every {} minutes.",
+                self.venue.slots.minutes
+            )),
+            Obstacle::Closed => self.closed(wish),
+            Obstacle::Taken => {
+                let room = &wish.room.name;
+                let time = clock.show(wish.time);
+                let message =
+                    format!("{room} is not free on {time}{}.", self.counting_the_buffer());
+                Error::new(ErrorKind::Clash, message)
+            }
+            Obstacle::Rule(error) => error.clone(),
         }
-        if venue.open_during(room, time).iter().any(|open| open.contains(time)) {
-            return Ok(());
+    }
+
+    fn closed(&self, Wish { room, time, .. }: Wish<'_>) -> Error {
+        let venue = self.venue;
+        let clock = &venue.clock;
+        if let Some(closure) = venue.closure_during(&room.name, time) {
+            return Error::invalid(format!("{closure} Choose another day."));
         }
-        let (day, hours) = (clock.weekday(time.start), venue.hours_on(clock.date(time.start)));
-        Err(Error::invalid(format!(
-            "The venue is not open for all of {}. Its hours on {day}s: {hours}.",
-            clock.show(time)
-        )))
+        let mut message = format!("The venue is not open for all of {}.", clock.show(time));
+        let open = venue.open_during(&room.name, time);
+        if let Some(first) = open.first().filter(|first| first.start == time.start) {
+            message +=
+                &format!(" {} is open until {}.", room.name, clock.format(first.end, "%H:%M"));
+        }
+        let day = clock.weekday(time.start);
+        let hours = venue.hours_on(clock.date(time.start));
+        Error::invalid(format!("{message} Its hours on {day}s: {hours}."))
+    }
+
+    /// The end of a sentence about an overlap, which is empty in a venue with no buffer.
+    pub(super) fn counting_the_buffer(&self) -> String {
+        match self.venue.buffer_minutes {
+            0 => String::new(),
+            minutes => format!(", counting the {minutes} minutes kept between bookings"),
+        }
     }
 
     /// A model often does not know what day it is, so this says.

@@ -58,7 +58,7 @@ impl Desk<'_> {
         for room in rooms {
             days.push(describe(
                 room.name.clone(),
-                venue.open_during(room, day),
+                venue.open_during(&room.name, day),
                 by_room.remove(&fold(&room.name)).unwrap_or_default(),
             ));
         }

@@ -5,30 +5,37 @@
 
 use jiff::Timestamp;
 
-use crate::{Booking, Venue};
+use crate::{Booking, Venue, escape_invisible};
 
 pub(super) const HEAD: &str =
     "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Reservo//Reservo//EN\r\n";
 pub(super) const TAIL: &str = "END:VCALENDAR\r\n";
 
+/// What a calendar with no bookings holds, since one with no component at all is not valid.
+pub(super) const FILLER: &str = "BEGIN:VTIMEZONE\r\nTZID:UTC\r\n\
+    BEGIN:STANDARD\r\nDTSTART:19700101T000000\r\nTZOFFSETFROM:+0000\r\nTZOFFSETTO:+0000\r\nEND:STANDARD\r\n\
+    END:VTIMEZONE\r\n";
+
 pub(super) fn event(booking: &Booking, venue: &Venue, now: Timestamp) -> String {
     let time = |at: Timestamp| at.strftime("%Y%m%dT%H%M%SZ");
+    let title = if booking.title.is_empty() { &booking.room } else { &booking.title };
+    // Outlook shows an entry whose `STATUS` is cancelled like any other.
+    let prefix = if booking.cancellation.is_some() { "Cancelled: " } else { "" };
+    let mut description = format!("Booked for {}: {}", booking.member, booking.price);
+    if let Some(note) = venue.closed_note(booking, now) {
+        description += &format!("\n{note}");
+    }
     let lines = [
         "BEGIN:VEVENT".to_owned(),
         format!("UID:{}@reservo", booking.id),
         format!("SEQUENCE:{}", booking.revision),
-        format!("DTSTAMP:{}", time(now)),
+        // In a calendar with no `METHOD`, this is the time of the last change.
+        format!("DTSTAMP:{}", time(booking.changed_at)),
         format!("DTSTART:{}", time(booking.time.start)),
         format!("DTEND:{}", time(booking.time.end)),
-        format!(
-            "SUMMARY:{}",
-            escape(if booking.title.is_empty() { &booking.room } else { &booking.title })
-        ),
+        format!("SUMMARY:{prefix}{}", escape(title)),
         format!("LOCATION:{}", escape(&format!("{}, {}", booking.room, venue.name))),
-        format!(
-            "DESCRIPTION:{}",
-            escape(&format!("Booked for {}: {}", booking.member, booking.price))
-        ),
+        format!("DESCRIPTION:{}", escape(&description)),
         format!("STATUS:{}", booking.status().to_string().to_uppercase()),
         "END:VEVENT".to_owned(),
     ];
@@ -36,7 +43,7 @@ pub(super) fn event(booking: &Booking, venue: &Venue, now: Timestamp) -> String 
 }
 
 fn escape(text: &str) -> String {
-    let text = text.replace('\\', r"\\").replace(';', r"\;").replace(',', r"\,");
+    let text = escape_invisible(text).replace('\\', r"\\").replace(';', r"\;").replace(',', r"\,");
     text.replace("\r\n", r"\n").replace(['\r', '\n'], r"\n")
 }
 

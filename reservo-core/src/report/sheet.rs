@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::{Booking, Clock};
+use crate::{Booking, Clock, escape_invisible};
 
 pub(super) const HEAD: &str =
     "booking_id,member,room,start,end,hours,title,status,currency,price,refund,owed,series_id\r\n";
@@ -32,10 +32,19 @@ pub(super) fn row(booking: &Booking, clock: &Clock) -> io::Result<Vec<u8>> {
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Numbers are ours,
 /// and are left alone.
+///
+/// One that splits on another separator than the comma sees none of our quotes, so for it a cell also starts after
+/// each such separator and each line break inside the text.
 fn as_text(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-        format!("'{text}")
-    } else {
-        text.to_owned()
+    let mut safe = String::new();
+    let mut at_cell_start = true;
+    for character in escape_invisible(text).chars() {
+        if at_cell_start && "=+-@＝＋－＠".contains(character) {
+            safe.push('\'');
+        }
+        safe.push(character);
+        let is_padding = character == '"' || character.is_whitespace();
+        at_cell_start = ";|\t\r\n".contains(character) || at_cell_start && is_padding;
     }
+    safe
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Desk, Error, Money, name::fold};
+use jiff::Timestamp;
+
+use crate::{Booking, Currency, Desk, Error, Interval, Money, name::fold};
 
 /// What each member owes for the bookings that start in a month, and how full each room was.
 #[derive(Debug, Clone)]
@@ -36,7 +38,7 @@ pub struct Account {
 pub struct Occupancy {
     /// The room.
     pub room: String,
-    /// The length of its confirmed bookings.
+    /// The length of its confirmed bookings, and the time that cancelled ones had used.
     pub booked_minutes: i64,
     /// How long it was open, by today's hours and closures.
     pub open_minutes: i64,
@@ -47,49 +49,74 @@ impl Account {
     pub fn owed(&self) -> Money {
         self.charges.plus(self.fees)
     }
+
+    fn empty(member: &str, currency: Currency) -> Self {
+        let zero = Money::new(0, currency);
+        Self { member: member.to_owned(), bookings: 0, charges: zero, fees: zero }
+    }
+
+    fn add(&mut self, booking: &Booking) {
+        if booking.cancellation.is_some() {
+            self.fees = self.fees.plus(booking.owed());
+        } else {
+            self.charges = self.charges.plus(booking.owed());
+            self.bookings += 1;
+        }
+    }
+}
+
+/// A room's bookings so far, which come in the order of their starts.
+struct Tally {
+    room: String,
+    seconds: i64,
+    /// A slot that was given back after it began can be booked again, and must not count twice.
+    counted_until: Timestamp,
+}
+
+impl Tally {
+    fn new(room: &str) -> Self {
+        Self { room: room.to_owned(), seconds: 0, counted_until: Timestamp::MIN }
+    }
+
+    fn add(&mut self, time: Interval) {
+        self.seconds += time.seconds() - time.before(self.counted_until).seconds();
+        self.counted_until = self.counted_until.max(time.end);
+    }
 }
 
 impl Desk<'_> {
     /// The statement of `month`, written `YYYY-MM`.
     pub fn statement(&self, month: &str) -> Result<Statement, Error> {
         self.ensure_operator("see the statement")?;
-        let (venue, month) = (self.venue, self.venue.clock.read_month(month)?);
-        let (mut accounts, mut booked) =
-            (BTreeMap::new(), BTreeMap::<String, (String, i64)>::new());
+        let month = self.venue.clock.read_month(month)?;
+        let mut accounts = BTreeMap::new();
+        let mut tallies = BTreeMap::new();
         self.each_starting_in(month, |booking| {
-            let (currency, zero) =
-                (booking.price.currency().code(), Money::new(0, booking.price.currency()));
-            for member in [booking.member.clone(), String::new()] {
-                let empty =
-                    || Account { member: member.clone(), bookings: 0, charges: zero, fees: zero };
-                let account: &mut Account =
-                    accounts.entry((member.clone(), currency)).or_insert_with(empty);
-                let sum = if booking.cancellation.is_some() {
-                    &mut account.fees
-                } else {
-                    &mut account.charges
-                };
-                *sum = sum.plus(booking.owed());
-                account.bookings += usize::from(booking.cancellation.is_none());
+            let currency = booking.price.currency();
+            for member in [&booking.member, ""] {
+                let account = accounts.entry((member.to_owned(), currency.code()));
+                account.or_insert_with(|| Account::empty(member, currency)).add(booking);
             }
-            if booking.cancellation.is_none() {
-                booked.entry(fold(&booking.room)).or_insert_with(|| (booking.room.clone(), 0)).1 +=
-                    booking.time.minutes();
+            for time in self.venue.held_parts(booking) {
+                let tally = tallies.entry(fold(&booking.room));
+                tally.or_insert_with(|| Tally::new(&booking.room)).add(time);
             }
             Ok(())
         })?;
 
-        let occupancy = |room: &crate::Room| Occupancy {
-            room: room.name.clone(),
-            booked_minutes: booked.remove(&fold(&room.name)).map_or(0, |(_, minutes)| minutes),
-            open_minutes: venue.open_during(room, month).iter().map(|open| open.minutes()).sum(),
-        };
-        let mut rooms: Vec<Occupancy> = venue.rooms().iter().map(occupancy).collect();
-        rooms.extend(booked.into_values().map(|(room, booked_minutes)| Occupancy {
-            room,
-            booked_minutes,
-            open_minutes: 0,
-        }));
+        let mut rooms = Vec::new();
+        for room in self.venue.rooms() {
+            let open = self.venue.open_during(&room.name, month);
+            let tally = tallies.remove(&fold(&room.name));
+            rooms.push(Occupancy {
+                room: room.name.clone(),
+                booked_minutes: tally.map_or(0, |tally| tally.seconds / 60),
+                open_minutes: open.into_iter().map(Interval::minutes).sum(),
+            });
+        }
+        for Tally { room, seconds, .. } in tallies.into_values() {
+            rooms.push(Occupancy { room, booked_minutes: seconds / 60, open_minutes: 0 });
+        }
         let (totals, accounts) =
             accounts.into_values().partition(|account| account.member.is_empty());
         Ok(Statement { accounts, totals, rooms })

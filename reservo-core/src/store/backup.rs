@@ -1,72 +1,77 @@
-//! A copy of the database, made while others go on writing.
+//! A copy of the database, made while others go on writing, and the way back from one.
 
 use std::{
-    fs::{self, File},
-    io,
+    fmt::Display,
+    fs,
     path::{Path, PathBuf},
 };
 
-use super::{Copied, Place, Store};
+use super::{Copied, Place, Store, partial::Partial, sql::Access, sqlite};
 use crate::{Error, ErrorKind};
+
+/// What a [restore](Store::restore) came to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Restored {
+    /// What the database holds now.
+    pub copied: Copied,
+    /// Where the SQLite database that was there is kept.
+    pub replaced: Option<PathBuf>,
+}
 
 impl Store {
     /// Writes one consistent state of the database to the new SQLite file `target`, which appears whole or
-    /// not at all.
+    /// not at all, and for its owner alone.
     pub fn back_up(&self, target: &Path) -> Result<Copied, Error> {
-        let refuse = |why: String| {
-            Error::new(
-                ErrorKind::Output,
-                format!("No backup was written to {}: {why}", target.display()),
-            )
+        let refuse = |why: &dyn Display| {
+            let message = format!("No backup was written to {}: {why}", target.display());
+            Error::new(ErrorKind::Output, message)
         };
         if !self.exists() {
-            return Err(refuse(format!("there is no database at {self}.")));
+            return Err(refuse(&format_args!("there is no database at {self}.")));
         }
         if target.symlink_metadata().is_ok() {
-            return Err(refuse("it exists already. Choose a new name.".to_owned()));
+            return Err(refuse(&"it exists already. Choose a new name."));
         }
-        let partial = with_suffix(target, &format!(".{}.partial", std::process::id()));
-        let file = File::create_new(&partial).map_err(|error| refuse(error.to_string()))?;
+        let partial = Partial::beside(target).map_err(|error| refuse(&error))?;
+        let copied = self.copy_to(&partial.store()).map_err(|error| refuse(&error))?;
+        partial.ensure_whole().map_err(|error| refuse(&error))?;
+        partial.put_at(target).map_err(|error| refuse(&error))?;
+        Ok(copied)
+    }
 
-        let copy = || {
-            self.protect(&file).map_err(|error| error.to_string())?;
-            // The copy's last connection closes here, which leaves it as one file.
-            let copied =
-                self.copy_to(&Self::sqlite(&partial)).map_err(|error| error.to_string())?;
-            if with_suffix(&partial, "-wal").exists() {
-                return Err("it could not be finished. The disk may be full.".to_owned());
-            }
-            let placed = file.sync_all().and_then(|()| fs::rename(&partial, target));
-            // The new name is on disk once its folder is. Not every system lets a folder be opened.
-            let folder =
-                std::path::absolute(target).ok().and_then(|it| File::open(it.parent()?).ok());
-            let _ = folder.map(|it| it.sync_all());
-            placed.map(|()| copied).map_err(|error| error.to_string())
+    /// Makes this database what the SQLite file `backup` is, which is left as it is.
+    ///
+    /// A SQLite database must not be in use, and is kept under another name. A PostgreSQL one must be empty.
+    pub fn restore(&self, backup: &Path) -> Result<Restored, Error> {
+        self.restore_from(backup)
+            .map_err(|error| error.of(self).followed_by("Nothing was restored."))
+    }
+
+    fn restore_from(&self, backup: &Path) -> Result<Restored, Error> {
+        let unusable = |why: &dyn Display| {
+            Error::invalid(format!("The backup {} cannot be used: {why}.", backup.display()))
         };
-        copy().map_err(|why| {
-            for suffix in ["", "-wal", "-shm"] {
-                let _ = fs::remove_file(with_suffix(&partial, suffix));
-            }
-            refuse(why)
-        })
-    }
+        // Opening a database may upgrade it, so that is done to a copy.
+        let scratch = tempfile::tempdir().map_err(|error| unusable(&error))?;
+        let mut twin =
+            Partial::beside(&scratch.path().join("backup")).map_err(|error| unusable(&error))?;
+        twin.copy_from(backup).map_err(|error| unusable(&error))?;
+        let mut source = twin.store().existing();
+        source.interruption = self.interruption.clone();
+        let verified = source.transaction(Access::Read, |ledger| ledger.verify());
+        verified.map_err(|error| error.of(&backup.display()))?;
 
-    /// A copy holds what the database holds, so it is no more open to others.
-    pub(super) fn protect(&self, copy: &File) -> io::Result<()> {
-        match &self.place {
-            Place::Sqlite(path) => copy.set_permissions(fs::metadata(path)?.permissions()),
-            #[cfg(unix)]
-            Place::Postgres(_) => {
-                copy.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))
-            }
-            #[cfg(not(unix))]
-            Place::Postgres(_) => Ok(()),
-        }
+        let Place::Sqlite(path) = &self.place else {
+            return Ok(Restored { copied: source.copy_to(self)?, replaced: None });
+        };
+        let unwritable = |error| super::sql::failure(format!("cannot be written: {error}."));
+        fs::create_dir_all(path.parent().unwrap_or(path)).map_err(unwritable)?;
+        let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let new = Partial::beside(&real_path).map_err(unwritable)?;
+        let copied = source.copy_to(&new.store())?;
+        new.ensure_whole().map_err(unwritable)?;
+        self.idle.lock().clear();
+        Ok(Restored { copied, replaced: sqlite::replace(path, new)? })
     }
-}
-
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }

@@ -1,27 +1,31 @@
 //! Copying a venue's rows from one database to another, of either kind.
 
+use std::sync::atomic::Ordering;
+
 use super::{
-    Ledger, Place, Store,
+    Ledger, Store,
     sql::{Access, Cell, failure},
 };
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// Rows in one statement.
 const BATCH: usize = 500;
 
 /// Each table with its columns, the key first, in an order that suits their references. `settings` is not
 /// among them: each database makes its own.
-const TABLES: [(&str, &str); 4] = [
+const TABLES: [(&str, &str); 5] = [
     ("members", "email, name, tier, operator, removed_at, issuer, subject, former_subject"),
     ("tokens", "id, hash, member, label, created_at, expires_at, revoked_at"),
     (
         "bookings",
-        "id, member, room, room_key, starts, ends, title, price, currency, terms, booked_at, cancelled_at, refund, notice_from, series, revision",
+        "id, member, room, room_key, starts, ends, title, price, currency, terms, booked_at, cancelled_at, refund, notice_from, series, revision, \
+         changed_at, occurrence, utc_offset, slot_minutes, shortest_minutes",
     ),
     (
         "events",
         "id, booking, at, actor, action, room, starts, ends, price, old_room, old_starts, old_ends",
     ),
+    ("series", "id, repeats, room_key, minutes"),
 ];
 
 /// How many rows were copied, and found to have arrived as they were.
@@ -39,68 +43,60 @@ pub struct Copied {
 }
 
 impl Store {
-    /// Moves everything into the empty database `target`, or nothing, and compares each row that arrived.
-    ///
-    /// Writers wait meanwhile. Afterwards this database keeps its rows, and refuses all use but a
-    /// [backup](Self::back_up).
-    pub fn move_to(&self, target: &Self) -> Result<Copied, Error> {
-        if !self.exists() {
-            return Err(Error::invalid(format!("There is no database at {self} to move.")));
-        }
-        if self.to_string() == target.to_string() {
-            return Err(Error::invalid(format!("The venue is in {self} already.")));
-        }
-        if let Place::Sqlite(path) = &target.place
-            && let Ok(new) = std::fs::File::create_new(path)
-        {
-            // SQLite takes an empty file for an empty database.
-            self.protect(&new)
-                .map_err(|error| failure(format!("cannot be made: {error}.")).of(target))?;
-        }
-        self.write(|source| source.note_move(target).and_then(|()| self.fill(source, target)))
-    }
-
     /// Copies one state of this database, while others go on writing.
     pub(super) fn copy_to(&self, target: &Self) -> Result<Copied, Error> {
-        self.transaction(Access::Read, |source| self.fill(source, target)).map_err(|it| it.of(self))
+        let copied =
+            self.transaction(Access::Read, |source| target.write(|copy| self.fill(source, copy)));
+        copied.map_err(|error| error.of(self))
     }
 
-    fn fill(&self, source: &mut Ledger<'_>, target: &Self) -> Result<Copied, Error> {
-        target.write(|copy| {
-            // A move that was cut off after the copy finds its own rows there, and only compares them.
-            let mut is_empty = true;
-            for table in TABLES {
-                is_empty &= copy.batch(table, None)?.is_empty();
-            }
-            let mut counts = [0; TABLES.len()];
-            for (table, count) in TABLES.into_iter().zip(&mut counts) {
-                let mut last = None;
-                loop {
-                    let rows = source.batch(table, last.as_ref()).map_err(|it| it.of(self))?;
-                    if is_empty {
-                        copy.insert_batch(table, &rows)?;
-                    }
-                    if copy.batch(table, last.as_ref())? != rows {
-                        return Err(failure(match is_empty {
-                            true => format!(
-                                "did not keep the {} as they were sent. Nothing was copied.",
-                                table.0
-                            ),
-                            false => {
-                                "holds other data already. Nothing was copied; name an empty one."
-                                    .to_owned()
-                            }
-                        }));
-                    }
-                    *count += rows.len();
-                    let Some(row) = rows.last() else { break };
-                    last = row.first().cloned();
+    /// Copies every row of `source`, which is this database, and reads each back.
+    pub(super) fn fill(
+        &self,
+        source: &mut Ledger<'_>,
+        copy: &mut Ledger<'_>,
+    ) -> Result<Copied, Error> {
+        // A move that was cut off after the copy finds its own rows there, and only compares them.
+        let mut is_empty = true;
+        for table in TABLES {
+            is_empty &= copy.batch(table, None)?.is_empty();
+        }
+        let mut counts = [0; TABLES.len()];
+        for (table, count) in TABLES.into_iter().zip(&mut counts) {
+            let mut last = None;
+            loop {
+                self.ensure_not_interrupted()?;
+                let rows = source.batch(table, last.as_ref()).map_err(|error| error.of(self))?;
+                if is_empty {
+                    copy.insert_batch(table, &rows)?;
                 }
+                if copy.batch(table, last.as_ref())? != rows {
+                    return Err(differs(table.0, is_empty));
+                }
+                *count += rows.len();
+                let Some(row) = rows.last() else { break };
+                last = row.first().cloned();
             }
-            let [members, tokens, bookings, events] = counts;
-            Ok(Copied { members, tokens, bookings, events })
-        })
+        }
+        let [members, tokens, bookings, events, _series] = counts;
+        Ok(Copied { members, tokens, bookings, events })
     }
+
+    fn ensure_not_interrupted(&self) -> Result<(), Error> {
+        match &self.interruption {
+            Some(flag) if flag.load(Ordering::Relaxed) => {
+                Err(Error::new(ErrorKind::Output, "Copying was interrupted."))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn differs(table: &str, was_empty: bool) -> Error {
+    if was_empty {
+        return failure(format!("did not keep the {table} as they were sent. Nothing was copied."));
+    }
+    failure("holds other data already. Nothing was copied; name an empty one.")
 }
 
 impl Ledger<'_> {

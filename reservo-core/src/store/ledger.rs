@@ -5,7 +5,8 @@ use jiff::Timestamp;
 use super::sql::{Cell, Row, Sql, damaged};
 use crate::{Booking, Cancellation, Currency, Error, Interval, Money, Terms, name::fold};
 
-const SELECT: &str = "SELECT id, member, room, starts, ends, title, price, currency, terms, cancelled_at, refund, notice_from, series, revision FROM bookings";
+const SELECT: &str = "SELECT id, member, room, starts, ends, title, price, currency, terms, cancelled_at, refund, notice_from, series, revision,
+    changed_at, occurrence, utc_offset, slot_minutes, shortest_minutes FROM bookings";
 
 /// The database, inside a transaction.
 pub(crate) struct Ledger<'a>(pub(super) &'a mut dyn Sql);
@@ -77,17 +78,6 @@ impl Ledger<'_> {
         self.bookings(&format!("{clause} {confirmed} ORDER BY starts, id {limit}"), &values)
     }
 
-    pub(crate) fn series_from(
-        &mut self,
-        series: &str,
-        start: Timestamp,
-    ) -> Result<Vec<Booking>, Error> {
-        self.bookings(
-            "WHERE series = ?1 AND starts >= ?2 ORDER BY starts, id",
-            &[series.into(), start.into()],
-        )
-    }
-
     pub(crate) fn was_booked(&mut self, room: &str) -> Result<bool, Error> {
         Ok(!self
             .bookings("WHERE room_key = ?1 AND cancelled_at IS NULL LIMIT 1", &[fold(room).into()])?
@@ -101,14 +91,18 @@ impl Ledger<'_> {
         now: Timestamp,
     ) -> Result<(), Error> {
         let statement = "INSERT INTO bookings (id, room, room_key, starts, ends, title, price, cancelled_at, refund,
-                             notice_from, revision, member, currency, terms, series, booked_at)
-                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)";
+                             notice_from, revision, changed_at, utc_offset,
+                             member, currency, terms, series, booked_at, occurrence, slot_minutes, shortest_minutes)
+                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)";
         let fixed = [
             booking.member.as_str().into(),
             booking.price.currency().code().into(),
             booking.terms.encode().into(),
             booking.series.clone().into(),
             now.into(),
+            booking.occurrence.into(),
+            booking.slot_minutes.into(),
+            booking.shortest_minutes.into(),
         ];
         self.0.query(statement, &[changeable(booking), fixed.into()].concat())?;
         self.record(None, booking, actor, now)
@@ -122,14 +116,10 @@ impl Ledger<'_> {
         now: Timestamp,
     ) -> Result<(), Error> {
         let statement = "UPDATE bookings SET room = ?2, room_key = ?3, starts = ?4, ends = ?5, title = ?6, price = ?7,
-                             cancelled_at = ?8, refund = ?9, notice_from = ?10, revision = ?11 WHERE id = ?1";
+                             cancelled_at = ?8, refund = ?9, notice_from = ?10, revision = ?11,
+                             changed_at = ?12, utc_offset = ?13 WHERE id = ?1";
         self.0.query(statement, &changeable(new))?;
         self.record(Some(old), new, actor, now)
-    }
-
-    pub(crate) fn join_series(&mut self, booking: &Booking) -> Result<(), Error> {
-        let values = [booking.id.as_str().into(), booking.series.clone().into()];
-        self.0.query("UPDATE bookings SET series = ?2 WHERE id = ?1", &values).map(drop)
     }
 
     /// Reads the whole database for damage.
@@ -143,7 +133,11 @@ impl Ledger<'_> {
         Ok(row.map_or(Ok(None), |mut row| row.optional(Row::integer))?.unwrap_or(0))
     }
 
-    fn bookings(&mut self, clause: &str, values: &[Cell]) -> Result<Vec<Booking>, Error> {
+    pub(super) fn bookings(
+        &mut self,
+        clause: &str,
+        values: &[Cell],
+    ) -> Result<Vec<Booking>, Error> {
         self.0.query(&format!("{SELECT} {clause}"), values)?.into_iter().map(read).collect()
     }
 }
@@ -162,6 +156,8 @@ fn changeable(booking: &Booking) -> Vec<Cell> {
         booking.cancellation.map(|it| it.refund.minor()).into(),
         booking.notice_from.into(),
         booking.revision.into(),
+        booking.changed_at.into(),
+        booking.utc_offset.into(),
     ]
 }
 
@@ -188,5 +184,10 @@ fn read(mut row: Row) -> Result<Booking, Error> {
         price: Money::new(price, currency),
         terms,
         cancellation,
+        changed_at: row.time()?,
+        occurrence: row.optional(Row::time)?,
+        utc_offset: row.optional(Row::integer)?,
+        slot_minutes: row.integer()?,
+        shortest_minutes: row.integer()?,
     })
 }

@@ -19,7 +19,10 @@ use super::{
 use crate::{Error, ErrorKind};
 
 /// Each step, with the format version that it leads to. The first is from an empty database.
-const STEPS: [(i64, &str); 1] = [(3, include_str!("postgres/3.sql"))];
+const STEPS: [(i64, &str); 2] = [
+    (3, include_str!("postgres/3.sql")),
+    (4, concat!(include_str!("postgres/4.sql"), include_str!("4-fill.sql"))),
+];
 /// The advisory lock at which writers take turns: "Reservo" in ASCII.
 const WRITE_LOCK: i64 = 0x0052_6573_6572_766F;
 /// Where each write is announced.
@@ -31,7 +34,7 @@ struct Postgres {
     has_tables: bool,
 }
 
-pub(super) fn open(address: &Address) -> Result<Box<dyn Sql>, Error> {
+pub(super) fn open(address: &Address, must_exist: bool) -> Result<Box<dyn Sql>, Error> {
     let connection = Connection::open(address)?;
     let mut sql = Postgres { connection, prepared: HashMap::new(), has_tables: false };
     let encoding = sql.one("SELECT current_setting('server_encoding')")?.text()?;
@@ -40,7 +43,7 @@ pub(super) fn open(address: &Address) -> Result<Box<dyn Sql>, Error> {
             "has the encoding {encoding}. Make one with `createdb --encoding UTF8 --locale C --template template0`."
         )));
     }
-    if schema::is_behind(&mut sql)? {
+    if schema::is_due(&mut sql, must_exist)? {
         schema::upgrade(&mut sql)?;
     }
     Ok(Box::new(sql))

@@ -1,14 +1,14 @@
 //! How an older database is brought up to date.
 
-use super::sql::{Access, Sql, failure};
+use super::sql::{Access, Sql, failure, missing};
 use crate::Error;
 
 /// The format version, which means the same tables in both databases. Each has its own steps to get there, and
 /// a step never changes once it is released.
-pub(super) const CURRENT: i64 = 3;
+pub(super) const CURRENT: i64 = 4;
 
 /// Whether steps are due. A database of a newer version is refused before anything is written to it.
-pub(super) fn is_behind(sql: &mut dyn Sql) -> Result<bool, Error> {
+fn is_behind(sql: &mut dyn Sql) -> Result<bool, Error> {
     match sql.version()? {
         version @ 0..=CURRENT => Ok(version < CURRENT),
         version => Err(failure(format!(
@@ -16,6 +16,14 @@ pub(super) fn is_behind(sql: &mut dyn Sql) -> Result<bool, Error> {
              It was left as it is; upgrade Reservo."
         ))),
     }
+}
+
+/// The same for a database that is being opened. With `must_exist`, one that has no tables yet is an error.
+pub(super) fn is_due(sql: &mut dyn Sql, must_exist: bool) -> Result<bool, Error> {
+    if must_exist && sql.version()? == 0 {
+        return Err(missing());
+    }
+    is_behind(sql)
 }
 
 pub(super) fn ensure_current(sql: &mut dyn Sql) -> Result<(), Error> {

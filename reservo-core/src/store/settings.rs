@@ -1,12 +1,16 @@
 //! The few values that the database keeps about itself.
 
-use super::{Ledger, Store, sql::failure};
+use std::sync::atomic::Ordering;
+
+use super::{Ledger, Place, Store, sql::failure, sqlite};
 use crate::{Error, random};
 
 const SECRET: &str = "secret";
 /// Takes a new value whenever someone may have lost access.
 const ACCESS_STAMP: &str = "access_stamp";
 const MOVED_TO: &str = "moved_to";
+/// Written and deleted again, to see whether the database can grow.
+const PROBE: &str = "probe";
 
 impl Store {
     /// Random bytes, the same for every process that uses this database, for signing what they hand out.
@@ -17,6 +21,23 @@ impl Store {
         };
         let known = self.read(|ledger| ledger.setting(SECRET))?;
         known.map_or_else(|| self.write(make), Ok).map(String::into_bytes)
+    }
+
+    /// Fails if a booking could not be stored for want of space.
+    ///
+    /// It writes only when in doubt: after a write has failed so, or while the disk is nearly full.
+    pub fn ensure_space(&self) -> Result<(), Error> {
+        let is_nearly_full =
+            matches!(&self.place, Place::Sqlite(path) if sqlite::is_short_of_space(path));
+        if !is_nearly_full && !self.ran_out_of_space.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        // More than a booking takes with its indexes, and random so that PostgreSQL cannot compress it.
+        let filler: String = (0..1500).map(|_| random::secret()).collect::<Result<_, _>>()?;
+        self.write(|ledger| ledger.put_setting(PROBE, &filler))?;
+        self.write(|ledger| ledger.delete_setting(PROBE))?;
+        self.ran_out_of_space.store(false, Ordering::Relaxed);
+        Ok(())
     }
 }
 
@@ -33,11 +54,25 @@ impl Ledger<'_> {
         self.put_setting(MOVED_TO, &target.to_string())
     }
 
+    pub(super) fn forget_move(&mut self) -> Result<(), Error> {
+        self.delete_setting(MOVED_TO)
+    }
+
+    pub(super) fn moved_to(&mut self) -> Result<Option<String>, Error> {
+        self.setting(MOVED_TO)
+    }
+
     /// A forgotten process must not go on booking in the old place, where nobody would see it.
     pub(super) fn ensure_not_moved(&mut self) -> Result<(), Error> {
-        self.setting(MOVED_TO)?.map_or(Ok(()), |target| {
-            Err(failure(format!("was moved to {target}. Use that, or get a working copy of this one with `reservo backup`.")))
-        })
+        let Some(target) = self.moved_to()? else { return Ok(()) };
+        Err(failure(format!(
+            "was moved to {target}. Use that, or get a working copy of this one with `reservo backup`. \
+             If the move was cut off, make it again."
+        )))
+    }
+
+    fn delete_setting(&mut self, name: &str) -> Result<(), Error> {
+        self.0.query("DELETE FROM settings WHERE name = ?1", &[name.into()]).map(drop)
     }
 
     fn setting(&mut self, name: &str) -> Result<Option<String>, Error> {

@@ -65,6 +65,10 @@ pub(super) fn foreign() -> Error {
     failure("belongs to another program. It was left as it is; name another with --db.")
 }
 
+pub(super) fn missing() -> Error {
+    failure("does not exist, or is empty. Nothing was made there; check the name.")
+}
+
 pub(super) fn damaged(detail: impl std::fmt::Display) -> Error {
     failure(format!(
         "is damaged ({detail}). It was left as it is; restore a backup, or name another with --db."

@@ -1,8 +1,13 @@
 //! SQLite: opening a file without harming it, and saying what is wrong with one.
 
+mod claim;
+mod guard;
+mod identity;
+mod replace;
+
 use std::{
     fs,
-    path::Path,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -11,41 +16,81 @@ use rusqlite::{
     types::{Assign, Null, ValueRef},
 };
 
+use self::guard::Guard;
+pub(super) use self::{guard::lost, replace::replace};
 use super::{
     schema,
-    sql::{Access, Cell, LOCK_TIMEOUT, Row, Sql, damaged, failure, foreign, locked},
+    sql::{Access, Cell, LOCK_TIMEOUT, Row, Sql, damaged, failure, foreign, locked, missing},
 };
-use crate::Error;
+use crate::{Error, error::Fault};
 
 /// "Rsvo", in the file's header. It tells our databases from other programs'.
 const APPLICATION_ID: i64 = 0x5273_766F;
 /// Step `n` takes a database from the format version `n` to the next.
-const STEPS: [&str; schema::CURRENT as usize] =
-    [include_str!("sqlite/1.sql"), include_str!("sqlite/2.sql"), include_str!("sqlite/3.sql")];
+const STEPS: [&str; schema::CURRENT as usize] = [
+    include_str!("sqlite/1.sql"),
+    include_str!("sqlite/2.sql"),
+    include_str!("sqlite/3.sql"),
+    concat!(include_str!("sqlite/4.sql"), include_str!("4-fill.sql")),
+];
+/// What the `-wal` is cut back to after a slow reader has made it grow: a little more than between two checkpoints.
+const MAX_WAL_BYTES: u32 = 4 << 20;
 const READ_ONLY: &str =
     "is read-only. Allow writing to it and to its folder, or name a copy of it with --db.";
 
-struct Sqlite(Connection);
+/// The connection closes first, and then the guard lets others know.
+struct Sqlite {
+    connection: Connection,
+    guard: Guard,
+}
 
-pub(super) fn open(path: &Path) -> Result<Box<dyn Sql>, Error> {
+/// With `must_exist`, a database that is not there is an error, and nothing is made.
+pub(super) fn open(path: &Path, must_exist: bool) -> Result<Box<dyn Sql>, Error> {
+    if must_exist && !path.exists() {
+        return Err(missing());
+    }
     inspect(path)?;
+    let guard = Guard::new(path)?;
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE
         | OpenFlags::SQLITE_OPEN_CREATE
         | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(path, flags).map_err(explain)?;
     connection.busy_timeout(LOCK_TIMEOUT).map_err(explain)?;
     connection.set_prepared_statement_cache_capacity(64);
-    let mut sql = Sqlite(connection);
+    let mut sql = Sqlite { connection, guard };
 
     // Nothing is written before the file is known to be ours, and of a version that we know.
-    let is_behind = schema::is_behind(&mut sql)?;
+    let is_behind = schema::is_due(&mut sql, must_exist)?;
     sql.use_write_ahead_log()?;
     // With FULL a commit is on disk when it returns. macOS needs `fullfsync` as well for that to be true.
     sql.script("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")?;
+    sql.script(&format!("PRAGMA journal_size_limit = {MAX_WAL_BYTES}"))?;
     if is_behind {
         schema::upgrade(&mut sql)?;
     }
+    // A read opens the `-wal`, if nothing has yet.
+    schema::ensure_current(&mut sql)?;
+    sql.guard.arm(&sql.connection)?;
     Ok(Box::new(sql))
+}
+
+/// `path` with more at the end of its name.
+pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Whether the disk that `path` is on has next to no room left.
+#[cfg(unix)]
+pub(super) fn is_short_of_space(path: &Path) -> bool {
+    let disk = rustix::fs::statvfs(path);
+    disk.is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < u64::from(MAX_WAL_BYTES))
+}
+
+#[cfg(not(unix))]
+pub(super) fn is_short_of_space(_: &Path) -> bool {
+    false
 }
 
 /// What can be told without opening the file. Opening and closing it here would drop SQLite's locks on it.
@@ -71,7 +116,7 @@ impl Sqlite {
     fn use_write_ahead_log(&self) -> Result<(), Error> {
         let started = Instant::now();
         loop {
-            match self.0.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(())) {
+            match self.connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(())) {
                 Err(error)
                     if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
                         && started.elapsed() < LOCK_TIMEOUT =>
@@ -86,15 +131,25 @@ impl Sqlite {
 
 impl Sql for Sqlite {
     fn begin(&mut self, access: Access) -> Result<(), Error> {
+        self.guard.check(&self.connection)?;
         self.script(if access == Access::Write { "BEGIN IMMEDIATE" } else { "BEGIN" })
     }
 
+    /// A change counts as stored only if its file was still the database afterwards.
+    fn commit(&mut self, access: Access) -> Result<(), Error> {
+        self.script("COMMIT")?;
+        if access == Access::Write {
+            self.guard.check(&self.connection)?;
+        }
+        Ok(())
+    }
+
     fn script(&mut self, statements: &str) -> Result<(), Error> {
-        self.0.execute_batch(statements).map_err(explain)
+        self.connection.execute_batch(statements).map_err(explain)
     }
 
     fn query(&mut self, statement: &str, values: &[Cell]) -> Result<Vec<Row>, Error> {
-        let mut statement = self.0.prepare_cached(statement).map_err(explain)?;
+        let mut statement = self.connection.prepare_cached(statement).map_err(explain)?;
         let width = statement.column_count();
         let read = |row: &rusqlite::Row<'_>| {
             let cells = (0..width).map(|column| match row.get_ref(column)? {
@@ -145,6 +200,15 @@ impl Sql for Sqlite {
     }
 }
 
+impl Drop for Sqlite {
+    /// Closing writes the `-wal` back, which must not go into a file that has taken the database's place.
+    fn drop(&mut self) {
+        // It fails if no transaction is open.
+        let _ = self.script("ROLLBACK");
+        let _ = self.guard.check(&self.connection);
+    }
+}
+
 impl ToSql for Cell {
     fn to_sql(&self, to: Assign<'_>) -> rusqlite::Result<()> {
         match self {
@@ -161,14 +225,16 @@ fn explain(error: rusqlite::Error) -> Error {
         Some(ErrorCode::ReadOnly) => failure(READ_ONLY),
         Some(ErrorCode::DiskFull) => failure(
             "cannot grow: the disk is full. Nothing was changed; free some space and try again.",
-        ),
+        )
+        .caused_by(Fault::DiskFull),
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => locked(),
         Some(ErrorCode::CannotOpen) => {
             failure("cannot be opened. Check that you may read and write it and its folder.")
         }
         Some(ErrorCode::SystemIoFailure) => failure(format!(
             "cannot be read or written ({error}). The disk may be full or failing."
-        )),
+        ))
+        .caused_by(Fault::DiskFull),
         _ => failure(format!("failed: {error}.")),
     }
 }

@@ -72,6 +72,11 @@ impl Clock {
         self.zone().to_datetime(at)
     }
 
+    /// How many seconds the wall clock is ahead of UTC at `at`.
+    pub(crate) fn utc_offset(&self, at: Timestamp) -> i64 {
+        self.zone().to_offset(at).seconds().into()
+    }
+
     /// When the wall clock first shows `minutes` past the midnight that starts `date`, or jumps past that.
     pub(crate) fn minutes_into(&self, date: Date, minutes: i64) -> Timestamp {
         let local = date
@@ -133,31 +138,38 @@ impl Clock {
         }
     }
 
+    /// The two instants that `text` may mean, if it is a local time that a clock change skips or repeats.
+    pub(crate) fn readings_of(&self, text: &str) -> Option<[Timestamp; 2]> {
+        let Written { date, time, .. } = Written::parse(text)?;
+        self.readings(date.to_datetime(time?))
+    }
+
+    fn readings(&self, local: DateTime) -> Option<[Timestamp; 2]> {
+        let ambiguous = self.zone().to_ambiguous_timestamp(local);
+        let readings = [ambiguous.earlier().ok()?, ambiguous.later().ok()?];
+        ambiguous.is_ambiguous().then_some(readings)
+    }
+
     /// A local time that a clock change skips or repeats is refused, with the choices.
     pub(crate) fn resolve(
         &self,
         local: DateTime,
         offset: Option<Offset>,
     ) -> Result<Timestamp, Error> {
-        let at = |offset: Offset| {
-            offset.to_timestamp(local).map_err(|error| Error::invalid(error.to_string()))
+        let problem = match (offset, self.zone().to_ambiguous_timestamp(local).offset()) {
+            (Some(offset), _) | (None, AmbiguousOffset::Unambiguous { offset }) => {
+                let instant = offset.to_timestamp(local);
+                return instant.map_err(|error| Error::invalid(error.to_string()));
+            }
+            (None, AmbiguousOffset::Gap { .. }) => "does not exist: the clocks skip it",
+            (None, AmbiguousOffset::Fold { .. }) => "happens twice: the clocks go back",
         };
-        let (what, first, second) =
-            match (offset, self.zone().to_ambiguous_timestamp(local).offset()) {
-                (Some(offset), _) | (None, AmbiguousOffset::Unambiguous { offset }) => {
-                    return at(offset);
-                }
-                (None, AmbiguousOffset::Gap { before, after }) => {
-                    ("does not exist: the clocks skip it", after, before)
-                }
-                (None, AmbiguousOffset::Fold { before, after }) => {
-                    ("happens twice: the clocks go back", before, after)
-                }
-            };
-        let (first, second) = (self.rfc3339(at(first)?), self.rfc3339(at(second)?));
+        let choices: Vec<String> =
+            self.readings(local).into_iter().flatten().map(|at| self.rfc3339(at)).collect();
         Err(Error::invalid(format!(
-            "{} {what}. Choose {first} or {second}.",
-            local.strftime("%Y-%m-%d %H:%M")
+            "{} {problem}. Choose {}.",
+            local.strftime("%Y-%m-%d %H:%M"),
+            choices.join(" or ")
         )))
     }
 }

@@ -1,5 +1,6 @@
 //! The venue file. A mistake is reported with its line and with what is accepted.
 
+mod characters;
 mod field;
 mod hours;
 mod keys;

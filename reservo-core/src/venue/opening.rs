@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use jiff::civil::Date;
+use jiff::{Timestamp, civil::Date};
 
-use super::{Room, Venue};
+use super::Venue;
 use crate::{Interval, time::without};
 
 pub(super) const DAYS: [&str; 7] =
@@ -54,6 +54,12 @@ impl Week {
     fn on(&self, date: Date) -> &[Span] {
         &self.0[date.weekday().to_monday_zero_offset() as usize]
     }
+
+    /// The hours of the day before `date` that run into it, in minutes past the midnight that starts `date`.
+    fn overnight_into(&self, date: Date) -> Option<Span> {
+        let (opens, closes) = *self.on(date.yesterday().ok()?).last()?;
+        (closes > 1440).then_some((opens - 1440, closes - 1440))
+    }
 }
 
 /// `08:00-14:00, 16:00-20:00`, or `closed`.
@@ -83,32 +89,47 @@ impl Venue {
         self.closures.iter().filter(move |closure| closure.to >= today)
     }
 
-    pub(crate) fn closure_during(&self, room: &Room, time: Interval) -> Option<&Closure> {
+    pub(crate) fn closure_during(&self, room: &str, time: Interval) -> Option<&Closure> {
         self.closures_of(room, time).next().map(|(closure, _)| closure)
     }
 
     fn closures_of(
         &self,
-        room: &Room,
+        room: &str,
         window: Interval,
     ) -> impl Iterator<Item = (&Closure, Interval)> {
         let last = self.clock.date(window.end);
         let near =
             self.closures_from(self.clock.date(window.start)).take_while(move |it| it.from <= last);
-        let its = near.filter(|it| it.rooms.is_empty() || it.rooms.contains(&room.name));
+        let its =
+            near.filter(move |it| it.rooms.is_empty() || it.rooms.iter().any(|name| name == room));
         let spans = its.map(|it| {
             (it, Interval { start: self.clock.day(it.from).start, end: self.clock.day(it.to).end })
         });
         spans.filter(move |(_, closed)| closed.overlaps(window))
     }
 
-    /// The opening hours of `date`'s day of the week, in words.
+    /// The opening hours of `date`'s day of the week, in words. They begin with what is left of the night before.
     pub(crate) fn hours_on(&self, date: Date) -> String {
-        in_words(self.week.on(date))
+        let own = self.week.on(date);
+        let Some((_, closes)) = self.week.overnight_into(date) else { return in_words(own) };
+        let night = format!("from the night before until {:02}:{:02}", closes / 60, closes % 60);
+        if own.is_empty() { night } else { format!("{night}, {}", in_words(own)) }
+    }
+
+    /// When the opening hours that `at` lies in began, in minutes past its own midnight.
+    pub(super) fn openings_before(&self, at: Timestamp) -> impl Iterator<Item = i64> {
+        let local = self.clock.local(at);
+        let minute = i64::from(local.hour()) * 60 + i64::from(local.minute());
+        let spans = self.week.on(local.date()).iter().copied();
+        spans
+            .chain(self.week.overnight_into(local.date()))
+            .filter(move |(opens, closes)| (*opens..*closes).contains(&minute))
+            .map(|(opens, _)| opens)
     }
 
     /// The parts of `window` in which `room` is open. Parts that touch are joined.
-    pub(crate) fn open_during(&self, room: &Room, window: Interval) -> Vec<Interval> {
+    pub(crate) fn open_during(&self, room: &str, window: Interval) -> Vec<Interval> {
         // The night before may run into the window.
         let first = self.clock.date(window.start);
         let (first, last) = (first.yesterday().unwrap_or(first), self.clock.date(window.end));
@@ -124,6 +145,20 @@ impl Venue {
                 }
             }
         }
-        self.closures_of(room, window).fold(open, |open, (_, closed)| without(open, closed))
+        self.without_closures(room, window, open)
+    }
+
+    /// The parts of `window` that no closure of `room` covers, whatever the opening hours.
+    pub(crate) fn outside_closures(&self, room: &str, window: Interval) -> Vec<Interval> {
+        self.without_closures(room, window, vec![window])
+    }
+
+    fn without_closures(
+        &self,
+        room: &str,
+        window: Interval,
+        parts: Vec<Interval>,
+    ) -> Vec<Interval> {
+        self.closures_of(room, window).fold(parts, |parts, (_, closed)| without(parts, closed))
     }
 }

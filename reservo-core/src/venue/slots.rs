@@ -1,15 +1,13 @@
-//! The grid that bookings lie on: they start on a slot, and last whole slots.
-
-use jiff::Timestamp;
+//! How long a booking may be: whole slots, within bounds.
 
 use crate::{
-    Clock, Error,
-    time::{hours, hours_in_words, shift},
+    Error,
+    time::{hours, hours_in_words},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Slots {
-    /// A slot's length. Slots are counted from local midnight.
+    /// A slot's length.
     pub(crate) minutes: i64,
     /// The shortest booking, in minutes that are whole slots.
     pub(crate) shortest: i64,
@@ -20,31 +18,39 @@ pub(crate) struct Slots {
 impl Slots {
     /// `asked` hours in minutes, or an error with the nearest lengths that work.
     pub(crate) fn length(self, asked: f64) -> Result<i64, Error> {
-        let slots = asked * 60.0 / self.minutes as f64;
-        let nearest = |slots: f64| {
-            (slots as i64).saturating_mul(self.minutes).clamp(self.shortest, self.longest)
-        };
-        let minutes = nearest(slots.round());
+        self.exact_length(asked).ok_or_else(|| self.wrong_length(asked, |_| true))
+    }
+
+    /// `asked` hours in minutes, if that is a length on offer.
+    pub(crate) fn exact_length(self, asked: f64) -> Option<i64> {
+        let minutes = self.nearest(asked, f64::round);
         // Twenty minutes have no exact decimal in hours, so 0.33 must do.
         let tolerance = if minutes % 3 == 0 { 1e-6 } else { 0.25 };
-        if (asked * 60.0 - minutes as f64).abs() < tolerance {
-            return Ok(minutes);
-        }
-        let mut choices = vec![
-            hours(nearest(slots.floor())).to_string(),
-            hours(nearest(slots.ceil())).to_string(),
-        ];
-        choices.dedup();
+        ((asked * 60.0 - minutes as f64).abs() < tolerance).then_some(minutes)
+    }
+
+    /// The refusal of `asked` hours. Of the nearest lengths, it suggests those whose minutes `can_book` takes.
+    pub(crate) fn wrong_length(self, asked: f64, mut can_book: impl FnMut(i64) -> bool) -> Error {
+        let mut lengths = vec![self.nearest(asked, f64::floor), self.nearest(asked, f64::ceil)];
+        lengths.dedup();
+        lengths.retain(|minutes| can_book(*minutes));
         let asked = if (1e-6..1e9).contains(&asked.abs()) || asked == 0.0 {
             asked.to_string()
         } else {
             format!("{asked:e}")
         };
-        Err(Error::invalid(format!(
-            "`hours` cannot be {asked}. {} Try {}.",
-            self.rule(),
-            choices.join(" or ")
-        )))
+        let refusal = Error::invalid(format!("`hours` cannot be {asked}. {}", self.rule()));
+        if lengths.is_empty() {
+            return refusal;
+        }
+        let choices: Vec<String> =
+            lengths.into_iter().map(|minutes| hours(minutes).to_string()).collect();
+        refusal.followed_by(format_args!("Try {}.", choices.join(" or ")))
+    }
+
+    fn nearest(self, asked: f64, round: fn(f64) -> f64) -> i64 {
+        let slots = round(asked * 60.0 / self.minutes as f64) as i64;
+        slots.saturating_mul(self.minutes).min(self.longest).max(self.shortest)
     }
 
     pub(crate) fn rule(self) -> String {
@@ -53,27 +59,5 @@ impl Slots {
             "A booking lasts from {shortest} to {longest}, in steps of {} minutes.",
             self.minutes
         )
-    }
-
-    /// The start of the slot that `at` is in.
-    pub(crate) fn floor(self, clock: &Clock, at: Timestamp) -> Timestamp {
-        let into_day = clock.local(at).time().duration_since(jiff::civil::Time::midnight());
-        let into_slot = into_day
-            - jiff::SignedDuration::from_mins(into_day.as_mins() / self.minutes * self.minutes);
-        at.checked_sub(into_slot).unwrap_or(at)
-    }
-
-    /// The starts of slots, from `at` on.
-    pub(crate) fn starts(self, clock: &Clock, at: Timestamp) -> impl Iterator<Item = Timestamp> {
-        // A clock change need not be whole slots, so each start is put back on the grid.
-        let on_grid = move |mut at: Timestamp| {
-            while self.floor(clock, at) != at && at < Timestamp::MAX {
-                at = shift(self.floor(clock, at), self.minutes);
-            }
-            at
-        };
-        let next =
-            move |at: &Timestamp| Some(on_grid(shift(*at, self.minutes))).filter(|next| next > at);
-        std::iter::successors(Some(on_grid(at)), next)
     }
 }

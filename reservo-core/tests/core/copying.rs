@@ -99,3 +99,37 @@ fn a_move_into_a_database_in_use_changes_neither() {
     assert_eq!(new.at(NOW).members().unwrap(), []);
     old.book("Focus", "2027-01-20 12:00", 1.0).unwrap();
 }
+
+#[test]
+fn a_move_from_a_database_that_cannot_be_written_fills_no_other() {
+    let (old, new) = (busy(), World::new());
+    // As on a full disk, the failure comes only at the commit.
+    let failing_commit = "CREATE TABLE trap (member TEXT REFERENCES members DEFERRABLE INITIALLY DEFERRED);
+        CREATE TRIGGER spring AFTER INSERT ON settings BEGIN INSERT INTO trap VALUES ('nobody'); END";
+    Connection::open(old.database()).unwrap().execute_batch(failing_commit).unwrap();
+    old.store.move_to(&new.store).unwrap_err();
+    assert_eq!(new.at(NOW).members().unwrap(), []);
+    old.book("Focus", "2027-01-20 12:00", 1.0).unwrap();
+}
+
+#[test]
+fn a_move_is_finished_by_making_it_again_and_never_reopens_the_old_place() {
+    let (old, new) = (busy(), World::new());
+    let moved = old.store.move_to(&new.store).unwrap();
+    assert_eq!(old.store.move_to(&new.store).unwrap(), moved);
+    new.book("Focus", "2027-01-20 12:00", 1.0).unwrap();
+    for target in [&new, &World::new()] {
+        old.store.move_to(&target.store).unwrap_err();
+        assert!(old.refusal("Focus", "2027-01-20 13:00", 1.0).contains("was moved"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_backup_is_for_its_owner_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let world = busy();
+    let backup = world.database().with_file_name("back.db");
+    world.store.back_up(&backup).unwrap();
+    assert_eq!(backup.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}

@@ -109,3 +109,19 @@ fn a_removed_member_cannot_act_and_their_history_stays() {
 fn a_blank_member_is_refused_and_not_taken_for_the_operator() {
     assert_eq!(World::new().at(NOW).as_member(" ").unwrap_err().kind(), ErrorKind::Invalid);
 }
+
+#[test]
+fn a_member_who_comes_back_has_their_name_and_tier_but_is_no_operator() {
+    let world = World::new();
+    let desk = world.at(NOW);
+    desk.import_members("email,name,tier,operator\nana@example.com,Ana,pro,yes", |_, _| {})
+        .unwrap();
+    let add = || drop(desk.add_member("ana@example.com", &Default::default()).unwrap());
+    let import = || drop(desk.import_members("email\nana@example.com", |_, _| {}).unwrap());
+    for come_back in [&add as &dyn Fn(), &import] {
+        desk.remove_member("ana@example.com").unwrap();
+        come_back();
+        let ana = desk.members().unwrap().remove(0);
+        assert_eq!((&*ana.name, &*ana.tier, ana.operator), ("Ana", "pro", false));
+    }
+}

@@ -71,3 +71,45 @@ fn the_statement_adds_up_to_the_export() {
     assert_eq!((total.owed().minor(), total.fees.minor()), (sum, 1499));
     assert_eq!(sum, 1499 + 2 * 2999 + 4000);
 }
+
+#[test]
+fn a_title_stays_text_for_a_spreadsheet_that_splits_on_another_separator() {
+    let (world, _) = booked(&["x;=1+1;y", "x\t@A1", "x;\"=1", "x; +1", "x\n-1", "a-b; c=d"]);
+    let export = export(&world, Format::Csv);
+    for cell in export.split([';', '\t', '\n']) {
+        assert!(!cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']), "{cell}");
+    }
+    assert_eq!(column(&world, "title")[5], "a-b; c=d");
+}
+
+#[test]
+fn time_that_was_used_before_a_cancellation_stays_in_the_occupancy() {
+    let world = World::new();
+    let booking = world.book("Focus", "2027-01-20T10:00", 2.0).unwrap();
+    let desk = world.at("2027-01-20T11:50+01:00");
+    desk.cancel(&CancelRequest::new(&booking.id), booking.price).unwrap();
+    assert_eq!(desk.statement("2027-01").unwrap().rooms[0].booked_minutes, 110);
+
+    // The slot that is running is booked again, and counts once.
+    desk.book(&BookingRequest::new("Focus", "2027-01-20T11:30", 1.0)).unwrap();
+    assert_eq!(desk.statement("2027-01").unwrap().rooms[0].booked_minutes, 150);
+}
+
+#[test]
+fn a_calendar_entry_is_stamped_with_its_last_change_and_says_if_it_is_cancelled() {
+    let (world, bookings) = booked(&["Plan"]);
+    let read_later = || world.at("2027-03-01T00:00Z").calendar(&bookings[0].id).unwrap();
+    assert!(read_later().contains("DTSTAMP:20270118T081000Z\r\n"));
+
+    let desk = world.at("2027-01-18T09:20+01:00");
+    desk.cancel(&CancelRequest::new(&bookings[0].id), cents(2999)).unwrap();
+    let cancelled = read_later();
+    assert!(cancelled.contains("DTSTAMP:20270118T082000Z\r\n"), "{cancelled}");
+    assert!(cancelled.contains("SUMMARY:Cancelled: Plan\r\n"), "{cancelled}");
+}
+
+#[test]
+fn a_calendar_with_no_bookings_has_the_one_component_that_it_must() {
+    let calendar: Calendar = export(&World::new(), Format::Ics).parse().unwrap();
+    assert!(calendar.components.len() == 1 && calendar.components[0].as_event().is_none());
+}

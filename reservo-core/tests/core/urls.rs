@@ -38,3 +38,10 @@ fn a_mistake_in_a_url_is_named_and_its_password_is_not() {
         assert!(error.contains(cause) && !error.contains("hunter2"), "{error}");
     }
 }
+
+#[test]
+fn a_file_of_certificates_is_shown_by_a_path_that_works_from_any_folder() {
+    let shown = Store::postgres("postgres://db/r?sslrootcert=my%20ca.pem").unwrap().to_string();
+    let path = percent_encoding::percent_decode_str(shown.split_once('=').unwrap().1);
+    assert_eq!(*path.decode_utf8().unwrap(), *std::env::current_dir().unwrap().join("my ca.pem"));
+}

@@ -85,3 +85,20 @@ fn no_edit_alters_or_hides_a_booking() {
     let cancelled = desk.cancel(&CancelRequest::new(booking.id), cents(1499)).unwrap();
     assert_eq!((cancelled.refund.minor(), cancelled.fee.minor()), (1500, 1499));
 }
+
+#[test]
+fn a_character_that_only_looks_right_is_named() {
+    for (line, character) in [
+        ("name =\u{a0}\"X\"", "U+00A0 (no-break space)"),
+        ("\u{200b}name = 'X'", "U+200B (zero-width space)"),
+        ("name = “X”", "U+201C (typographic quote)"),
+        ("name = \"X”", "U+201D (typographic quote)"),
+        ("advance_days ＝ 5", "U+FF1D"),
+        ("timezone = 'Europe/\u{200b}Madrid'", "U+200B"),
+    ] {
+        let text =
+            format!("# Año\u{a0}\n{line}\n[[rooms]]\nname = 'A'\ncapacity = 2\nrate_cents = 1");
+        let mistake = Venue::parse(&text, TimeZone::UTC).unwrap_err();
+        assert!(mistake.line == 2 && mistake.message.contains(character), "{line}: {mistake}");
+    }
+}

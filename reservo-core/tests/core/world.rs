@@ -4,7 +4,9 @@
 use std::path::PathBuf;
 
 use jiff::tz::TimeZone;
-use reservo_core::{Booking, BookingRequest, Desk, Error, Money, Store, Venue};
+use reservo_core::{
+    Booking, BookingRequest, ChangeRequest, Changed, Desk, Error, Money, Store, Venue,
+};
 use tempfile::TempDir;
 use tokio_postgres::SimpleQueryMessage;
 
@@ -79,6 +81,20 @@ impl World {
 
     pub fn book(&self, room: &str, start: &str, hours: f64) -> Result<Booking, Error> {
         Ok(self.at(NOW).book(&BookingRequest::new(room, start, hours))?.bookings.remove(0))
+    }
+
+    /// Gives `booking` another start or length, at the time `now`.
+    pub fn change(
+        &self,
+        now: &str,
+        booking: &Booking,
+        start: Option<&str>,
+        hours: Option<f64>,
+    ) -> Result<Changed, Error> {
+        let mut request = ChangeRequest::new(&booking.id);
+        request.start = start.map(str::to_owned);
+        request.hours = hours;
+        self.at(now).change(&request)
     }
 
     pub fn refusal(&self, room: &str, start: &str, hours: f64) -> String {

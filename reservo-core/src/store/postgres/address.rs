@@ -1,9 +1,9 @@
 //! A `postgres://` URL, read so that its password is never shown: no error here repeats any of it.
 
-use std::{error::Error as _, fmt, time::Duration};
+use std::{error::Error as _, fmt, path::Path, time::Duration};
 
-use percent_encoding::percent_decode_str;
-use tokio_postgres::Config;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use tokio_postgres::{Config, config::Host};
 
 use super::tls::Tls;
 use crate::Error;
@@ -13,7 +13,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 pub(in crate::store) struct Address {
     pub(super) config: Config,
     pub(super) tls: Tls,
-    /// The URL without its password.
+    /// The URL without its password. It means the same from any folder and in any environment.
     shown: String,
 }
 
@@ -53,14 +53,23 @@ impl Address {
                     continue;
                 }
                 "sslmode" => mode = Some(decode(value)),
-                "sslrootcert" => roots = Some(decode(value)),
-                _ => passed_on.push(option),
+                "sslrootcert" => {
+                    roots = Some(decode(value));
+                    continue;
+                }
+                _ => passed_on.push(option.to_owned()),
             }
-            shown.push(option);
+            shown.push(option.to_owned());
+        }
+        let is_in_url = |name: &str| shown.iter().any(|option| option.starts_with(name));
+        if let Some(binding) =
+            variable("PGCHANNELBINDING").filter(|_| !is_in_url("channel_binding="))
+        {
+            passed_on.push(format!("channel_binding={}", encode(&binding)));
         }
         let user =
             if user.is_empty() { String::new() } else { format!("{}@", user.replace('@', "%40")) };
-        let with = |options: Vec<&str>| {
+        let with = |options: Vec<String>| {
             let mark = if options.is_empty() { "" } else { "?" };
             format!("postgres://{user}{hosts}{path}{mark}{}", options.join("&"))
         };
@@ -86,6 +95,18 @@ impl Address {
         if config.get_connect_timeout().is_none() {
             config.connect_timeout(CONNECT_TIMEOUT);
         }
+
+        // psql uses no TLS on a Unix socket, whatever the environment says.
+        let is_local = config.get_hosts().iter().any(|host| !matches!(host, Host::Tcp(_)));
+        if !is_local {
+            if mode.is_none() {
+                mode = variable("PGSSLMODE");
+                shown.extend(mode.iter().map(|mode| format!("sslmode={}", encode(mode))));
+            }
+            roots = roots.or_else(|| roots_from_environment(mode.as_deref()));
+        }
+        let roots = roots.as_deref().map(whole_path);
+        shown.extend(roots.iter().map(|roots| format!("sslrootcert={}", encode(roots))));
         let tls = Tls::new(mode.as_deref(), roots).map_err(unreadable)?;
         config.ssl_mode(tls.mode);
         Ok(Self { config, tls, shown: with(shown) })
@@ -106,6 +127,39 @@ impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.shown)
     }
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The certificates that psql would trust in `mode`. It passes over a file that is not there, unless it must verify.
+fn roots_from_environment(mode: Option<&str>) -> Option<String> {
+    let exists = |roots: &String| roots == "system" || Path::new(&whole_path(roots)).exists();
+    let must_verify = mode.is_some_and(|mode| mode.to_ascii_lowercase().starts_with("verify-"));
+    let named = variable("PGSSLROOTCERT").filter(|roots| must_verify || exists(roots));
+    // A URL's own `verify-full` goes on meaning the certificates that the system trusts.
+    let is_psql_s_mode = must_verify && mode == variable("PGSSLMODE").as_deref();
+    named.or_else(|| {
+        Some("~/.postgresql/root.crt".to_owned()).filter(|usual| is_psql_s_mode && exists(usual))
+    })
+}
+
+/// The file `roots` as an absolute path. No shell has expanded a `~` inside a URL.
+fn whole_path(roots: &str) -> String {
+    let in_home = roots.strip_prefix("~/").zip(std::env::home_dir());
+    let path = match in_home {
+        _ if roots == "system" => return roots.to_owned(),
+        Some((rest, home)) if !Path::new(roots).exists() => home.join(rest),
+        _ => std::path::absolute(roots).unwrap_or_else(|_| roots.into()),
+    };
+    path.to_string_lossy().into_owned()
+}
+
+fn encode(text: &str) -> String {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    utf8_percent_encode(text, ESCAPED).to_string()
 }
 
 fn decode(text: &str) -> String {

@@ -12,6 +12,7 @@ use tokio_postgres::{AsyncMessage, Client, error::SqlState};
 use super::Address;
 use crate::{
     Error,
+    error::Fault,
     store::sql::{LOCK_TIMEOUT, failure, foreign, locked, unavailable},
 };
 
@@ -150,7 +151,8 @@ fn explain(error: tokio_postgres::Error) -> Error {
         SqlState::DUPLICATE_PSTATEMENT | SqlState::INVALID_SQL_STATEMENT_NAME => failure(
             "loses prepared statements. Connect to it directly, or through a pooler in session mode.",
         ),
-        SqlState::DISK_FULL => failure("cannot grow: its disk is full. Nothing was changed."),
+        SqlState::DISK_FULL => failure("cannot grow: its disk is full. Nothing was changed.")
+            .caused_by(Fault::DiskFull),
         // A standby, as during a failover.
         SqlState::READ_ONLY_SQL_TRANSACTION | SqlState::TOO_MANY_CONNECTIONS => unreachable(why),
         _ if ["08", "57"].iter().any(|class| code.code().starts_with(class)) => unreachable(why),

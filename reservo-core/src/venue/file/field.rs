@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::characters;
 use crate::time::{Written, hours};
 
 /// A mistake in a venue file.
@@ -32,11 +33,10 @@ impl Mistake {
         // serde's words, in those of the file.
         let message =
             self.1.replace("unknown field", "unknown key").replace("missing field", "missing key");
-        VenueError {
-            line,
-            message: message
-                .replace("map, expected a sequence", "a [table], where a [[table]] belongs"),
-        }
+        let message =
+            message.replace("map, expected a sequence", "a [table], where a [[table]] belongs");
+        let written = text.lines().nth(line - 1).unwrap_or_default();
+        VenueError { line, message: characters::explain(written, message) }
     }
 }
 

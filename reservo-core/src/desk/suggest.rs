@@ -1,0 +1,141 @@
+//! What a refusal suggests instead. A model will try it next, so only what can be booked is suggested.
+
+use jiff::Timestamp;
+
+use super::{
+    Desk,
+    rules::{Obstacle, Wish},
+};
+use crate::{Error, Room, store::Ledger};
+
+/// How far from the time asked for alternatives are sought, in minutes.
+const NEARBY: i64 = 7 * 24 * 60;
+const MAX_SUGGESTIONS: usize = 3;
+const NOTHING_NEARBY: &str = "Nothing as long is free in it within a week; try a shorter time.";
+
+impl Desk<'_> {
+    /// Why `wish` is refused, and what could be had instead. It says nothing of anyone else's booking.
+    pub(super) fn refusal(
+        &self,
+        ledger: &mut Ledger<'_>,
+        wish: Wish<'_>,
+        obstacle: &Obstacle,
+    ) -> Result<Error, Error> {
+        let sentences = match obstacle {
+            Obstacle::OffGrid => self.neighbouring_starts(ledger, wish)?,
+            Obstacle::Taken => self.ways_around(ledger, wish)?,
+            _ => Vec::new(),
+        };
+        Ok(sentences.into_iter().fold(self.reason(wish, obstacle), Error::followed_by))
+    }
+
+    /// Reads the argument `start`. If the clocks make two instants of it, the refusal says which `can_book` takes.
+    pub(super) fn read_start(
+        &self,
+        text: &str,
+        can_book: impl FnMut(Timestamp) -> bool,
+    ) -> Result<Timestamp, Error> {
+        let clock = &self.venue.clock;
+        clock.read_instant("start", text).map_err(|refusal| {
+            match clock.readings_of(text).map(|readings| readings.map(can_book)) {
+                None | Some([true, true]) => refusal,
+                Some([true, false]) => refusal.followed_by("Only the first can be booked."),
+                Some([false, true]) => refusal.followed_by("Only the second can be booked."),
+                Some([false, false]) => {
+                    refusal.followed_by("Neither can be booked, though, so look for another time.")
+                }
+            }
+        })
+    }
+
+    /// The last free start before `wish`, and the first after it.
+    fn neighbouring_starts(
+        &self,
+        ledger: &mut Ledger<'_>,
+        wish: Wish<'_>,
+    ) -> Result<Vec<String>, Error> {
+        let starts = self.starts_nearby(ledger, wish)?;
+        let (before, after) = starts.split_at(starts.partition_point(|at| *at < wish.time.start));
+        let neighbours = before.last().into_iter().chain(after.first());
+        let neighbours: Vec<String> = neighbours.map(|at| self.venue.clock.rfc3339(*at)).collect();
+        if neighbours.is_empty() {
+            return Ok(vec![NOTHING_NEARBY.to_owned()]);
+        }
+        Ok(vec![format!("Try {}.", neighbours.join(" or "))])
+    }
+
+    /// For a room that is taken: other times in it, and other rooms at that time.
+    fn ways_around(&self, ledger: &mut Ledger<'_>, wish: Wish<'_>) -> Result<Vec<String>, Error> {
+        let mut sentences = Vec::new();
+        let in_the_way = self.in_the_way(ledger, wish)?;
+        if let Some(own) = in_the_way.iter().find(|booking| booking.member == self.member.email) {
+            sentences.push(format!(
+                "Your own booking {} is in the way; to move or lengthen it, change that one.",
+                own.id
+            ));
+        }
+        let starts = self.nearest_starts(ledger, wish)?;
+        if !starts.is_empty() {
+            sentences.push(format!("It is free for as long from: {}.", starts.join(", ")));
+        }
+        let rooms = self.other_rooms(ledger, wish)?;
+        if !rooms.is_empty() {
+            sentences.push(format!("Free at that time: {}.", rooms.join(", ")));
+        } else if starts.is_empty() {
+            sentences.push(NOTHING_NEARBY.to_owned());
+        }
+        Ok(sentences)
+    }
+
+    /// The next free start is always among them, however many earlier ones are nearer.
+    fn nearest_starts(
+        &self,
+        ledger: &mut Ledger<'_>,
+        wish: Wish<'_>,
+    ) -> Result<Vec<String>, Error> {
+        let wanted = wish.time.start;
+        let mut starts = self.starts_nearby(ledger, wish)?;
+        let next = starts.iter().copied().find(|start| *start > wanted);
+        starts.sort_by_key(|start| (Some(*start) != next, start.duration_since(wanted).abs()));
+        starts.truncate(MAX_SUGGESTIONS);
+        starts.sort();
+        Ok(starts.into_iter().map(|start| self.venue.clock.rfc3339(start)).collect())
+    }
+
+    fn starts_nearby(
+        &self,
+        ledger: &mut Ledger<'_>,
+        wish: Wish<'_>,
+    ) -> Result<Vec<Timestamp>, Error> {
+        let nearby = Wish { time: wish.time.widened(NEARBY), ..wish };
+        let times = self.free_times(ledger, nearby, wish.time.minutes())?;
+        let whole = times.into_iter().filter(|time| self.is_still_whole(*time));
+        Ok(whole.map(|time| time.start).collect())
+    }
+
+    /// Those that are free at the time of `wish`, the most alike first.
+    fn other_rooms(&self, ledger: &mut Ledger<'_>, wish: Wish<'_>) -> Result<Vec<String>, Error> {
+        // A booking in an earlier currency cannot be priced again, so it keeps its room.
+        if wish.moving.is_some_and(|booking| booking.price.currency() != self.venue.currency) {
+            return Ok(Vec::new());
+        }
+        let wanted = wish.room;
+        let mut others: Vec<&Room> =
+            self.venue.rooms().iter().filter(|room| room.name != wanted.name).collect();
+        others.sort_by_key(|room| {
+            let is_smaller = room.capacity < wanted.capacity;
+            (is_smaller, room.capacity.abs_diff(wanted.capacity), room.rate.minor())
+        });
+        let mut free = Vec::new();
+        for room in others {
+            let there = Wish { room, ..wish };
+            if self.obstacle(there, &self.in_the_way(ledger, there)?).is_none() {
+                free.push(format!("{} (for {})", room.name, room.capacity));
+            }
+            if free.len() == MAX_SUGGESTIONS {
+                break;
+            }
+        }
+        Ok(free)
+    }
+}

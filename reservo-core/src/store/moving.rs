@@ -1,0 +1,100 @@
+//! Moving a venue to another database, so that there are never two that can be booked in.
+//!
+//! The old one is closed first, and opened again only if the copy has surely not arrived.
+
+use std::path::Path;
+
+use super::{
+    Copied, Place, Store,
+    partial::{create_private, remove_database},
+    sql::{Access, failure},
+};
+use crate::{Error, ErrorKind};
+
+impl Store {
+    /// Moves everything into the empty database `target`, or nothing, and compares each row that arrived.
+    ///
+    /// From the start of the move this database keeps its rows, and refuses all use but a
+    /// [backup](Self::back_up). A move that was cut off is finished by making it again.
+    pub fn move_to(&self, target: &Self) -> Result<Copied, Error> {
+        if !self.exists() {
+            return Err(Error::invalid(format!("There is no database at {self} to move.")));
+        }
+        if self.to_string() == target.to_string() {
+            return Err(Error::invalid(format!("The venue is in {self} already.")));
+        }
+        // A mistyped target should not shut members out, even for a moment.
+        if target.exists() {
+            target.read(|_| Ok(()))?;
+        }
+        let was_open = self.close_for(target)?;
+
+        let mut may_have_arrived = false;
+        let copied = self.copy_to_new(target, &mut may_have_arrived);
+        copied.map_err(|error| {
+            if was_open && !may_have_arrived && self.reopen().is_ok() {
+                return error.followed_by(format_args!("The venue stays in {self}."));
+            }
+            error.followed_by(format_args!(
+                "{self} stays closed as moved. To finish a move that was cut off, make it again."
+            ))
+        })
+    }
+
+    /// Marks this database as moved to `target`. False if an earlier attempt has.
+    fn close_for(&self, target: &Self) -> Result<bool, Error> {
+        let closed = self.transaction(Access::Write, |ledger| {
+            if ledger.moved_to()? == Some(target.to_string()) {
+                return Ok(false);
+            }
+            ledger.ensure_not_moved()?;
+            ledger.note_move(target)?;
+            Ok(true)
+        });
+        closed.map_err(|error| error.of(self))
+    }
+
+    fn reopen(&self) -> Result<(), Error> {
+        self.transaction(Access::Write, |ledger| ledger.forget_move())
+    }
+
+    /// Copies to `target`. If that is a file that has to be made, a failure leaves none.
+    fn copy_to_new(&self, target: &Self, may_have_arrived: &mut bool) -> Result<Copied, Error> {
+        let made = match &target.place {
+            Place::Sqlite(path) if !path.exists() => Some(path),
+            _ => None,
+        };
+        if let Some(path) = made {
+            let file = self.create_like(path);
+            file.map_err(|error| failure(format!("cannot be made: {error}.")).of(target))?;
+        }
+        let mut is_filled = false;
+        let copied = self.transaction(Access::Read, |source| {
+            let copied = target.write(|copy| {
+                let copied = self.fill(source, copy)?;
+                is_filled = true;
+                Ok(copied)
+            });
+            // A commit whose answer was lost may have taken effect.
+            let is_in_doubt = |error: &Error| is_filled && error.kind() == ErrorKind::Unavailable;
+            *may_have_arrived = copied.as_ref().err().is_none_or(is_in_doubt);
+            copied
+        });
+        if let Some(path) = made.filter(|_| !*may_have_arrived) {
+            target.idle.lock().clear();
+            target.has_opened.store(false, std::sync::atomic::Ordering::Relaxed);
+            remove_database(path);
+        }
+        copied.map_err(|error| error.of(self))
+    }
+
+    /// An empty file that is no more open to others than this database is.
+    fn create_like(&self, path: &Path) -> std::io::Result<()> {
+        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let file = create_private(path)?;
+        match &self.place {
+            Place::Sqlite(own) => file.set_permissions(own.metadata()?.permissions()),
+            Place::Postgres(_) => Ok(()),
+        }
+    }
+}

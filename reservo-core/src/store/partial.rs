@@ -1,0 +1,87 @@
+//! A database file that is being made. It appears under its real name whole, or not at all.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+};
+
+use super::{Store, sqlite::with_suffix};
+
+/// It is removed when it is dropped.
+pub(super) struct Partial {
+    path: PathBuf,
+    file: File,
+}
+
+impl Partial {
+    /// An empty file beside `target`, which SQLite takes for an empty database.
+    pub(super) fn beside(target: &Path) -> io::Result<Self> {
+        let path = with_suffix(target, &format!(".{}.partial", std::process::id()));
+        Ok(Self { file: create_private(&path)?, path })
+    }
+
+    /// A store on it. That must be dropped before the file is put anywhere.
+    pub(super) fn store(&self) -> Store {
+        Store::sqlite(&self.path)
+    }
+
+    /// Fills it with the bytes of the database `source`, which is left as it is.
+    pub(super) fn copy_from(&mut self, source: &Path) -> io::Result<()> {
+        io::copy(&mut File::open(source)?, &mut self.file)?;
+        // A database that was not closed has its last changes there.
+        if let Ok(mut log) = File::open(with_suffix(source, "-wal")) {
+            io::copy(&mut log, &mut create_private(&with_suffix(&self.path, "-wal"))?)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_owner_and_mode(&self, model: &fs::Metadata) -> io::Result<()> {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and anyone else's is theirs already.
+            let _ = fchown(&self.file, Some(model.uid()), Some(model.gid()));
+        }
+        self.file.set_permissions(model.permissions())
+    }
+
+    /// Fails if some of it is still in a `-wal`, which closing its last connection should have emptied.
+    pub(super) fn ensure_whole(&self) -> io::Result<()> {
+        if with_suffix(&self.path, "-wal").exists() {
+            return Err(io::Error::other("it could not be finished. The disk may be full"));
+        }
+        self.file.sync_all()
+    }
+
+    pub(super) fn put_at(self, target: &Path) -> io::Result<()> {
+        fs::rename(&self.path, target)?;
+        // The new name is on disk once its folder is. Not every system lets a folder be opened.
+        if let Some(Ok(folder)) = std::path::absolute(target)?.parent().map(File::open) {
+            let _ = folder.sync_all();
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Partial {
+    fn drop(&mut self) {
+        remove_database(&self.path);
+    }
+}
+
+/// Removes a SQLite file that nobody has open, with the files beside it.
+pub(super) fn remove_database(path: &Path) {
+    for suffix in ["", "-wal", "-shm", "-journal"] {
+        // Most of them are not there.
+        let _ = fs::remove_file(with_suffix(path, suffix));
+    }
+}
+
+/// A new file for its owner alone, since a copy of the database has every member's address and bookings.
+pub(super) fn create_private(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
+}
