@@ -3,12 +3,10 @@
 //! A handler never waits for an answer. It stops, and runs again from the top with the answer on record:
 //!
 //! ```
-//! use mcp_runtime::{Context, Error, ask::{Answer, Form}};
+//! use mcp_runtime::{Context, Error};
 //!
 //! async fn empty_the_bin(cx: Context) -> Result<String, Error> {
-//!     let Answer::Accepted(_) = cx.ask("sure", Form::confirm("Delete 12 files for good?"))? else {
-//!         return Ok("Nothing was deleted.".into());
-//!     };
+//!     cx.confirm("sure", "Delete 12 files for good?")?;
 //!     cx.act(async { Ok("Deleted 12 files.".into()) }).await
 //! }
 //! ```

@@ -5,7 +5,12 @@ use std::{fmt, sync::Arc, task::Poll};
 use serde_json::Value;
 use tracing::Instrument;
 
-use crate::{Caller, Error, Reporter, ask::Question, dispatch::Call, task::Contained};
+use crate::{
+    Caller, Error, Reporter,
+    ask::{Answer, Form, Question},
+    dispatch::Call,
+    task::Contained,
+};
 
 /// One run of a handler: who is calling, and how to reach them.
 ///
@@ -37,21 +42,34 @@ impl Context {
     /// `?`: the client is asked, and the handler runs again. To put several questions in one round, ask
     /// them all before the first `?`. An answer counts only for the very question that it was given to.
     ///
+    /// A question that is open when the handler returns is asked, whatever the handler returns. Its text must be
+    /// the same on each run, so leave the time of day and random ids out of it.
+    ///
     /// A client that cannot be asked gives [`CannotAsk`](crate::ErrorKind::CannotAsk).
     pub fn ask<Q: Question>(&self, key: &str, question: Q) -> Result<Q::Answer, Error> {
         crate::ask::answer(&self.call, key, &question)
     }
 
+    /// [Asks](Self::ask) the user a yes or no, and fails on anything but a yes.
+    pub fn confirm(&self, key: &str, message: impl Into<String>) -> Result<(), Error> {
+        match self.ask(key, Form::confirm(message))? {
+            Answer::Accepted(_) => Ok(()),
+            Answer::Declined | Answer::Cancelled => Err(Error::failed(
+                "The user did not agree, or their host did not show them the question. Nothing was done.",
+            )),
+        }
+    }
+
     /// Does the part of the work that changes something.
     ///
     /// Once begun, `action` runs to its end, though the request be cancelled or the client gone, and a
-    /// closing server waits for it. It does not begin while a question is open.
+    /// closing server waits for it. It does not begin while a question is open, or once the request is cancelled.
     ///
     /// ```compile_fail,E0382
-    /// # use mcp_runtime::{Context, Error, ask::Form};
+    /// # use mcp_runtime::{Context, Error};
     /// async fn handler(cx: Context) -> Result<(), Error> {
     ///     cx.act(async { Ok(()) }).await?;
-    ///     cx.ask("sure", Form::confirm("Was that all right?"))?; // too late: `cx` is gone
+    ///     cx.confirm("sure", "Was that all right?")?; // too late: `cx` is gone
     ///     Ok(())
     /// }
     /// ```
@@ -60,6 +78,9 @@ impl Context {
         action: impl Future<Output = Result<T, Error>> + Send + 'static,
     ) -> Result<T, Error> {
         self.call.interview.lock().ensure_answered()?;
+        if self.call.status.is_cancelled() {
+            return Err(Error::failed("The request was cancelled."));
+        }
         let mut action = Contained(Box::pin(action));
         if let Poll::Ready(outcome) = action.poll_inline() {
             return outcome;

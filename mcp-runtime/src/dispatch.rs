@@ -12,6 +12,7 @@ mod mirror;
 mod outbox;
 mod request;
 mod response;
+mod running;
 mod session;
 mod visitor;
 
@@ -106,7 +107,7 @@ impl Link {
             Message::Notification { method, params } if method == Cancelled::NAME => {
                 if let Ok(Cancelled { request_id, reason, .. }) = params.raw().decode() {
                     tracing::debug!(id = %request_id, reason, "cancelled");
-                    if self.session.cancel(&request_id) {
+                    if self.session.running.cancel(&request_id) {
                         self.gate.expect_a_slot();
                     }
                 }

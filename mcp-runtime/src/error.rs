@@ -85,9 +85,17 @@ impl Error {
     }
 
     /// An [`ErrorKind::Internal`]. `cause` goes to the server's log, and not to the caller.
+    ///
+    /// An error of `anyhow` or `eyre` is logged with all its causes. Other errors' text leaves those out, so give
+    /// them to [`internal_with_sources`](Self::internal_with_sources).
     pub fn internal(cause: impl fmt::Display) -> Self {
-        tracing::error!("{cause}");
+        crate::log::internal_error(format_args!("{cause:#}"));
         Self::new(ErrorKind::Internal, "The server failed on this request; its log has the cause.")
+    }
+
+    /// Like [`internal`](Self::internal), and logs each [source](std::error::Error::source) of `error` too.
+    pub fn internal_with_sources<'a>(error: impl Into<Box<dyn std::error::Error + 'a>>) -> Self {
+        Self::internal(with_sources(&*error.into()))
     }
 
     pub(crate) fn protocol(code: i64, message: impl Into<String>) -> Self {
@@ -161,6 +169,12 @@ impl From<Error> for Box<dyn std::error::Error> {
     fn from(error: Error) -> Self {
         error.0.message.into()
     }
+}
+
+/// The text of `error`, and then that of each error that led to it.
+pub(crate) fn with_sources(error: &dyn std::error::Error) -> String {
+    let chain = std::iter::successors(Some(error), |error| (*error).source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
 /// A caller's text for use in a message: in backticks, on one line, and cut short if it is long.

@@ -4,6 +4,6 @@ mod text;
 mod tree;
 mod watch;
 
-pub use text::{FileError, decode, front_matter};
+pub use text::{FileError, decode, decode_naming_encoding, front_matter};
 pub use tree::{File, Tree};
 pub use watch::Watcher;

@@ -6,6 +6,7 @@
 //! # async fn example(server: mcp_runtime::Server) -> std::io::Result<()> {
 //! use mcp_runtime::http::{Endpoint, shutdown_signal};
 //!
+//! mcp_runtime::log_to_stderr(); // Unless the app sets up `tracing` itself.
 //! let endpoint = Endpoint::builder(server).allow_host("rooms.example.com").build();
 //! let app = axum::Router::new().nest_service("/mcp", endpoint.clone());
 //! let listener = tokio::net::TcpListener::bind("127.0.0.1:8080").await?;

@@ -7,6 +7,7 @@ pub mod auth;
 pub mod files;
 #[cfg(feature = "http")]
 pub mod http;
+pub mod log;
 pub mod middleware;
 pub mod schema;
 #[cfg(feature = "testing")]
@@ -31,9 +32,9 @@ pub use changes::Topic;
 pub use context::Context;
 pub use error::{Error, ErrorKind, Quoted};
 pub use limits::Limits;
+pub use log::log_to_stderr;
 pub use mcp_protocol as protocol;
 pub use mcp_protocol::lifecycle::Implementation;
 pub use reporter::{Logging, Reporter};
 pub use seam::{BuildError, Catalog, Listed, Mirrored, Mount, Primitive, Reply, Route, Work};
 pub use server::{Server, ServerBuilder};
-pub use transport::log_to_stderr;

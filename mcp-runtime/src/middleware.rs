@@ -76,7 +76,11 @@ impl Next<'_> {
         let Self { request, depth, cx } = self;
         match request.call.link.server.0.middleware.get(depth) {
             Some(layer) => layer.handle(request, Self { request, depth: depth + 1, cx }).await,
-            None => Contained(contain(|| (request.call.route.start)(&request.params, cx))?).await,
+            None => {
+                let work = contain(|| (request.call.route.start)(&request.params, cx));
+                let outcome = async { Contained(work?).await }.await;
+                request.call.interview.lock().ensure_answered().and(outcome)
+            }
         }
     }
 }

@@ -7,7 +7,9 @@ mod describe;
 mod exact;
 mod fit;
 mod path;
+mod pattern;
 mod portable;
+mod probe;
 mod survey;
 mod values;
 mod written;
@@ -15,12 +17,16 @@ mod written;
 use std::collections::HashMap;
 
 use mcp_protocol::{Encoded, JsonObject, jsonrpc::Raw};
-use regex_lite::Regex;
 pub use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use self::fit::{Fit, Mode};
+pub use self::probe::field_with_alias;
+use self::{
+    fit::{Fit, Mode},
+    pattern::Pattern,
+    probe::Probe,
+};
 use crate::{BuildError, Error, Quoted};
 
 /// The arguments of something that takes none.
@@ -37,7 +43,7 @@ pub struct Schema {
     properties: Vec<survey::Property>,
     /// Whether it has bounds, lengths or patterns, which a Rust type does not keep to by itself.
     has_constraints: bool,
-    patterns: HashMap<String, Regex>,
+    patterns: HashMap<String, Pattern>,
     /// Set if the schema was written by hand, so that no Rust type stands behind it.
     written: Option<written::Validator>,
 }
@@ -87,8 +93,8 @@ impl Schema {
         let mut published = self.rules.as_object().cloned().unwrap_or_default();
         for (property, choices) in &self.choices {
             let properties = published.get_mut("properties");
-            if let Some(Value::Object(schema)) = properties.and_then(|it| it.get_mut(property)) {
-                schema.insert("enum".to_owned(), choices.as_slice().into());
+            if let Some(schema) = properties.and_then(|it| it.get_mut(property)) {
+                publish_choices(schema, choices);
             }
         }
         published
@@ -99,7 +105,7 @@ impl Schema {
         self.properties.iter().map(|it| it.name.as_str())
     }
 
-    /// Publishes `choices` as the `enum` of `property`, and leaves it to the handler to judge the value.
+    /// Publishes `choices` as the `enum` of `property`, or of its items if it is a list, and leaves it to the handler to judge the value.
     pub fn offer(&mut self, property: &str, choices: Vec<String>) {
         self.choices.push((property.to_owned(), choices));
     }
@@ -107,21 +113,32 @@ impl Schema {
     /// Decodes `arguments`, an object. None is as good as an empty one.
     ///
     /// What the schema makes unambiguous is mended: a number or a boolean in quotes, `3.0` for an integer,
-    /// an array or an object sent as a string, null for an optional argument. For the rest, the
+    /// an array or an object sent as a string, a `#[serde(alias)]`, and null, `"null"` or `""` for an optional
+    /// argument that cannot take it. For the rest, the
     /// [error](crate::ErrorKind::InvalidArgument) names each argument at fault and what it takes.
     pub fn decode<T: DeserializeOwned>(&self, arguments: Option<Raw<'_>>) -> Result<T, Error> {
+        self.decode_ignoring(arguments, &[])
+    }
+
+    /// Like [`decode`](Self::decode), and drops each of the arguments `ignored` that the schema does not declare.
+    pub fn decode_ignoring<T: DeserializeOwned>(
+        &self,
+        arguments: Option<Raw<'_>>,
+        ignored: &[String],
+    ) -> Result<T, Error> {
         let text = arguments.map_or("{}", Raw::json);
         if let Some(arguments) = self.decode_exact(text) {
             return Ok(arguments);
         }
         let unreadable =
             |error| Error::invalid_argument(format!("Unreadable arguments: {}.", reason(&error)));
-        self.decode_value(serde_json::from_str(text).map_err(unreadable)?)
+        let arguments = serde_json::from_str(text).map_err(unreadable)?;
+        self.fit(arguments, ignored).map_err(Error::invalid_argument)
     }
 
     /// Like [`decode`](Self::decode), for arguments that are parsed already.
     pub fn decode_value<T: DeserializeOwned>(&self, arguments: Value) -> Result<T, Error> {
-        self.fit(arguments).map_err(Error::invalid_argument)
+        self.fit(arguments, &[]).map_err(Error::invalid_argument)
     }
 
     /// The fast path. None sends the arguments down the slow one.
@@ -132,13 +149,18 @@ impl Schema {
         exact::decode(self, text)
     }
 
-    pub(crate) fn fit<T: DeserializeOwned>(&self, mut value: Value) -> Result<T, String> {
-        self.check(&mut value, Mode::Input)?;
+    pub(crate) fn fit<T: DeserializeOwned>(
+        &self,
+        mut value: Value,
+        ignored: &[String],
+    ) -> Result<T, String> {
+        let probe = self.written.is_none().then(Probe::of::<T>);
+        self.check(&mut value, Fit::for_input(self, probe, ignored))?;
         into_type(value)
     }
 
-    fn check(&self, value: &mut Value, mode: Mode) -> Result<(), String> {
-        let fitted = Fit::new(self, mode).run(value, &self.rules);
+    fn check<'a>(&'a self, value: &mut Value, fit: Fit<'a>) -> Result<(), String> {
+        let fitted = fit.run(value, &self.rules);
         match &self.written {
             Some(validator) => validator.judge(value, fitted),
             None => fitted,
@@ -158,11 +180,29 @@ impl Schema {
             return Ok(encoded);
         }
         let mut value: Value = serde_json::from_str(text).map_err(Error::internal)?;
-        self.check(&mut value, Mode::Output).map_err(|why| {
+        self.check(&mut value, Fit::new(self, Mode::Output)).map_err(|why| {
             Error::internal(format_args!("an output does not fit its schema: {why}"))
         })?;
         Encoded::new(&value).map_err(Error::internal)
     }
+}
+
+/// Sets the `enum` of `schema` so that each of `choices` fits it. With none, no value would, so none is set.
+fn publish_choices(schema: &mut Value, choices: &[String]) {
+    let Some(schema) = schema.as_object_mut().filter(|_| !choices.is_empty()) else { return };
+    let has_type = |wanted: &str| {
+        schema.get("type").is_some_and(|rule| fit::kinds(rule).any(|kind| kind == wanted))
+    };
+    if has_type("array") {
+        return publish_choices(schema.entry("items").or_insert(JsonObject::new().into()), choices);
+    }
+    let is_parsed =
+        !has_type("string") && ["integer", "number", "boolean"].into_iter().any(has_type);
+    let typed = |choice: &String| {
+        let parsed = choice.parse::<Value>().ok().filter(|_| is_parsed);
+        parsed.unwrap_or_else(|| choice.as_str().into())
+    };
+    schema.insert("enum".to_owned(), choices.iter().map(typed).collect());
 }
 
 /// Decodes a value that fits its schema. The type may still object, and the error says where.

@@ -1,9 +1,10 @@
 //! A client for tests: plain JSON, in memory, on any revision.
 //!
-//! It shows exactly what went over the wire, and panics where a test should fail.
+//! It shows exactly what went over the wire, and panics where a test should fail. The cause of an internal error is in
+//! the test's output, unless the test has set up `tracing` itself.
 #![allow(clippy::expect_used, clippy::panic)]
 
-use std::{collections::VecDeque, fmt};
+use std::{collections::VecDeque, fmt, sync::atomic::Ordering};
 
 use mcp_protocol::{Feature, Revision, jsonrpc::ErrorObject, meta};
 use serde_json::{Value, json};
@@ -32,6 +33,7 @@ impl Client {
 
     /// A connection to `server` on which nothing has been said.
     pub fn open(server: &Server, identity: Identity) -> Self {
+        crate::log::IN_A_TEST.store(true, Ordering::Relaxed);
         let (input, output) = server.connect(identity);
         Self::over(input, output)
     }

@@ -3,5 +3,3 @@
 mod lines;
 mod stdio;
 mod stream;
-
-pub use stdio::log_to_stderr;

@@ -52,7 +52,7 @@ impl<T: JsonSchema> Form<T> {
 }
 
 impl Form<NoArguments> {
-    /// A yes or no: one box to tick, the boolean field `confirm`. Submitting it unticked declines.
+    /// A yes or no: one box to tick, the boolean field `confirm`. Submitting it unticked or empty declines.
     pub fn confirm(message: impl Into<String>) -> Self {
         Self::new(message)
     }
@@ -119,7 +119,12 @@ impl<T: DeserializeOwned> sealed::Question for Form<T> {
         let (form, is_confirmation) = self.fields()?;
         user_answer(answer, |mut content| {
             content.retain(|name, _| form.properties.iter().any(|(field, _)| field == name));
-            let mut content: JsonObject = rules(&form)?.fit(content.into())?;
+            // Some hosts accept a form that they never showed, with nothing filled in.
+            let is_blank = |value: &Value| value.is_null() || value == "";
+            if is_confirmation && content.get(CONFIRM).is_none_or(is_blank) {
+                return Ok(Answer::Declined);
+            }
+            let mut content: JsonObject = rules(&form)?.fit(content.into(), &[])?;
             if is_confirmation && content.shift_remove(CONFIRM) != Some(true.into()) {
                 return Ok(Answer::Declined);
             }

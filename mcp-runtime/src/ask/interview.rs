@@ -1,6 +1,6 @@
 //! The record of one request's questions and answers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use mcp_protocol::{Capabilities, Downgrade, Feature, input::InputRequest};
@@ -14,11 +14,18 @@ use crate::{
     dispatch::{Call, Carries},
 };
 
+/// A fee may rise while its question is open, and even twice. A question that is never the same is a mistake.
+const MAX_WASTED_ROUNDS: u32 = 3;
+
 #[derive(Default)]
 pub(crate) struct Interview {
     /// The rounds of questions sent so far.
     pub(super) rounds: u32,
+    /// How many rounds in a row brought answers of which the handler then used none.
+    pub(super) wasted_rounds: u32,
     pub(super) answers: BTreeMap<String, Recorded>,
+    /// The keys that the last round brought answers to, until the handler uses one of them.
+    pub(super) unused: BTreeSet<String>,
     /// What this run of the handler asked and has no answer to.
     open: BTreeMap<String, Open>,
 }
@@ -42,8 +49,12 @@ impl Interview {
         !self.answers.is_empty()
     }
 
+    pub(crate) fn has_open_question(&self) -> bool {
+        !self.open.is_empty()
+    }
+
     pub(crate) fn ensure_answered(&self) -> Result<(), Error> {
-        if self.open.is_empty() { Ok(()) } else { Err(input_required()) }
+        if self.has_open_question() { Err(input_required()) } else { Ok(()) }
     }
 
     /// Takes the open questions, to send as the next round.
@@ -54,6 +65,15 @@ impl Interview {
         if self.rounds >= limit {
             return Err(Error::failed(format!(
                 "The limit of {limit} rounds of questions was reached."
+            )));
+        }
+        let unused = std::mem::take(&mut self.unused);
+        self.wasted_rounds = if unused.is_empty() { 0 } else { self.wasted_rounds + 1 };
+        if self.wasted_rounds >= MAX_WASTED_ROUNDS {
+            return Err(Error::internal(format_args!(
+                "the question `{}` differs on each run of its handler, so no answer can count. An answer is \
+                 tied to the question's key and text: leave the time, random ids and the like out of both",
+                Vec::from_iter(unused).join("`, `")
             )));
         }
         self.rounds += 1;
@@ -85,6 +105,8 @@ pub(crate) fn answer<Q: Question>(
         // Only now: an answer that was given stands, whatever the client says of itself on a retry.
         ensure_can_ask(call, &request)?;
         if interview.open.get(key).is_some_and(|open| open.fingerprint != fingerprint) {
+            // The request fails at once, since asking could not help.
+            interview.open.clear();
             return Err(Error::internal(format_args!(
                 "two different questions have the key `{key}`"
             )));
@@ -95,12 +117,16 @@ pub(crate) fn answer<Q: Question>(
         return Err(input_required());
     };
     recorded.question = Some(fingerprint);
-    match &recorded.answer {
+    let answer = match &recorded.answer {
         Ok(answer) => question.read(answer).map_err(|why| {
             Error::invalid_params(format!("The answer to `{key}` does not fit its question. {why}"))
         }),
         Err(why) => Err(Error::failed(format!("The client did not answer `{key}`: {why}"))),
+    };
+    if interview.unused.contains(key) {
+        interview.unused.clear();
     }
+    answer
 }
 
 fn ensure_can_ask(call: &Call, request: &InputRequest) -> Result<(), Error> {

@@ -24,12 +24,12 @@ pub(crate) async fn ask_now(call: &Call) -> Result<(), Error> {
 
     let mut waiting = Vec::new();
     for (key, Open { fingerprint, mut request }) in round {
-        let (id, answer) = link.session.expect_answer();
         if let InputRequest::Elicit(question) = &mut request
             && question.mode == Some(Mode::Url)
         {
-            question.elicitation_id = json!(id).as_str().map(str::to_owned);
+            question.elicitation_id = Some(elicitation_id()?);
         }
+        let (id, answer) = link.session.expect_answer();
         let envelope = json!({ "jsonrpc": "2.0", "id": id });
         link.outbox.send(&write::Merged { first: envelope, second: request });
         waiting.push((key, fingerprint, answer, Withdraw { link, id }));
@@ -38,10 +38,9 @@ pub(crate) async fn ask_now(call: &Call) -> Result<(), Error> {
     let gather = async {
         for (key, fingerprint, answer, _withdraw) in waiting {
             let answer = answer.await.map_err(Error::internal)?.map_err(|error| error.message);
-            call.interview
-                .lock()
-                .answers
-                .insert(key, Recorded { question: Some(fingerprint), answer });
+            let mut interview = call.interview.lock();
+            interview.unused.insert(key.clone());
+            interview.answers.insert(key, Recorded { question: Some(fingerprint), answer });
         }
         Ok(())
     };
@@ -56,6 +55,13 @@ pub(crate) async fn ask_now(call: &Call) -> Result<(), Error> {
             Err(Error::new(ErrorKind::TimedOut, message))
         }
     }
+}
+
+/// The spec wants it unique in the server, which being random it is across sessions, restarts and replicas.
+fn elicitation_id() -> Result<String, Error> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(Error::internal)?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
 /// Takes a question back if it is dropped unanswered, so that the host can close its dialog.

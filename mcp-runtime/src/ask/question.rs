@@ -40,7 +40,19 @@ pub(super) mod sealed {
 }
 
 /// What the user did with a question.
+///
+/// A no is an answer and not an error, so `?` does not stop at it. Leaving one unread is a warning:
+///
+/// ```compile_fail
+/// #![deny(unused_must_use)]
+/// # use mcp_runtime::{Context, Error, ask::Form};
+/// fn handler(cx: Context) -> Result<(), Error> {
+///     cx.ask("sure", Form::confirm("Delete everything?"))?;
+///     Ok(())
+/// }
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[must_use = "the user may have said no: match on the answer, or use `Context::confirm`"]
 pub enum Answer<T> {
     /// Said yes, and filled in this.
     Accepted(T),

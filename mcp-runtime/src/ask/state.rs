@@ -25,6 +25,8 @@ struct State {
     /// In milliseconds since 1970.
     expires: u128,
     rounds: u32,
+    #[serde(default)]
+    wasted_rounds: u32,
     /// The fingerprint of each question of the last round.
     asked: BTreeMap<String, String>,
     answers: BTreeMap<String, Recorded>,
@@ -76,6 +78,7 @@ pub(crate) fn suspend(call: &Call, params: &Fields<'_>) -> Result<Reply, Error> 
     let state = State {
         expires: now().saturating_add(server.limits.answer_timeout).as_millis(),
         rounds: interview.rounds,
+        wasted_rounds: interview.wasted_rounds,
         asked: round.iter().map(|(key, open)| (key.clone(), open.fingerprint.clone())).collect(),
         answers,
     };
@@ -115,10 +118,16 @@ pub(crate) fn resume(call: &Call, params: &Fields<'_>) -> Result<(), Error> {
         if state.expires <= now().as_millis() {
             return Err(refuse("has expired"));
         }
-        (interview.rounds, interview.answers, asked) = (state.rounds, state.answers, state.asked);
+        interview.rounds = state.rounds;
+        interview.wasted_rounds = state.wasted_rounds;
+        interview.answers = state.answers;
+        asked = state.asked;
     }
     for (key, answer) in retry.input_responses.unwrap_or_default() {
         let recorded = Recorded { question: asked.remove(&key), answer: Ok(answer) };
+        if recorded.question.is_some() {
+            interview.unused.insert(key.clone());
+        }
         // An answer of an earlier round stands: the handler has built on it.
         interview.answers.entry(key).or_insert(recorded);
     }

@@ -1,15 +1,17 @@
 //! Fetching an issuer's key set, by way of its metadata.
 
-use std::{error::Error, time::Duration};
+use std::time::Duration;
 
 use reqwest::{Client, Url, redirect::Policy};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::split_url;
-use crate::{BuildError, Quoted, http::is_loopback};
+use crate::{BuildError, Quoted, error::with_sources, http::is_loopback};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
+/// Some firewalls block a request that has none.
+const USER_AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
 const MOST_BYTES: usize = 1 << 20;
 
 pub(super) struct Discovery {
@@ -41,11 +43,12 @@ impl Discovery {
         ];
         places.dedup();
         // A redirect could lead to plain HTTP.
-        let mut client = Client::builder().timeout(TIMEOUT).redirect(Policy::none());
+        let mut client =
+            Client::builder().user_agent(USER_AGENT).timeout(TIMEOUT).redirect(Policy::none());
         if is_loopback(url.authority()) {
             client = client.no_proxy();
         }
-        let client = client.build().map_err(|error| BuildError::new(causes(&error)))?;
+        let client = client.build().map_err(|error| BuildError::new(with_sources(&error)))?;
         Ok(Self { issuer: issuer.to_owned(), places, client })
     }
 
@@ -71,7 +74,8 @@ impl Discovery {
     }
 
     async fn get<T: DeserializeOwned>(&self, url: Url) -> Result<T, String> {
-        let failed = |error: reqwest::Error| format!("{url}: {}", causes(&error.without_url()));
+        let failed =
+            |error: reqwest::Error| format!("{url}: {}", with_sources(&error.without_url()));
         let response = self.client.get(url.clone()).header("accept", "application/json").send();
         let (mut response, mut body) = (response.await.map_err(failed)?, Vec::new());
         if !response.status().is_success() {
@@ -94,9 +98,4 @@ fn secure(url: &str) -> Result<Url, String> {
     };
     let parsed = Url::parse(url).ok().filter(is_secure);
     parsed.ok_or_else(|| format!("{} must be https, or on loopback", Quoted(url)))
-}
-
-fn causes(error: &dyn Error) -> String {
-    let chain = std::iter::successors(Some(error), |error| (*error).source());
-    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

@@ -1,9 +1,6 @@
 //! A request that was accepted: what its handler, its reporter and its questions share.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+use std::sync::Arc;
 
 use mcp_protocol::{
     CacheHint, Revision,
@@ -13,7 +10,7 @@ use mcp_protocol::{
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use super::{Carries, Link, Response, Share, gate::Slot};
+use super::{Carries, Link, Response, Share, gate::Slot, running::Status};
 use crate::{Caller, Error, Reply, Route, ask::Interview};
 
 pub(crate) struct Call {
@@ -28,8 +25,14 @@ pub(crate) struct Call {
     /// Its place among the requests in flight, free again when the last holder lets go of the call.
     pub(crate) slot: Mutex<Slot>,
     _share: Share,
-    /// Whether it was answered or cancelled. Nothing is sent for it after that.
-    over: AtomicBool,
+    pub(crate) status: Arc<Status>,
+}
+
+/// What a request is given when it is let in.
+pub(super) struct Admission {
+    pub(super) slot: Slot,
+    pub(super) share: Share,
+    pub(super) status: Arc<Status>,
 }
 
 impl Call {
@@ -39,7 +42,7 @@ impl Call {
         id: RequestId,
         caller: Caller,
         meta: Option<Box<RequestMeta>>,
-        (slot, share): (Slot, Share),
+        Admission { slot, share, status }: Admission,
     ) -> Self {
         Self {
             link: Arc::clone(link),
@@ -51,7 +54,7 @@ impl Call {
             progress: Mutex::new(f64::NEG_INFINITY),
             slot: Mutex::new(slot),
             _share: share,
-            over: AtomicBool::new(false),
+            status,
         }
     }
 
@@ -69,17 +72,12 @@ impl Call {
     /// Sends a notification about this request, unless the request is over.
     pub(crate) fn notify(&self, method: &str, params: &impl Serialize) {
         if self.link.carries >= Carries::Notifications {
-            let is_open = || !self.over.load(Ordering::Acquire);
+            let is_open = || !self.status.is_over();
             self.link.outbox.send_if(is_open, &write::Call { id: None, method, params });
         }
     }
 
-    pub(super) fn end(&self) {
-        self.over.store(true, Ordering::Release);
-    }
-
     pub(super) fn respond(&self, outcome: Result<Reply, Error>) -> Response {
-        self.end();
         let (id, revision) = (self.id.clone(), self.revision());
         match outcome {
             Ok(mut reply) => {

@@ -1,6 +1,6 @@
 //! The life of one request: admitted, identified, routed, run, answered.
 
-use std::{sync::Arc, task::Poll};
+use std::{future::ready, sync::Arc, task::Poll};
 
 use mcp_protocol::{
     Feature, Revision,
@@ -9,7 +9,7 @@ use mcp_protocol::{
 };
 use tracing::{Instrument, Span};
 
-use super::{Call, Carries, Headers, Link, Response, Share, Started, era, gate::Slot, mirror};
+use super::{Call, Carries, Headers, Link, Response, Started, call::Admission, era, mirror};
 use crate::{
     Caller, Context, Error, ErrorKind, Quoted, Reply, Route, ask, middleware,
     seam::Era,
@@ -24,44 +24,80 @@ pub(super) async fn start<T: 'static>(
     headers: Option<&dyn Headers>,
     wrap: impl FnOnce(Response) -> T + Send + 'static,
 ) -> Started<T> {
+    let refused = |error| refuse(link, request, error);
     let weight = link.gate.weight(size);
-    let place = match link.visitor.allowance.admit(weight) {
-        Ok(share) => match link.gate.admit_now(weight) {
-            Some(slot) => Ok((slot, share)),
-            None => Box::pin(link.gate.admit_soon(weight)).await.map(|slot| (slot, share)),
-        },
-        Err(refusal) => Err(refusal),
+    let entered = link.visitor.allowance.admit(weight).and_then(|share| {
+        let running = link.session.running.begin(&request.id)?;
+        Ok((share, running))
+    });
+    let (share, mut running) = match entered {
+        Ok(entered) => entered,
+        Err(error) => return Started::Done(wrap(refused(error))),
     };
-    let call = match place.and_then(|place| contain(|| accept(link, request, place, headers))) {
+    let slot = match link.gate.admit_now(weight) {
+        Some(slot) => Ok(slot),
+        None => Box::pin(link.gate.admit_soon(weight)).await,
+    };
+    if running.status.is_cancelled() {
+        return unanswered();
+    }
+    let admission = slot.map(|slot| Admission { slot, share, status: Arc::clone(&running.status) });
+    let call = match admission
+        .and_then(|admission| contain(|| accept(link, request, admission, headers)))
+    {
         Ok(call) => call,
-        Err(error) => return Started::Done(wrap(refuse(link, request, error))),
+        Err(error) => return Started::Done(wrap(refused(error))),
     };
 
     let span = span(&call);
     let mut work = span.in_scope(|| attempt(&call, &request.params));
     match span.in_scope(|| work.poll_inline()) {
-        Poll::Ready(outcome) if !asks(&outcome) => {
-            return Started::Done(wrap(call.respond(outcome)));
+        Poll::Ready(outcome) if asks(&call, &outcome) => work = Contained(Box::pin(ready(outcome))),
+        Poll::Ready(outcome) => {
+            let is_wanted = running.finish();
+            return if is_wanted {
+                Started::Done(wrap(call.respond(outcome)))
+            } else {
+                unanswered()
+            };
         }
-        Poll::Ready(outcome) => work = Contained(Box::pin(std::future::ready(outcome))),
         Poll::Pending => {}
     }
 
     // From here on the request outlives its frame.
     let params = if call.route.may_ask { request.params.to_static() } else { Fields::default() };
-    let running = link.session.register(&call);
     let finish = async move {
-        let answer = async {
-            let outcome = run_to_the_end(&call, &params, work).await;
-            // On a shared stream, answers that the client is not reading wait here, in their slots.
-            if call.link.carries == Carries::Everything {
-                call.link.outbox.room().await;
-            }
-            outcome
-        };
-        running.unless_cancelled(answer).await.map(|outcome| wrap(call.respond(outcome)))
+        let outcome = unless_cancelled(&call, run_to_the_end(&call, &params, work)).await?;
+        running.finish().then(|| wrap(call.respond(outcome)))
     };
     Started::Pending(Box::pin(finish.instrument(span)))
+}
+
+/// What becomes of a request that was cancelled.
+fn unanswered<T: 'static>() -> Started<T> {
+    Started::Pending(Box::pin(async { None }))
+}
+
+/// What `work` gives, unless the client cancels first. If the server stops waiting, an error says so.
+async fn unless_cancelled(
+    call: &Call,
+    work: impl Future<Output = Result<Reply, Error>>,
+) -> Option<Result<Reply, Error>> {
+    let answer = async {
+        let outcome = work.await;
+        // On a shared stream, answers that the client is not reading wait here, in their slots.
+        if call.link.carries == Carries::Everything {
+            call.link.outbox.room().await;
+        }
+        outcome
+    };
+    let too_late = "The server closed before this request finished. Check whether it took effect.";
+    tokio::select! {
+        biased;
+        () = call.status.cancelled() => None,
+        outcome = answer => Some(outcome),
+        () = call.link.gate.abandoned.cancelled() => Some(Err(Error::new(ErrorKind::TimedOut, too_late))),
+    }
 }
 
 fn refuse(link: &Link, Request { id, method, .. }: &Request<'_>, error: Error) -> Response {
@@ -74,13 +110,9 @@ fn refuse(link: &Link, Request { id, method, .. }: &Request<'_>, error: Error) -
 fn accept(
     link: &Arc<Link>,
     Request { id, method, params }: &Request<'_>,
-    place: (Slot, Share),
+    admission: Admission,
     headers: Option<&dyn Headers>,
 ) -> Result<Arc<Call>, Error> {
-    if link.session.is_running(id) {
-        let message = "A request with this id is still running. Give each request its own id.";
-        return Err(Error::protocol(code::INVALID_REQUEST, message));
-    }
     let (client, meta) = era::introduce(link, method, params, headers)?;
     let stateless = !client.revision.has(Feature::Handshake);
     let headers = headers.filter(|_| stateless);
@@ -97,7 +129,7 @@ fn accept(
     }
 
     let caller = Caller { identity: link.identity.clone(), client };
-    let call = Arc::new(Call::new(link, route, id.clone(), caller, meta, place));
+    let call = Arc::new(Call::new(link, route, id.clone(), caller, meta, admission));
     if stateless && route.may_ask {
         ask::resume(&call, params)?;
     }
@@ -128,7 +160,7 @@ fn attempt(call: &Arc<Call>, params: &Fields<'_>) -> Contained<Reply> {
             Ok(middleware::run(params.to_static(), cx))
         }
     });
-    Contained(work.unwrap_or_else(|error| Box::pin(std::future::ready(Err(error)))))
+    Contained(work.unwrap_or_else(|error| Box::pin(ready(Err(error)))))
 }
 
 /// Runs the handler until it asks no more, or until its questions can go out as the result.
@@ -139,7 +171,7 @@ async fn run_to_the_end(
 ) -> Result<Reply, Error> {
     loop {
         let outcome = work.await;
-        if !asks(&outcome) {
+        if !asks(call, &outcome) {
             return outcome;
         }
         if !call.revision().has(Feature::Handshake) {
@@ -150,8 +182,10 @@ async fn run_to_the_end(
     }
 }
 
-fn asks(outcome: &Result<Reply, Error>) -> bool {
-    outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::InputRequired)
+/// An open question counts though the handler went on without its answer: what it made then is not the result.
+fn asks(call: &Call, outcome: &Result<Reply, Error>) -> bool {
+    call.interview.lock().has_open_question()
+        || outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::InputRequired)
 }
 
 /// The span that a handler's own events fall in. It carries the caller's W3C trace context.

@@ -5,7 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_16BE, UTF_16LE};
 use serde::de::DeserializeOwned;
 
 /// A mistake in a file. It is shown as `path:line: what`.
@@ -30,18 +31,27 @@ impl fmt::Display for FileError {
     }
 }
 
-/// A file's text, with LF for line ends. It may be UTF-8 or UTF-16, with a byte-order mark or without; what
-/// is neither is taken for Windows-1252.
+/// A file's text, with LF for line ends. It may be UTF-8 or UTF-16, with a byte-order mark or without, or in an older
+/// encoding such as Windows-1252, which is guessed from the text.
 pub fn decode(bytes: &[u8]) -> String {
-    // Text has no NULs, unless it is UTF-16, where they are the high halves of ASCII.
+    decode_naming_encoding(bytes).0
+}
+
+/// Like [`decode`], with the name of the encoding that it was read in, such as `UTF-8` or `windows-1250`.
+pub fn decode_naming_encoding(bytes: &[u8]) -> (String, &'static str) {
     let guess = match bytes {
+        // Text has no NULs, unless it is UTF-16, where they are the high halves of ASCII.
         [1..=255, 0, ..] => UTF_16LE,
         [0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => WINDOWS_1252,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            detector.guess(None, Utf8Detection::Allow)
+        }
     };
-    let encoding = Encoding::for_bom(bytes).map_or(guess, |(encoding, _)| encoding);
-    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    // A byte-order mark overrules the guess.
+    let (text, encoding, _) = guess.decode(bytes);
+    (text.replace("\r\n", "\n").replace('\r', "\n"), encoding.name())
 }
 
 /// Splits the [decoded](decode) text of the file `path` into its YAML front matter, if it has any, and its body.
@@ -95,6 +105,18 @@ mod tests {
             utf16(u16::to_be_bytes, "añ€\n"),
         ] {
             assert_eq!(decode(&bytes), "añ€\n");
+        }
+    }
+
+    #[test]
+    fn names_keep_their_letters_in_the_encodings_of_other_languages() {
+        for (encoding, names) in [
+            (encoding_rs::WINDOWS_1250, "Jiří Dvořák, Łukasz Wąs"),
+            (encoding_rs::WINDOWS_1251, "Анна Смирнова"),
+            (encoding_rs::WINDOWS_1252, "Ana Núñez, Søren Müller"),
+        ] {
+            let text = format!("email;name\na@example.com;{names}\n");
+            assert_eq!(decode(&encoding.encode(&text).0), text);
         }
     }
 }

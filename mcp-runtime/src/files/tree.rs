@@ -8,6 +8,8 @@ use std::{
 
 use cap_std::{ambient_authority, fs::Dir};
 
+use super::FileError;
+
 const MOST_DEPTH: usize = 32;
 const MOST_FILES: usize = 100_000;
 
@@ -57,10 +59,18 @@ impl Tree {
 
     /// Every file, in the order of their paths. What cannot be read, or has a name that is not Unicode, is left out.
     pub fn scan(&self) -> io::Result<Vec<File>> {
-        let mut files = Vec::new();
-        self.scan_into(&self.open()?, "", &mut files)?;
+        let mut files = self.scan_all()?.files;
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(files)
+    }
+
+    /// What a [scan](Self::scan) leaves out, each with the reason.
+    pub fn left_out(&self) -> io::Result<Vec<FileError>> {
+        let mut left_out = self.scan_all()?.left_out;
+        left_out.sort();
+        let explain =
+            |(path, why): (String, &str)| FileError::new(&self.root.join(path), None, why);
+        Ok(left_out.into_iter().map(explain).collect())
     }
 
     /// The bytes of `file`, unless there are more than `limit`. This blocks.
@@ -83,28 +93,50 @@ impl Tree {
         Dir::open_ambient_dir(&self.root, ambient_authority())
     }
 
-    fn scan_into(&self, folder: &Dir, prefix: &str, files: &mut Vec<File>) -> io::Result<()> {
-        if prefix.matches('/').count() > MOST_DEPTH || files.len() > MOST_FILES {
+    fn scan_all(&self) -> io::Result<Scan> {
+        let mut scan = Scan::default();
+        self.scan_into(&self.open()?, "", &mut scan)?;
+        Ok(scan)
+    }
+
+    fn scan_into(&self, folder: &Dir, prefix: &str, scan: &mut Scan) -> io::Result<()> {
+        if prefix.matches('/').count() > MOST_DEPTH || scan.files.len() > MOST_FILES {
             return Err(io::Error::other(format!(
                 "it is past the limit of {MOST_FILES} files or {MOST_DEPTH} levels"
             )));
         }
         for entry in folder.entries()?.flatten() {
-            let (Ok(name), Ok(about)) = (entry.file_name().into_string(), entry.metadata()) else {
-                continue;
+            let name = entry.file_name();
+            let path = format!("{prefix}{}", name.to_string_lossy());
+            let why_not = match (name.to_str(), entry.metadata()) {
+                (None, _) => "its name is not Unicode",
+                (Some(name), _) if name.starts_with('.') && !self.dotfiles => {
+                    "its name starts with a dot"
+                }
+                (_, Ok(about)) if about.is_file() => {
+                    let modified = about.modified().ok().map(|time| time.into_std());
+                    scan.files.push(File { path, size: about.len(), modified });
+                    continue;
+                }
+                (_, Ok(about)) if about.is_dir() => match entry.open_dir() {
+                    Ok(inner) => {
+                        self.scan_into(&inner, &format!("{path}/"), scan)?;
+                        continue;
+                    }
+                    Err(_) => "it cannot be opened",
+                },
+                (_, Ok(about)) if about.is_symlink() => "it is a symbolic link",
+                _ => "it is no file that can be read",
             };
-            if name.starts_with('.') && !self.dotfiles {
-                continue;
-            }
-            if about.is_file() {
-                let modified = about.modified().ok().map(|time| time.into_std());
-                files.push(File { path: format!("{prefix}{name}"), size: about.len(), modified });
-            } else if about.is_dir()
-                && let Ok(inner) = entry.open_dir()
-            {
-                self.scan_into(&inner, &format!("{prefix}{name}/"), files)?;
-            }
+            scan.left_out.push((path, why_not));
         }
         Ok(())
     }
+}
+
+#[derive(Default)]
+struct Scan {
+    files: Vec<File>,
+    /// Each path with the reason.
+    left_out: Vec<(String, &'static str)>,
 }

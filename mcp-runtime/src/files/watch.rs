@@ -1,23 +1,40 @@
 //! Seeing a file or a folder change.
 //!
 //! Editors save by writing a new file and renaming it over the old one, which ends a watch on the file itself.
-//! So the folder around it is watched too, and the watches are set again after every change.
+//! So the folder around it is watched too, and the watches are set again after every change. Where no events
+//! arrive, a [`Snapshot`] every few seconds shows the change.
+
+mod snapshot;
 
 use std::{
+    collections::HashSet,
     io,
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, Sender},
     time::{Duration, Instant},
 };
 
-use notify::{Config, Event, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{
+    Config, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _,
+    event::{AccessKind, AccessMode, ModifyKind},
+};
+
+use self::snapshot::Snapshot;
 
 /// A save is several events. They are over when there has been none for this long.
 const QUIET: Duration = Duration::from_millis(40);
 /// A folder that never goes quiet is looked at all the same.
-const MOST_DELAY: Duration = Duration::from_secs(1);
-/// How often to look where the system cannot watch, as when its watches are used up.
+const MAX_DELAY: Duration = Duration::from_secs(1);
+/// How often a snapshot is taken, at most.
 const POLL: Duration = Duration::from_secs(2);
+/// For a large folder it is less often, so that snapshots take at most this small a share of the time.
+const POLL_SHARE: u32 = 50;
+/// A file is taken to be whole once it has not changed for this long.
+const SETTLED: Duration = Duration::from_millis(500);
+/// How long a writer who has the file open may pause.
+const MAX_WRITER_PAUSE: Duration = Duration::from_secs(30);
+/// A writer has closed a file. Only Linux tells of that.
+const CLOSED: EventKind = EventKind::Access(AccessKind::Close(AccessMode::Write));
 
 /// Calls a function whenever a file or a folder may have changed, until this is dropped.
 #[derive(Debug)]
@@ -34,11 +51,29 @@ impl Watcher {
     ///
     /// `look` runs on a thread of its own: once as soon as the watch is set, and then after each change.
     pub fn new(path: &Path, look: impl FnMut() + Send + 'static) -> io::Result<Self> {
-        let (path, (sender, signals)) = (std::path::absolute(path)?, mpsc::channel());
-        let events = sender.clone();
+        Self::start(path, Watch::wait_for_quiet, look)
+    }
+
+    /// Like [`new`](Self::new), for files that must not be read half-written, such as settings.
+    ///
+    /// `look` waits until nothing has changed for half a second. On Linux it also waits for whoever is writing a file
+    /// to close it.
+    pub fn of_whole_files(path: &Path, look: impl FnMut() + Send + 'static) -> io::Result<Self> {
+        Self::start(path, Watch::wait_until_whole, look)
+    }
+
+    fn start(path: &Path, settle: Settle, look: impl FnMut() + Send + 'static) -> io::Result<Self> {
+        let (sender, signals) = mpsc::channel();
+        let watch = Watch {
+            path: std::path::absolute(path)?,
+            targets: Vec::new(),
+            events: sender.clone(),
+            signals,
+            being_written: HashSet::new(),
+        };
         std::thread::Builder::new()
             .name("watcher".to_owned())
-            .spawn(move || run(&path, &events, &signals, look))?;
+            .spawn(move || watch.run(settle, look))?;
         Ok(Self(sender))
     }
 }
@@ -49,38 +84,109 @@ impl Drop for Watcher {
     }
 }
 
-fn run(path: &Path, events: &Sender<Signal>, signals: &Receiver<Signal>, mut look: impl FnMut()) {
-    loop {
-        // If it is a link, both the link and what it leads to can change.
-        let targets: Vec<PathBuf> =
-            [path.to_owned()].into_iter().chain(path.canonicalize()).collect();
-        let watching = watch(&targets, events.clone());
-        look();
+/// The [`Watcher`] was dropped.
+struct Stopped;
 
-        let mut changed: Option<Instant> = None;
-        while changed.is_none_or(|since| since.elapsed() < MOST_DELAY) {
-            let patience = if changed.is_some() {
-                QUIET
-            } else if watching.is_ok() {
-                Duration::MAX
-            } else {
-                POLL
-            };
-            match signals.recv_timeout(patience) {
-                Ok(Signal::Stop) => return,
-                Ok(Signal::Event(Ok(event)))
-                    if !event.need_rescan() && !concerns(&event, &targets) => {}
-                Ok(Signal::Event(_)) => changed = changed.or(Some(Instant::now())),
-                Err(_) => break,
+/// Waits for the end of a change that has begun.
+type Settle = fn(&mut Watch) -> Result<(), Stopped>;
+
+/// What the watcher's thread has.
+struct Watch {
+    path: PathBuf,
+    /// If the path is a link, both the link and what it leads to can change.
+    targets: Vec<PathBuf>,
+    events: Sender<Signal>,
+    signals: Receiver<Signal>,
+    /// Files that were written to and not closed since.
+    being_written: HashSet<PathBuf>,
+}
+
+impl Watch {
+    fn run(mut self, settle: Settle, mut look: impl FnMut()) -> Result<(), Stopped> {
+        let mut _watching;
+        loop {
+            self.targets =
+                [self.path.clone()].into_iter().chain(self.path.canonicalize()).collect();
+            // This fails if the system's watches are used up, and then the snapshots have to do.
+            _watching = watch(&self.targets, self.events.clone());
+            let started = Instant::now();
+            let seen = Snapshot::of(&self.path);
+            let poll = POLL.max(started.elapsed() * POLL_SHARE);
+            look();
+
+            while !self.has_event_within(poll)? && Snapshot::of(&self.path) == seen {}
+            settle(&mut self)?;
+            self.being_written.clear();
+        }
+    }
+
+    fn wait_for_quiet(&mut self) -> Result<(), Stopped> {
+        let started = Instant::now();
+        while started.elapsed() < MAX_DELAY && self.has_event_within(QUIET)? {}
+        Ok(())
+    }
+
+    fn wait_until_whole(&mut self) -> Result<(), Stopped> {
+        loop {
+            let before = Snapshot::of(&self.path);
+            self.being_written.retain(|file| file.exists());
+            let pause = if self.being_written.is_empty() { SETTLED } else { MAX_WRITER_PAUSE };
+            if !self.has_event_within(pause)? && Snapshot::of(&self.path) == before {
+                return Ok(());
             }
         }
+    }
+
+    /// Waits for an event that concerns the path.
+    fn has_event_within(&mut self, timeout: Duration) -> Result<bool, Stopped> {
+        let deadline = Instant::now() + timeout;
+        loop {
+            let Some(left) = deadline.checked_duration_since(Instant::now()) else {
+                return Ok(false);
+            };
+            match self.signals.recv_timeout(left) {
+                Err(_) => return Ok(false),
+                Ok(Signal::Stop) => return Err(Stopped),
+                Ok(Signal::Event(Err(_))) => return Ok(true),
+                Ok(Signal::Event(Ok(event)))
+                    if event.need_rescan() || concerns(&event, &self.targets) =>
+                {
+                    self.note_writer(event);
+                    return Ok(true);
+                }
+                Ok(Signal::Event(Ok(_))) => {}
+            }
+        }
+    }
+
+    fn note_writer(&mut self, event: Event) {
+        for file in event.paths {
+            match event.kind {
+                // An editor keeps its swap file open.
+                EventKind::Modify(ModifyKind::Data(_))
+                    if cfg!(target_os = "linux") && self.is_read(&file) =>
+                {
+                    self.being_written.insert(file);
+                }
+                CLOSED | EventKind::Modify(ModifyKind::Name(_)) => {
+                    self.being_written.remove(&file);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn is_read(&self, file: &PathBuf) -> bool {
+        let is_dotfile =
+            file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        !is_dotfile || self.targets.contains(file)
     }
 }
 
 fn watch(targets: &[PathBuf], events: Sender<Signal>) -> notify::Result<RecommendedWatcher> {
     // Reading a file is an event too, and would set off the next look.
     let forward = move |event: notify::Result<Event>| {
-        if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
+        if !event.as_ref().is_ok_and(|event| event.kind.is_access() && event.kind != CLOSED) {
             let _ = events.send(Signal::Event(event));
         }
     };

@@ -28,7 +28,7 @@ impl Endpoint {
     ///
     /// `tracing` goes to stderr as it does for [stdio](crate::Server::serve_stdio).
     pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
-        crate::transport::log_to_stderr();
+        crate::log_to_stderr();
         let (most, mut crowd) = (self.0.server.0.limits.connections.max(1), Crowd::default());
         let accept = async {
             loop {
@@ -61,6 +61,7 @@ impl Endpoint {
         self.drain().await;
         // The last answers may still be on their way out.
         let _ = timeout(LINGER, crowd.all_ended()).await;
+        crate::log::flush();
     }
 
     async fn connection(self, stream: TcpStream, presence: Arc<Presence>) {

@@ -174,7 +174,7 @@ impl Lease {
     pub(super) fn end(&self) {
         let entry = self.sessions.table.lock().remove(self.id);
         entry.inspect(|entry| entry.stream.cancel());
-        self.session.cancel_all();
+        self.session.running.cancel_all();
     }
 
     /// What ends a new GET stream. The one before it ends now: a client that reconnects has left that one.

@@ -2,15 +2,19 @@
 //!
 //! It follows one branch of a union at most, so its cost is linear in the size of the value.
 
-use std::collections::HashSet;
+mod mend;
 
-use mcp_protocol::{JsonObject, jsonrpc::Raw};
+use std::{cell::Cell, collections::HashSet};
+
+use mcp_protocol::JsonObject;
 use serde_json::Value;
 
 use super::{
     Schema, describe,
     path::Path,
-    values::{canonical, float, is_kind, same, values_in, whole},
+    pattern::TooCostly,
+    probe::Probe,
+    values::{canonical, float, is_kind, same},
 };
 
 /// A model can act on a few complaints at once, and no more.
@@ -35,16 +39,47 @@ pub(super) struct Fit<'a> {
     mode: Mode,
     problems: Vec<String>,
     values_left: usize,
+    /// The Rust type that the value is for, if one stands behind the schema.
+    probe: Option<Probe>,
+    /// Arguments to drop, unless the schema declares them.
+    ignored: &'a [String],
+    /// Whether a text was refused only because matching it with its pattern took too long.
+    gave_up: Cell<bool>,
 }
 
 impl<'a> Fit<'a> {
     pub(super) fn new(schema: &'a Schema, mode: Mode) -> Self {
-        Self { schema, mode, problems: Vec::new(), values_left: MOST_MENDED_VALUES }
+        Self {
+            schema,
+            mode,
+            problems: Vec::new(),
+            values_left: MOST_MENDED_VALUES,
+            probe: None,
+            ignored: &[],
+            gave_up: Cell::new(false),
+        }
+    }
+
+    pub(super) fn for_input(
+        schema: &'a Schema,
+        probe: Option<Probe>,
+        ignored: &'a [String],
+    ) -> Self {
+        Self { probe, ignored, ..Self::new(schema, Mode::Input) }
     }
 
     pub(super) fn run(mut self, value: &mut Value, rules: &'a Value) -> Result<(), String> {
         self.walk(value, rules, Path::Root, 0);
-        if self.problems.is_empty() { Ok(()) } else { Err(self.problems.join(" ")) }
+        if self.problems.is_empty() {
+            return Ok(());
+        }
+        if self.gave_up.get() {
+            self.problems.push(
+                "Matching a text with its pattern passed the limit of steps; send a shorter one."
+                    .to_owned(),
+            );
+        }
+        Err(self.problems.join(" "))
     }
 
     fn walk(&mut self, value: &mut Value, rules: &'a Value, path: Path<'_>, depth: usize) {
@@ -58,6 +93,9 @@ impl<'a> Fit<'a> {
         }
         let rules = self.resolve(rules);
         if self.mode == Mode::Input && !self.admits(value, rules) {
+            if self.is_alias_of_a_choice(value, rules, path) {
+                return;
+            }
             self.mend(value, rules);
         }
         if !self.admits(value, rules) {
@@ -90,6 +128,9 @@ impl<'a> Fit<'a> {
     ) {
         let (known, others) = (&rules["properties"], &rules["additionalProperties"]);
         let required = rules["required"].as_array().map_or(&[][..], Vec::as_slice);
+        if self.mode == Mode::Input {
+            self.tidy(members, rules, path);
+        }
         if self.mode != Mode::Exact {
             members.retain(|name, value| {
                 let Some(rules) = known.get(name).filter(|_| value.is_null()) else { return true };
@@ -174,10 +215,7 @@ impl<'a> Fit<'a> {
                 ("exclusiveMaximum", Value::Number(n)) => compare(float(n), f64::lt),
                 ("minLength", Value::String(text)) => compare(text.chars().count() as f64, f64::ge),
                 ("maxLength", Value::String(text)) => compare(text.chars().count() as f64, f64::le),
-                ("pattern", Value::String(text)) => rule
-                    .as_str()
-                    .and_then(|it| self.schema.patterns.get(it))
-                    .is_none_or(|it| it.is_match(text)),
+                ("pattern", Value::String(text)) => self.matches(text, rule),
                 ("minItems", Value::Array(items)) => compare(items.len() as f64, f64::ge),
                 ("maxItems", Value::Array(items)) => compare(items.len() as f64, f64::le),
                 ("uniqueItems", Value::Array(items)) if *rule == true => {
@@ -188,37 +226,12 @@ impl<'a> Fit<'a> {
         })
     }
 
-    /// Replaces `value` if exactly one other reading of it fits.
-    fn mend(&mut self, value: &mut Value, rules: &'a Value) {
-        let mut readings: Vec<Value> = match &*value {
-            Value::String(text) => {
-                let spelled = |it: &&Value| {
-                    it.as_str().is_some_and(|it| it.eq_ignore_ascii_case(text.trim()))
-                };
-                let choices =
-                    rules["enum"].as_array().into_iter().flatten().filter(spelled).cloned();
-                let boolean = [false, true]
-                    .into_iter()
-                    .filter(|it| text.trim().eq_ignore_ascii_case(&it.to_string()));
-                let parsed =
-                    Raw::parse(text, self.values_left).and_then(|raw| raw.decode::<Value>().ok());
-                self.values_left =
-                    self.values_left.saturating_sub(parsed.as_ref().map_or(0, values_in));
-                let parsed = parsed.filter(|it| !it.is_string() && !it.is_boolean());
-                choices
-                    .chain(boolean.map(Value::from))
-                    .chain(parsed.map(|it| whole(&it).unwrap_or(it)))
-                    .collect()
-            }
-            // A fraction is left alone: 1.10 would become the text "1.1".
-            Value::Number(n) if n.is_f64() => whole(value).into_iter().collect(),
-            Value::Number(_) | Value::Bool(_) => vec![value.to_string().into()],
-            _ => Vec::new(),
-        };
-        readings.retain(|reading| self.admits(reading, rules));
-        if let [only] = readings.as_mut_slice() {
-            *value = only.take();
-        }
+    fn matches(&self, text: &str, pattern: &Value) -> bool {
+        let pattern = pattern.as_str().and_then(|source| self.schema.patterns.get(source));
+        pattern.map_or(Ok(true), |pattern| pattern.is_match(text)).unwrap_or_else(|TooCostly| {
+            self.gave_up.set(true);
+            false
+        })
     }
 }
 

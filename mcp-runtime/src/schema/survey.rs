@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use mcp_protocol::JsonObject;
-use regex_lite::Regex;
 use serde_json::Value;
+
+use super::pattern::Pattern;
 
 /// One property of an object.
 #[derive(Debug)]
@@ -53,13 +54,31 @@ pub(super) fn has_constraints(rules: &Value) -> bool {
     }
 }
 
-/// Every `pattern` in a schema that compiles.
-pub(super) fn patterns(rules: &Value) -> HashMap<String, Regex> {
+/// Whether an object with `rules` has the property `name`, itself or in a schema that it is combined from.
+pub(super) fn declares(rules: &Value, name: &str) -> bool {
+    match rules {
+        Value::Object(rules) => rules.iter().any(|(keyword, rule)| match keyword.as_str() {
+            "properties" => rule.get(name).is_some(),
+            _ => declares(rule, name),
+        }),
+        Value::Array(parts) => parts.iter().any(|part| declares(part, name)),
+        _ => false,
+    }
+}
+
+/// Every `pattern` in a schema. One that is no regular expression cannot be enforced, and the log says so.
+pub(super) fn patterns(rules: &Value) -> HashMap<String, Pattern> {
     let mut found = HashMap::new();
     let mut rest = vec![rules];
     while let Some(value) = rest.pop() {
-        let pattern = value["pattern"].as_str();
-        found.extend(pattern.and_then(|it| Some((it.to_owned(), Regex::new(it).ok()?))));
+        if let Some(source) = value["pattern"].as_str() {
+            match Pattern::new(source) {
+                Some(pattern) => drop(found.insert(source.to_owned(), pattern)),
+                None => crate::log::warn(format_args!(
+                    "the pattern `{source}` is invalid, and is not enforced"
+                )),
+            }
+        }
         rest.extend(value.as_object().into_iter().flat_map(JsonObject::values));
         rest.extend(value.as_array().into_iter().flatten());
     }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::pattern::Pattern;
 use crate::BuildError;
 
 /// The keywords that the [built-in walk](super::fit) does not enforce, or not in full.
@@ -96,7 +97,7 @@ fn beyond_built_in(schema: &Value) -> Option<&str> {
                 .all(|it| KINDS.iter().any(|kind| it == kind)),
             "required" => rule.as_array().is_some_and(|names| names.iter().all(Value::is_string)),
             "enum" => rule.is_array(),
-            "pattern" => rule.as_str().is_some_and(|it| regex_lite::Regex::new(it).is_ok()),
+            "pattern" => rule.as_str().is_some_and(|it| Pattern::new(it).is_some()),
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => rule.is_number(),
             "minLength" | "maxLength" | "minItems" | "maxItems" => rule.is_u64(),
             other => !BEYOND_BUILT_IN.contains(&other),

@@ -3,9 +3,8 @@
 use std::io;
 
 use tokio::io::{AsyncRead, AsyncWrite};
-use tracing_subscriber::{filter::Targets, prelude::*};
 
-use crate::{Identity, Server};
+use crate::{Identity, Server, log};
 
 type Input = Box<dyn AsyncRead + Send + Unpin>;
 type Output = Box<dyn AsyncWrite + Send + Unpin>;
@@ -22,25 +21,12 @@ impl Server {
 
     /// Like [`serve_stdio`](Self::serve_stdio), for a caller who is `identity`.
     pub async fn serve_stdio_as(&self, identity: Identity) -> io::Result<()> {
-        log_to_stderr();
+        log::log_to_stderr();
         let (input, output, _restore) = platform::take()?;
-        self.serve(identity, input, output).await
+        let served = self.serve(identity, input, output).await;
+        log::flush();
+        served
     }
-}
-
-/// Sends `tracing`'s events to stderr, unless the program has set it up itself.
-///
-/// Serving does this. Call it earlier to see what is reported before, such as a broken file in a watched folder.
-pub fn log_to_stderr() {
-    if tracing::dispatcher::has_been_set() {
-        return;
-    }
-    let asked = std::env::var("RUST_LOG").ok().and_then(|filter| filter.parse::<Targets>().ok());
-    let filter = asked.unwrap_or_else(|| Targets::new().with_default(tracing::Level::WARN));
-    let stderr =
-        tracing_subscriber::fmt().with_max_level(tracing::Level::TRACE).with_writer(io::stderr);
-    // Losing a race with the program's own set-up is fine.
-    let _ = stderr.log_internal_errors(false).finish().with(filter).try_init();
 }
 
 /// tokio's `stdin()` and `stdout()` pass every read and write through a thread pool. Pipes and sockets,

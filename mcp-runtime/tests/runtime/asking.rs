@@ -10,8 +10,9 @@ use std::{
 
 use mcp_protocol::{Revision, jsonrpc::ErrorObject};
 use mcp_runtime::{
-    ErrorKind, Identity, Server, ServerBuilder,
+    Error, ErrorKind, Identity, Server, ServerBuilder,
     ask::{Answer, CreateMessage, Form, OpenUrl, Roots, SamplingMessage},
+    middleware::RequestLog,
     testing::Client,
 };
 use schemars::JsonSchema;
@@ -350,4 +351,105 @@ async fn a_form_written_by_hand_is_asked_and_its_answer_checked() {
         let (_, result) = converse(&mut client, |_| accept(json!({ "seats": 10 }))).await;
         assert!(result.unwrap_err().message.contains("at most 9"));
     }
+}
+
+#[tokio::test]
+async fn a_confirmation_that_is_accepted_with_nothing_in_it_is_a_no() {
+    for revision in WITH_FORMS {
+        let mut client =
+            able(&shop(&Arc::default(), &Arc::default()).build().unwrap(), revision).await;
+        for empty in
+            [json!({ "action": "accept" }), accept(json!({})), accept(json!({ "confirm": "" }))]
+        {
+            assert_eq!(converse(&mut client, |_| empty.clone()).await.1.unwrap()["sold"], false);
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_open_question_is_asked_whatever_the_handler_returns() {
+    let ignoring = || {
+        running(|_, cx| async move {
+            Ok(json!({ "roots": cx.ask("k", Roots).unwrap_or_default().len() }))
+        })
+    };
+    let rewording = running(|_, cx| async move {
+        let roots = cx.ask("k", Roots).map_err(|_| Error::failed("No roots."))?;
+        Ok(json!({ "roots": roots.len() }))
+    });
+    for server in [ignoring(), ignoring().layer(RequestLog::default()), rewording] {
+        let server = server.build().unwrap();
+        for revision in WITH_FORMS {
+            let mut client = able(&server, revision).await;
+            let (_, result) =
+                converse(&mut client, |_| json!({ "roots": [{ "uri": "file:///a" }] })).await;
+            assert_eq!(result.unwrap()["roots"], 1);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_question_that_differs_on_each_run_is_given_up_early() {
+    for in_the_key in [false, true] {
+        let runs = AtomicUsize::new(0);
+        let server = running(move |_, cx| {
+            let run = runs.fetch_add(1, SeqCst).to_string();
+            let (key, text) =
+                if in_the_key { (run, "Sure?".to_owned()) } else { ("k".to_owned(), run) };
+            async move { cx.ask(&key, Form::confirm(text)).map(|_| json!({})) }
+        });
+        let server = server.build().unwrap();
+        for revision in WITH_FORMS {
+            let mut client = able(&server, revision).await;
+            let (questions, result) =
+                converse(&mut client, |_| accept(json!({ "confirm": true }))).await;
+            assert_eq!((questions.len(), result.unwrap_err().code), (3, -32603));
+        }
+    }
+}
+
+#[tokio::test]
+async fn many_rounds_are_fine_while_each_answer_is_used() {
+    let server = running(|_, cx| async move {
+        for step in 0..10 {
+            let _ = cx.ask(&step.to_string(), Form::confirm("Go on?"))?;
+        }
+        Ok(json!({}))
+    });
+    let server = server.build().unwrap();
+    for revision in WITH_FORMS {
+        let mut client = able(&server, revision).await;
+        let (questions, result) =
+            converse(&mut client, |_| accept(json!({ "confirm": true }))).await;
+        assert_eq!((questions.len(), result.is_ok()), (10, true));
+    }
+}
+
+#[tokio::test]
+async fn a_url_question_has_an_id_that_no_other_session_has() {
+    let server = running(|_, cx| async move {
+        cx.ask("pay", OpenUrl::new("Pay.", "https://example.com")).map(|_| json!({}))
+    });
+    let server = server.build().unwrap();
+    let id = async || {
+        let mut client = able(&server, Revision::V2025_11_25).await;
+        let (questions, _) = converse(&mut client, |_| json!({ "action": "accept" })).await;
+        questions[0]["params"]["elicitationId"].as_str().unwrap().to_owned()
+    };
+    assert_ne!(id().await, id().await);
+}
+
+#[tokio::test]
+async fn confirm_fails_on_anything_but_a_yes() {
+    let server = running(|_, cx| async move { cx.confirm("k", "Sure?").map(|()| json!({})) });
+    let mut client = able(&server.build().unwrap(), Revision::LATEST).await;
+    for no in [
+        json!({ "action": "decline" }),
+        json!({ "action": "cancel" }),
+        accept(json!({ "confirm": false })),
+    ] {
+        let refusal = converse(&mut client, |_| no.clone()).await.1.unwrap_err();
+        assert!(refusal.message.contains("did not agree"));
+    }
+    converse(&mut client, |_| accept(json!({ "confirm": true }))).await.1.unwrap();
 }

@@ -62,7 +62,11 @@ impl Provider {
         let metadata = json!({ "issuer": url, "jwks_uri": format!("{url}/keys") }).to_string();
         let provider = Arc::new(Self { url, keys: Mutex::new(keys), fetches: 0.into() });
         let this = Arc::clone(&provider);
-        let keys = async move || {
+        let keys = async move |headers: http::HeaderMap| {
+            // As some firewalls do.
+            if !headers.contains_key(http::header::USER_AGENT) {
+                return Err(StatusCode::FORBIDDEN);
+            }
             this.fetches.fetch_add(1, SeqCst);
             let keys = this.keys.lock().clone();
             if keys.is_empty() {

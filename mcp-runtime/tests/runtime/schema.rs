@@ -49,7 +49,7 @@ struct Calculation {
     sum: Sum,
 }
 
-fn decode<T: JsonSchema + for<'de> Deserialize<'de>>(arguments: Value) -> Result<T, String> {
+pub fn decode<T: JsonSchema + for<'de> Deserialize<'de>>(arguments: Value) -> Result<T, String> {
     let raw = to_raw_value(&arguments).unwrap();
     Schema::input::<T>().unwrap().decode(Some((&*raw).into())).map_err(|error| error.to_string())
 }

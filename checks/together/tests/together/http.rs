@@ -30,6 +30,10 @@ fn tools() -> Tools {
 }
 
 async fn sign_in(mut request: Request) -> Result<Request, StatusCode> {
+    // As some firewalls do.
+    if !request.headers().contains_key("user-agent") {
+        return Err(StatusCode::FORBIDDEN);
+    }
     if request.headers().get("authorization").is_none_or(|it| it != "Bearer secret") {
         return Err(StatusCode::UNAUTHORIZED);
     }
