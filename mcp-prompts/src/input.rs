@@ -1,7 +1,10 @@
 //! What goes into a prompt: a flat list of texts, with no types, because a person types them.
 
 use mcp_protocol::{JsonObject, jsonrpc::Raw, prompts::PromptArgument};
-use mcp_runtime::{BuildError, Error, Quoted, schema::Schema};
+use mcp_runtime::{
+    BuildError, Error, Quoted,
+    schema::{Schema, field_with_alias},
+};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -33,7 +36,7 @@ impl Input {
     ) -> Result<A, Error> {
         let mut texts = JsonObject::new();
         for (name, value) in arguments.map_or_else(|| Ok(JsonObject::new()), object)? {
-            self.ensure_known(&name)?;
+            let name = self.own_name::<A>(name)?;
             match value {
                 // Hosts send every box of their form, filled in or not.
                 Value::Null => {}
@@ -53,6 +56,12 @@ impl Input {
         }
         A::deserialize(texts)
             .map_err(|error| Error::invalid_argument(format!("Invalid arguments: {error}.")))
+    }
+
+    /// `name` itself, or the argument that it is a `#[serde(alias)]` of.
+    fn own_name<A: DeserializeOwned>(&self, name: String) -> Result<String, Error> {
+        let Err(unknown) = self.ensure_known(&name) else { return Ok(name) };
+        field_with_alias::<A>(&name).filter(|field| self.ensure_known(field).is_ok()).ok_or(unknown)
     }
 
     pub(crate) fn ensure_known(&self, name: &str) -> Result<(), Error> {

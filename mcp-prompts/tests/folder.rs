@@ -151,3 +151,93 @@ async fn a_template_may_set_variables_and_give_defaults() {
     let odd = json!({ "name": "a", "arguments": { "tone": "odd" } });
     assert_eq!(client.error("prompts/get", odd).await.code, -32603);
 }
+
+async fn serve_files(files: &[(&str, &str)]) -> (tempfile::TempDir, Client) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    assert_eq!(Prompts::new().load_folder(folder.path()), []);
+    let client = serve(folder.path()).await;
+    (folder, client)
+}
+
+#[tokio::test]
+async fn a_command_of_claude_code_is_plain_text_with_its_placeholders_as_arguments() {
+    let (_folder, mut client) = serve_files(&[
+        ("all.md", "---\ndescription: Find: a room\nmodel: small\nallowed-tools:\n  - Bash(git:*)\ntags: [a]\n---\nFind {{ a }} for $ARGUMENTS."),
+        ("plain.md", "Find a room for $ARGUMENTS, at $5 or $1.50 an hour."),
+        ("each.md", "---\nargument-hint: [room] [day]\n---\nOn $2 book $1, and only $1."),
+        ("named.md", "---\narguments: [room, day]\n---\nBook $room on $day; $rooms stays."),
+    ])
+    .await;
+    for (name, arguments, expected) in [
+        (
+            "all",
+            json!({ "arguments": "$ARGUMENTS {{ 1 }}" }),
+            "Find {{ a }} for $ARGUMENTS {{ 1 }}.",
+        ),
+        ("plain", json!({ "arguments": "six" }), "Find a room for six, at $5 or $1.50 an hour."),
+        ("each", json!({ "arg1": "Focus", "arg2": "$1" }), "On $1 book Focus, and only Focus."),
+        (
+            "named",
+            json!({ "room": "Focus", "day": "Monday" }),
+            "Book Focus on Monday; $rooms stays.",
+        ),
+    ] {
+        assert_eq!(text(&mut client, name, arguments).await, expected);
+    }
+    let each = &client.result("prompts/list", json!({})).await["prompts"][1]["arguments"];
+    assert_eq!(
+        each[0],
+        json!({ "name": "arg1", "description": "[room] [day]", "required": false })
+    );
+}
+
+#[tokio::test]
+async fn a_prompt_file_of_vs_code_is_served_under_both_its_names() {
+    let file = "---\nagent: 'agent'\ntools: ['search']\n---\nFor ${input:people:How many} on ${input:day}: ${selection} {% x";
+    let (folder, mut client) = serve_files(&[("find.prompt.md", file)]).await;
+    for name in ["find", "find.prompt"] {
+        let filled = text(&mut client, name, json!({ "people": "6", "day": "Monday" })).await;
+        assert_eq!(filled, "For 6 on Monday: ${selection} {% x");
+    }
+    fs::write(folder.path().join("find.md"), "Its own.").unwrap();
+    until(&mut client, "find", json!("Its own.")).await;
+}
+
+#[tokio::test]
+async fn a_file_of_our_own_keeps_its_meaning() {
+    let (_folder, mut client) = serve_files(&[
+        (
+            "declared.md",
+            "---\nmodel: small\narguments: [{name: who}]\n---\n{{ who }} pays $ARGUMENTS $1.",
+        ),
+        ("price.md", "It costs $1, {{ 1 + 1 }} times."),
+        ("sum.prompt.md", "{{ 1 + 1 }}"),
+    ])
+    .await;
+    assert_eq!(
+        text(&mut client, "declared", json!({ "who": "Ana" })).await,
+        "Ana pays $ARGUMENTS $1."
+    );
+    assert_eq!(text(&mut client, "price", json!({})).await, "It costs $1, 2 times.");
+    assert_eq!(text(&mut client, "sum.prompt", json!({})).await, "2");
+}
+
+#[test]
+fn a_misspelt_key_of_ours_is_reported_beside_another_host_s_keys() {
+    for key in ["descripton", "Title", "argumnets", "argument", "nmae"] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(
+            folder.path().join("a.md"),
+            format!("---\nmodel: small\n{key}: x\n---\n$ARGUMENTS"),
+        )
+        .unwrap();
+        let problems = Prompts::new().load_folder(folder.path());
+        assert!(
+            problems[0].to_string().contains(&format!("a.md:3: unknown field `{key}`")),
+            "{problems:?}"
+        );
+    }
+}

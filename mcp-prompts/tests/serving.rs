@@ -162,3 +162,19 @@ fn a_mistake_in_a_prompt_fails_the_build_and_names_the_prompt() {
         "there are two prompts `greet`"
     );
 }
+
+#[tokio::test]
+async fn an_argument_is_taken_by_its_alias() {
+    #[derive(Deserialize, JsonSchema)]
+    struct Review {
+        #[serde(alias = "file_path")]
+        path: String,
+    }
+    let review = from_fn(PromptInfo::new("review", ""), |args: Review, _| async { Ok(args.path) });
+    let mut client =
+        Client::connect(&build(Prompts::new().with(review)).unwrap(), Revision::LATEST).await;
+    let got = client
+        .result("prompts/get", json!({ "name": "review", "arguments": { "file_path": "a.rs" } }))
+        .await;
+    assert_eq!(got["messages"][0]["content"]["text"], "a.rs");
+}

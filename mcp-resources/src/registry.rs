@@ -1,6 +1,6 @@
 //! The resources of a server, and how they mount on it.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use mcp_protocol::{
     CacheHint, JsonObject,
@@ -10,9 +10,10 @@ use mcp_protocol::{
     },
 };
 use mcp_runtime::{
-    BuildError, Catalog, Error, Identity, Listed, Mount, Primitive, Quoted, Route, Topic,
+    BuildError, Catalog, Error, Identity, Listed, Mount, Primitive, Quoted, Route, Topic, log,
 };
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::{
@@ -28,6 +29,8 @@ pub struct Resources {
     templates: Catalog<Family>,
     router: Arc<RwLock<Router>>,
     updated: Topic,
+    /// The URIs of those that were found, as in a folder, and not declared.
+    found: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Resources {
@@ -39,13 +42,20 @@ impl Resources {
             templates: Catalog::new(changed),
             router: Arc::default(),
             updated: Topic::new(ResourceUpdated),
+            found: Arc::default(),
         }
     }
 
     /// Adds a resource before serving. A mistake in it, or a second one at its URI, fails the server's `build`.
     #[must_use]
     pub fn with(self, resource: impl Resource) -> Self {
-        match Entry::new(resource) {
+        let entry = Entry::new(resource);
+        if let Ok(entry) = &entry
+            && self.remove_found(entry.key())
+        {
+            warn_of_clash(entry.key());
+        }
+        match entry {
             Ok(entry) if self.route_to(&entry) => self.templates.declare(Ok(entry.into())),
             entry => self.catalog.declare(entry),
         }
@@ -62,22 +72,56 @@ impl Resources {
 
     /// Adds or replaces a resource while serving, and tells clients.
     pub fn insert(&self, resource: impl Resource) -> Result<(), BuildError> {
-        Entry::new(resource).map(|entry| match self.route_to(&entry) {
-            true => self.templates.insert(entry.into()),
-            false => self.catalog.insert(entry),
-        })
+        let entry = Entry::new(resource)?;
+        let mut found = self.found.lock();
+        found.remove(entry.key());
+        self.put(entry);
+        Ok(())
+    }
+
+    /// Like [`insert`](Self::insert), for a resource that was found somewhere, such as a file in a folder.
+    ///
+    /// One that is declared at the same URI, before or after, stays in its place, with a warning in the log.
+    pub fn insert_found(&self, resource: impl Resource) -> Result<(), BuildError> {
+        let entry = Entry::new(resource)?;
+        let key = entry.key();
+        let mut found = self.found.lock();
+        if (self.catalog.contains(key) || self.templates.contains(key)) && !found.contains(key) {
+            warn_of_clash(key);
+            return Ok(());
+        }
+        found.insert(key.to_owned());
+        self.put(entry);
+        Ok(())
     }
 
     /// Removes a resource or a template and tells clients, if it was there.
     pub fn remove(&self, uri: &str) -> bool {
-        self.router.write().remove(uri);
-        self.templates.remove(uri) || self.catalog.remove(&uri::normalize(uri))
+        self.remove_found(&uri::normalize(uri)) || self.take_out(uri)
     }
 
-    /// Tells those who subscribed to `uri` that its contents have changed.
+    /// Tells those who subscribed to `uri` that its contents have changed, however they spelt its query.
     pub fn updated(&self, uri: &str) {
         let uri = uri::normalize(uri);
-        self.updated_where(|subscribed, _| subscribed == uri);
+        let before_query = |uri: &str| uri.split('?').next().map(str::to_owned);
+        self.updated_where(|subscribed, identity| {
+            subscribed == uri
+                || before_query(subscribed) == before_query(&uri)
+                    && self.are_same(subscribed, &uri, identity)
+        });
+    }
+
+    /// Tells each subscriber to a URI of `template` for whose variables and identity `concerns` is true.
+    pub fn updated_matching<A: DeserializeOwned>(
+        &self,
+        template: &str,
+        concerns: impl Fn(A, &Identity) -> bool,
+    ) {
+        self.updated_where(|subscribed, identity| {
+            let Ok((entry, variables)) = self.find(subscribed, identity) else { return false };
+            entry.key() == template
+                && entry.input.decode(variables).is_ok_and(|args| concerns(args, identity))
+        });
     }
 
     /// Tells each subscriber for whose URI and identity `concerns` is true.
@@ -99,6 +143,34 @@ impl Resources {
     #[cfg(feature = "folder")]
     pub(crate) fn without_keeping(&self) -> Self {
         Self { catalog: self.catalog.without_keeping(), ..self.clone() }
+    }
+
+    fn put(&self, entry: Entry) {
+        if self.route_to(&entry) {
+            self.templates.insert(entry.into());
+        } else {
+            self.catalog.insert(entry);
+        }
+    }
+
+    fn take_out(&self, uri: &str) -> bool {
+        self.router.write().remove(uri);
+        self.templates.remove(uri) || self.catalog.remove(&uri::normalize(uri))
+    }
+
+    /// Removes the resource `key` if it was found, and not declared.
+    pub(crate) fn remove_found(&self, key: &str) -> bool {
+        let mut found = self.found.lock();
+        found.remove(key) && self.take_out(key)
+    }
+
+    /// Whether two URIs lead to one resource with the same variables.
+    fn are_same(&self, one: &str, other: &str, identity: &Identity) -> bool {
+        let read = |uri| {
+            let (entry, variables) = self.find(uri, identity).ok()?;
+            Some((entry.key().to_owned(), variables))
+        };
+        read(one).is_some_and(|one| Some(one) == read(other))
     }
 
     /// Whether `entry` is a template. If it is, URIs are tried against it from now on.
@@ -130,6 +202,12 @@ impl Resources {
             naming(uri, Error::not_found(message))
         })
     }
+}
+
+fn warn_of_clash(uri: &str) {
+    log::warn(format_args!(
+        "a resource is declared at {uri}, so the file with that URI is not served"
+    ));
 }
 
 impl Default for Resources {

@@ -4,7 +4,7 @@
 use std::fs;
 
 use mcp_protocol::Revision;
-use mcp_resources::{Implementation, Resources, Server, Tree};
+use mcp_resources::{Implementation, NoArguments, ResourceInfo, Resources, Server, Tree, from_fn};
 use mcp_runtime::testing::Client;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -104,4 +104,29 @@ async fn changes_are_announced() {
     fs::write(docs.join("the plans/new.txt"), "New").unwrap();
     while client.next().await["method"] != "notifications/resources/list_changed" {}
     assert_eq!(read(&mut client, "docs://the%20plans/new.txt").await.unwrap()["text"], "New");
+}
+
+#[tokio::test]
+async fn a_declared_resource_stays_whether_a_file_with_its_uri_comes_or_goes() {
+    let site = site();
+    let declared = |uri| {
+        from_fn(ResourceInfo::new(uri, "declared"), |_: NoArguments, _| async { Ok("declared") })
+    };
+    let resources = Resources::new()
+        .with(declared("docs://a.md"))
+        .with_folder("docs://", Tree::new(site.path().join("docs")))
+        .with(declared("docs://the%20plans/%7B1%7D.png"));
+    let server = Server::builder(Implementation::new("r", "1")).with(resources);
+    let mut client = Client::connect(&server.build().unwrap(), Revision::V2025_11_25).await;
+    assert_eq!(read(&mut client, "docs://a.md").await.unwrap()["text"], "declared");
+
+    fs::remove_file(site.path().join("docs/a.md")).unwrap();
+    fs::remove_dir_all(site.path().join("docs/the plans")).unwrap();
+    fs::write(site.path().join("docs/new.md"), "").unwrap();
+    while read(&mut client, "docs://new.md").await.is_none() {
+        client.next().await;
+    }
+    for uri in ["docs://a.md", "docs://the%20plans/%7B1%7D.png"] {
+        assert_eq!(read(&mut client, uri).await.unwrap()["text"], "declared");
+    }
 }

@@ -233,3 +233,35 @@ async fn a_uri_is_listed_as_the_rfc_spells_it_and_no_contents_is_not_found() {
     let error = client.error("resources/read", json!({ "uri": "x://Ático" })).await;
     assert_eq!((error.code, error.message.as_str()), (-32002, "There is nothing at that URI."));
 }
+
+#[tokio::test]
+async fn the_template_with_more_fixed_text_wins_wherever_that_text_stands() {
+    let resources =
+        Resources::new().with(named("x://docs/{+rest}")).with(named("x://{section}/changelog.md"));
+    let mut client = Client::connect(&build(resources).unwrap(), Revision::LATEST).await;
+    for (uri, template) in [
+        ("x://docs/changelog.md", "x://{section}/changelog.md"),
+        ("x://docs/a.md", "x://docs/{+rest}"),
+    ] {
+        let read = client.result("resources/read", json!({ "uri": uri })).await;
+        assert_eq!(read["contents"][0]["text"], template);
+    }
+}
+
+#[tokio::test]
+async fn a_subscriber_hears_of_a_change_however_they_spelt_the_query() {
+    let resources = Resources::new().with(named("x://p{?a,b}"));
+    let mut client =
+        Client::connect(&build(resources.clone()).unwrap(), Revision::V2025_11_25).await;
+    for uri in ["x://p?", "x://p?a=2", "x://p?b=2&a=1", "x://p?b=9"] {
+        client.result("resources/subscribe", json!({ "uri": uri })).await;
+    }
+    for uri in ["x://p", "x://p?a=1&b=2", "x://p?b=9"] {
+        resources.updated(uri);
+    }
+    let mut heard = Vec::new();
+    while heard.last().is_none_or(|uri| uri != "x://p?b=9") {
+        heard.push(client.next().await["params"]["uri"].take());
+    }
+    assert_eq!(heard, ["x://p?", "x://p?b=2&a=1", "x://p?b=9"]);
+}

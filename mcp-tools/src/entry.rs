@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use mcp_protocol::{
-    jsonrpc::Raw,
-    tools::{ListTools, ToolInfo},
-};
+use mcp_protocol::tools::{ListTools, ToolInfo};
 use mcp_runtime::{BuildError, Context, Identity, Listed, Work, schema::Schema};
 
 use crate::{
     Tool,
-    input::Input,
+    input::{Arguments, Input},
     output::{self, sealed::Output},
 };
 
@@ -34,7 +31,7 @@ impl Entry {
         Ok(Self { info, input, output, tool: Box::new(Arc::new(tool)) })
     }
 
-    pub(crate) fn call(self: Arc<Self>, arguments: Option<Raw<'_>>, cx: Context) -> Work {
+    pub(crate) fn call(self: Arc<Self>, arguments: Arguments<'_>, cx: Context) -> Work {
         self.tool.call(Arc::clone(&self), arguments, cx)
     }
 }
@@ -60,12 +57,12 @@ impl Listed for Entry {
 }
 
 trait Erased: Send + Sync {
-    fn call(&self, entry: Arc<Entry>, arguments: Option<Raw<'_>>, cx: Context) -> Work;
+    fn call(&self, entry: Arc<Entry>, arguments: Arguments<'_>, cx: Context) -> Work;
     fn allows(&self, identity: &Identity) -> bool;
 }
 
 impl<T: Tool> Erased for Arc<T> {
-    fn call(&self, entry: Arc<Entry>, arguments: Option<Raw<'_>>, cx: Context) -> Work {
+    fn call(&self, entry: Arc<Entry>, arguments: Arguments<'_>, cx: Context) -> Work {
         let (tool, args) = (Arc::clone(self), entry.input.decode(arguments));
         Box::pin(async move {
             let outcome =

@@ -24,7 +24,7 @@ pub trait Tool: Send + Sync + 'static {
     /// Runs it. An error goes to the model as a result with `isError`, so say in it how to succeed.
     async fn call(&self, args: Self::Args, cx: Context) -> Result<Self::Output, Error>;
 
-    /// The values to publish as the `enum` of `argument`, where they are known only at run time.
+    /// The values to publish as the `enum` of `argument`, or of its items, where they are known only at run time.
     /// [`call`](Self::call) still gets whatever the model sends.
     fn choices(&self, argument: &str) -> Option<Vec<String>> {
         let _ = argument;

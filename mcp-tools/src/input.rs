@@ -6,6 +6,16 @@ use serde::de::DeserializeOwned;
 
 use crate::Tool;
 
+/// What hosts add to every call, and the model cannot leave out: n8n, Gemini CLI and Cursor, in that order.
+pub(crate) const ADDED_BY_HOSTS: [&str; 3] = ["toolCallId", "wait_for_previous", "random_string"];
+
+/// The arguments of one call.
+pub(crate) struct Arguments<'a> {
+    pub(crate) sent: Option<Raw<'a>>,
+    /// Those to drop, unless the tool declares them.
+    pub(crate) ignored: &'a [String],
+}
+
 pub(crate) struct Input {
     schema: Schema,
     mirrors: Vec<Mirror>,
@@ -32,11 +42,8 @@ impl Input {
         self.schema.json()
     }
 
-    pub(crate) fn decode<A: DeserializeOwned>(
-        &self,
-        arguments: Option<Raw<'_>>,
-    ) -> Result<A, Error> {
-        self.schema.decode(arguments)
+    pub(crate) fn decode<A: DeserializeOwned>(&self, arguments: Arguments<'_>) -> Result<A, Error> {
+        self.schema.decode_ignoring(arguments.sent, arguments.ignored)
     }
 
     /// The HTTP headers that must repeat some of `arguments`.

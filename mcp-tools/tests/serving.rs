@@ -218,3 +218,48 @@ fn a_mistake_in_a_tool_fails_the_build_and_names_the_tool() {
     let union = from_fn(ToolInfo::new("u", ""), |_: Result<u8, u8>, _| async { Ok(String::new()) });
     assert!(Tools::new().insert(union).unwrap_err().to_string().contains("at the root"));
 }
+
+#[derive(Deserialize, JsonSchema)]
+struct Declaring {
+    random_string: String,
+}
+
+#[tokio::test]
+async fn what_hosts_add_to_every_call_is_dropped_unless_the_tool_declares_it() {
+    let info = |name| ToolInfo::new(name, "");
+    let open = object(json!({ "type": "object" }));
+    let tools = Tools::new()
+        .with(divide())
+        .with(from_fn(info("none"), |_: NoArguments, _| async { Ok("done") }))
+        .with(from_fn(info("own"), |args: Declaring, _| async { Ok(args.random_string) }))
+        .with(from_fn(info("open").input_schema(open), |args: JsonObject, _| async move {
+            Ok(json!(args).to_string())
+        }));
+    let mut client = serve(tools, Revision::LATEST).await;
+    for (tool, arguments, text) in [
+        (
+            "divide",
+            json!({ "a": 6, "b": 2, "toolCallId": "c1", "wait_for_previous": true }),
+            r#"{"quotient":3}"#,
+        ),
+        ("none", json!({ "random_string": "dummy" }), "done"),
+        ("none", json!(r#"{"random_string": "dummy"}"#), "done"),
+        ("own", json!({ "random_string": "mine", "toolCallId": "c1" }), "mine"),
+        ("open", json!({ "a": 1, "toolCallId": "c1" }), r#"{"a":1}"#),
+        (
+            "none",
+            json!({ "sessionId": "s", "toolCallId": "c1" }),
+            "There is no argument `sessionId`; there are none.",
+        ),
+    ] {
+        assert_eq!(call(&mut client, tool, arguments).await["content"][0]["text"], text);
+    }
+}
+
+#[tokio::test]
+async fn an_author_can_have_another_argument_dropped() {
+    let mut client =
+        serve(Tools::new().with(divide()).ignore_argument("sessionId"), Revision::LATEST).await;
+    let result = call(&mut client, "divide", json!({ "a": 6, "b": 2, "sessionId": "s" })).await;
+    assert_eq!(result["structuredContent"]["quotient"], 3);
+}

@@ -105,8 +105,9 @@ impl Skills {
             let contents = file_contents(&info.uri, &path, files.remove(&path).unwrap_or_default());
             info.mime_type.clone_from(&contents.mime_type);
             skills.directories.add(&path, info.clone());
-            resources
-                .insert(from_fn(info, move |_: NoArguments, _| ready(Ok(contents.clone()))))?;
+            resources.insert_found(from_fn(info, move |_: NoArguments, _| {
+                ready(Ok(contents.clone()))
+            }))?;
         }
         Ok(skills)
     }

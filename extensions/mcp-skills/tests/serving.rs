@@ -3,7 +3,7 @@
 
 use mcp_host::{Application, Error, Host, Seat};
 use mcp_protocol::resources::UriParams;
-use mcp_resources::Resources;
+use mcp_resources::{NoArguments, ResourceInfo, Resources, from_fn};
 use mcp_runtime::{Identity, Implementation, Server};
 use mcp_skills::{DirectoryParams, Files, GetSkill, ListSkills, ReadDirectory, Skills};
 use serde_json::json;
@@ -126,4 +126,18 @@ fn a_huge_file_counts_only_inside_a_skill() {
     };
     load_with("film.mp4").unwrap();
     assert!(load_with("a/film.mp4").unwrap_err().to_string().contains("past the limit"));
+}
+
+#[tokio::test]
+async fn a_skill_s_file_does_not_replace_a_declared_resource() {
+    let uri = "skill://refunds/SKILL.md";
+    let declared =
+        from_fn(ResourceInfo::new(uri, "declared"), |_: NoArguments, _| async { Ok("declared") });
+    let resources = Resources::new().with(declared);
+    Skills::from_files([("refunds/SKILL.md", manifest("refunds"))], &resources).unwrap();
+    let server = Server::builder(Implementation::new("s", "1")).with(resources).build().unwrap();
+    let host =
+        Host::builder(Implementation::new("h", "1")).connect(server.connect(Identity::default()));
+    let read = host.await.unwrap().seats().application.read_resource(uri).await.unwrap();
+    assert_eq!(read[0].as_text(), Some("declared"));
 }

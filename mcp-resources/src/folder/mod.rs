@@ -20,6 +20,8 @@ const MOST_BYTES: u64 = 10 << 20;
 
 impl Resources {
     /// Adds every file of `tree` under `prefix`, such as `docs://`, and follows the folder while serving.
+    ///
+    /// A file does not take the place of a resource that is declared at its URI.
     #[must_use]
     pub fn with_folder(self, prefix: &str, tree: Tree) -> Self {
         let root = tree.root().to_owned();
@@ -83,10 +85,10 @@ impl Folder {
             files.into_iter().map(|file| (uri(&file), file)).collect();
         let before = std::mem::replace(&mut self.served, now);
         for uri in before.keys().filter(|uri| !self.served.contains_key(*uri)) {
-            self.resources.remove(uri);
+            self.resources.remove_found(uri);
         }
         for (uri, file) in self.served.iter().filter(|(uri, _)| !before.contains_key(*uri)) {
-            self.resources.insert(Served {
+            self.resources.insert_found(Served {
                 uri: uri.clone(),
                 tree: self.tree.clone(),
                 file: file.clone(),

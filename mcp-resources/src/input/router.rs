@@ -18,9 +18,14 @@ pub(crate) struct Router {
     added: u64,
 }
 
-/// The most fixed text comes first, and then the order of adding.
+/// They are tried in the order of these fields.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Route(Reverse<usize>, u64, String);
+struct Route {
+    fixed_len: Reverse<usize>,
+    prefix_len: Reverse<usize>,
+    added: u64,
+    key: String,
+}
 
 /// Values under texts, found by what another text starts with.
 #[derive(Debug, Default)]
@@ -39,14 +44,19 @@ impl Router {
             template.later_texts.iter().min_by_key(|it| by_mark.values.get(*it).map(Vec::len));
         let mark = rarest.cloned().unwrap_or_default();
         self.added += 1;
-        by_mark.entry(&mark).push(Route(Reverse(template.fixed_len()), self.added, key.to_owned()));
+        by_mark.entry(&mark).push(Route {
+            fixed_len: Reverse(template.fixed_len()),
+            prefix_len: Reverse(template.prefix.len()),
+            added: self.added,
+            key: key.to_owned(),
+        });
         self.filed.insert(key.to_owned(), (template.prefix.clone(), mark));
     }
 
     pub(crate) fn remove(&mut self, key: &str) {
         let Some((prefix, mark)) = self.filed.remove(key) else { return };
         let by_mark = self.by_prefix.entry(&prefix);
-        by_mark.entry(&mark).retain(|Route(.., known)| known != key);
+        by_mark.entry(&mark).retain(|route| route.key != key);
         if by_mark.entry(&mark).is_empty() {
             by_mark.values.remove(&mark);
         }
@@ -55,16 +65,17 @@ impl Router {
         }
     }
 
-    /// The templates that may fit `uri`: the longest prefix first, and under it the most specific.
+    /// The templates that may fit `uri`, the one with the most fixed text first.
     pub(crate) fn candidates<'a>(&'a self, uri: &'a str) -> impl Iterator<Item = &'a str> {
-        self.by_prefix.starting(uri).flat_map(|(prefix, by_mark)| {
+        let mut routes: Vec<&Route> = Vec::new();
+        for (prefix, by_mark) in self.by_prefix.starting(uri) {
             let rest = &uri[prefix.len()..];
             let tails = (0..=rest.len()).filter_map(|at| rest.get(at..));
             let marks: BTreeMap<_, _> = tails.flat_map(|tail| by_mark.starting(tail)).collect();
-            let mut routes: Vec<&Route> = marks.into_values().flatten().collect();
-            routes.sort_unstable();
-            routes.into_iter().map(|Route(.., key)| key.as_str())
-        })
+            routes.extend(marks.into_values().flatten());
+        }
+        routes.sort_unstable();
+        routes.into_iter().map(|route| route.key.as_str())
     }
 }
 

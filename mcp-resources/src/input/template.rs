@@ -10,6 +10,9 @@ use serde_json::Value;
 
 use super::uri;
 
+/// A longer `{name:N}` would make its regular expression large.
+const MAX_COUNTED_CHARS: usize = 64;
+
 pub(crate) struct Template {
     /// The text before the first variable.
     pub(super) prefix: String,
@@ -33,6 +36,8 @@ struct Variable {
     exploded: bool,
     /// `{name:3}`
     most_chars: Option<usize>,
+    /// Whether it stands elsewhere in the template too.
+    is_repeated: bool,
 }
 
 impl Template {
@@ -45,9 +50,12 @@ impl Template {
         for piece in pieces {
             let (expression, tail) =
                 piece.split_once('}').ok_or_else(|| BuildError::new("a `{` is never closed"))?;
-            let operator = expression.chars().next().filter(|c| "+#./;?&".contains(*c));
+            let operator = expression.chars().next().filter(|first| is_operator(*first));
             let names = expression[operator.map_or(0, char::len_utf8)..].split(',');
             let mut variables = names.map(Variable::parse).collect::<Result<Vec<_>, _>>()?;
+            for variable in &mut variables {
+                variable.is_repeated = times_named(text, &variable.name) > 1;
+            }
             match (operator, groups.last_mut()) {
                 // `{?a}{&b}` is one query.
                 (Some('&'), Some(Group::Named { variables: query, .. })) if after_query => {
@@ -85,25 +93,16 @@ impl Template {
     /// The variables in a [normalized](uri::normalize) URI: texts, or lists of them where `is_list` says so.
     pub(super) fn matches(&self, uri: &str, is_list: impl Fn(&str) -> bool) -> Option<JsonObject> {
         let captures = self.pattern.captures(uri)?;
-        let mut found = JsonObject::new();
-        let mut keep = |variable: &Variable, value: Value| {
-            // A variable that stands twice must have one value.
-            (*found.entry(&variable.name).or_insert_with(|| value.clone()) == value).then_some(())
-        };
+        let mut found = Vec::new();
+        let mut keep = |variable, value: Value| found.push((variable, value));
         for (group, capture) in self.groups.iter().zip(captures.iter().skip(1)) {
             let Some(text) = capture.map(|capture| capture.as_str()) else { continue };
             match group {
                 Group::Placed { variable, separator } if is_list(&variable.name) => {
-                    keep(
-                        variable,
-                        variable.list(text.split(if variable.exploded {
-                            *separator
-                        } else {
-                            ','
-                        }))?,
-                    )?;
+                    let separator = if variable.exploded { *separator } else { ',' };
+                    keep(variable, variable.list(text.split(separator))?);
                 }
-                Group::Placed { variable, .. } => keep(variable, variable.text(text)?)?,
+                Group::Placed { variable, .. } => keep(variable, variable.text(text)?),
                 Group::Named { variables, separator } => {
                     let pairs = text.split(*separator).filter(|pair| !pair.is_empty());
                     let pairs: Vec<_> =
@@ -115,19 +114,34 @@ impl Template {
                         let given = pairs.iter().filter(|(name, _)| *name == variable.name);
                         match given.map(|(_, value)| *value).collect::<Vec<_>>().as_slice() {
                             [] => {}
-                            all if is_list(&variable.name) => keep(
-                                variable,
-                                variable.list(all.iter().flat_map(|it| it.split(',')))?,
-                            )?,
-                            [only] => keep(variable, variable.text(only)?)?,
+                            all if is_list(&variable.name) => {
+                                let items = all.iter().flat_map(|it| it.split(','));
+                                keep(variable, variable.list(items)?);
+                            }
+                            [only] => keep(variable, variable.text(only)?),
                             _ => return None,
                         }
                     }
                 }
             }
         }
-        Some(found)
+        one_value_each(found)
     }
+}
+
+/// A variable that stands twice must have one value, of which `{name:3}` shows only the beginning.
+fn one_value_each(found: Vec<(&Variable, Value)>) -> Option<JsonObject> {
+    let length = |value: &Value| value.as_str().map(str::len);
+    let mut values = JsonObject::new();
+    for (variable, value) in &found {
+        let longest = values.entry(&variable.name).or_insert_with(|| value.clone());
+        if length(value) > length(longest) {
+            longest.clone_from(value);
+        }
+    }
+    let agrees =
+        |(variable, value): &(&Variable, Value)| variable.shown(&values[&variable.name]) == *value;
+    found.iter().all(agrees).then_some(values)
 }
 
 /// Adds an expression whose variables are found by their place: `{a,b}`, `{+a}`, `{#a}`, `{.a}` or `{/a}`.
@@ -149,16 +163,32 @@ fn placed(
     for (index, variable) in variables.into_iter().enumerate() {
         let lead = if index == 0 { lead.to_owned() } else { format!("[{separator}]") };
         let item = format!("[^{ends_at}]+?");
-        let value = if variable.exploded && separator != ',' {
-            format!("{item}(?:[{separator}]{item})*?")
-        } else {
-            item
+        let value = match variable.most_chars {
+            // In `{hash:2}{hash}`, only counting characters tells where the first ends.
+            Some(most @ 1..=MAX_COUNTED_CHARS) if variable.is_repeated => {
+                format!("(?:%[0-7].|%[C-F].(?:%[89AB].)+|[^%{ends_at}]){{1,{most}}}")
+            }
+            _ if variable.exploded && separator != ',' => {
+                format!("{item}(?:[{separator}]{item})*?")
+            }
+            _ => item,
         };
         // What has a leading character is left out together with it.
         *pattern +=
             &if lead.is_empty() { format!("({value})") } else { format!("(?:{lead}({value}))?") };
         groups.push(Group::Placed { variable, separator });
     }
+}
+
+fn times_named(template: &str, name: &str) -> usize {
+    let expressions = template.split('{').filter_map(|piece| Some(piece.split_once('}')?.0));
+    let variables =
+        expressions.flat_map(|expression| expression.trim_start_matches(is_operator).split(','));
+    variables.filter(|variable| variable.split([':', '*']).next() == Some(name)).count()
+}
+
+fn is_operator(character: char) -> bool {
+    "+#./;?&".contains(character)
 }
 
 fn literal(text: &str) -> Result<String, BuildError> {
@@ -183,12 +213,20 @@ impl Variable {
         if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c)) {
             return Err(invalid());
         }
-        Ok(Self { name: name.to_owned(), exploded, most_chars })
+        Ok(Self { name: name.to_owned(), exploded, most_chars, is_repeated: false })
     }
 
     fn text(&self, encoded: &str) -> Option<Value> {
         let text = uri::decode(encoded)?;
         self.most_chars.is_none_or(|most| text.chars().count() <= most).then(|| text.into())
+    }
+
+    /// What of `value` stands in the URI.
+    fn shown(&self, value: &Value) -> Value {
+        match (self.most_chars, value.as_str()) {
+            (Some(most), Some(text)) => text.chars().take(most).collect::<String>().into(),
+            _ => value.clone(),
+        }
     }
 
     fn list<'a>(&self, items: impl Iterator<Item = &'a str>) -> Option<Value> {
@@ -243,6 +281,17 @@ mod tests {
         check("x://p{;a,b}/q", "x://p;b=2;a/q", json!({"a": "", "b": "2"}));
         check("x://{a:2}", "x://abc", Value::Null);
         check("x://{a}/{a}", "x://1/2", Value::Null);
+    }
+
+    #[test]
+    fn a_variable_may_stand_both_whole_and_by_its_beginning() {
+        check("x://dictionary/{term:1}/{term}", "x://dictionary/c/cat", json!({"term": "cat"}));
+        check("x://dictionary/{term:1}/{term}", "x://dictionary/é/été", json!({"term": "été"}));
+        check("x://dictionary/{term:1}/{term}", "x://dictionary/d/cat", Value::Null);
+        check("x://{id}/{id:2}", "x://abc/ab", json!({"id": "abc"}));
+        check("x://{id}/{id:2}", "x://abc/a", Value::Null);
+        check("x://{id:2}{id}", "x://ababc", json!({"id": "abc"}));
+        check("x://p{/id:1,id:2}{?id}", "x://p/a/ab?id=abc", json!({"id": "abc"}));
     }
 
     #[test]
