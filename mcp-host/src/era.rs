@@ -1,6 +1,10 @@
 //! Finding out which era a server speaks, and making requests in either.
 
-use std::{pin::Pin, sync::Arc, time::Duration};
+use std::{
+    pin::{Pin, pin},
+    sync::Arc,
+    time::Duration,
+};
 
 use mcp_protocol::{
     Feature, JsonObject, Method, Revision,
@@ -21,13 +25,14 @@ const MOST_QUESTION_ROUNDS: usize = 32;
 
 /// Tries the stateless era, and falls back on the handshake, as the spec describes.
 pub(crate) async fn meet(connection: Arc<Connection>) -> Result<Host, Error> {
-    let (pinned, timeout) = (connection.options.revision, connection.options.timeout);
+    let pinned = connection.options.revision;
     if pinned.is_some_and(|revision| revision.has(Feature::Handshake)) {
         return shake_hands(connection).await;
     }
-    let patience = if pinned.is_some() { timeout } else { timeout.min(PROBE_TIMEOUT) };
-    let plain = RequestFields::default();
-    let probe = connection.exchange(Discover::NAME, None, json!({}), &plain, patience).await;
+    let probe = match probe(&connection).await {
+        Probed::Answered(answer) => answer,
+        Probed::ShookHands(host) => return host,
+    };
     let supported: Vec<String> = match probe {
         Ok(result) => match DiscoverResult::deserialize(&result) {
             Ok(found) if found.supported_versions.contains(&connection.revision().to_string()) => {
@@ -57,6 +62,54 @@ pub(crate) async fn meet(connection: Arc<Connection>) -> Result<Host, Error> {
         "the server speaks only these revisions: {}",
         supported.join(", ")
     )))
+}
+
+enum Probed {
+    Answered(Result<Value, Error>),
+    ShookHands(Result<Host, Error>),
+}
+
+/// Sends `server/discover`. Silence may mean an older server or one that is slow to start, so after a while the
+/// handshake is begun too, and an answer that comes late still counts.
+async fn probe(connection: &Arc<Connection>) -> Probed {
+    let timeout = connection.options.timeout;
+    let plain = RequestFields::default();
+    let mut answer =
+        pin!(connection.exchange_as(connection.next_id(), Discover::NAME, None, json!({}), &plain));
+    let timed_out = |_| Err(Error::Timeout(timeout));
+    if connection.options.revision.is_some() {
+        return Probed::Answered(
+            tokio::time::timeout(timeout, answer).await.unwrap_or_else(timed_out),
+        );
+    }
+    if let Ok(answer) = tokio::time::timeout(timeout.min(PROBE_TIMEOUT), &mut answer).await {
+        return Probed::Answered(answer);
+    }
+
+    let mut handshake = pin!(shake_hands(Arc::clone(connection)));
+    let late_answer = tokio::select! {
+        biased;
+        answer = &mut answer => match answer {
+            Ok(result) if offers_latest(&result) => result,
+            _ => return Probed::ShookHands(handshake.await),
+        },
+        host = &mut handshake => match host {
+            Err(Error::Server(refusal)) if refusal.code == code::UNSUPPORTED_VERSION => {
+                match tokio::time::timeout(timeout, answer).await {
+                    Ok(Ok(result)) if offers_latest(&result) => result,
+                    _ => return Probed::ShookHands(Err(refusal.into())),
+                }
+            }
+            host => return Probed::ShookHands(host),
+        },
+    };
+    connection.speak(Revision::LATEST);
+    Probed::Answered(Ok(late_answer))
+}
+
+fn offers_latest(result: &Value) -> bool {
+    let found = DiscoverResult::deserialize(result);
+    found.is_ok_and(|found| found.supported_versions.contains(&Revision::LATEST.to_string()))
 }
 
 pub(crate) async fn shake_hands(connection: Arc<Connection>) -> Result<Host, Error> {
@@ -150,7 +203,6 @@ impl Error {
             Self::Http { status, .. } => {
                 (400..500).contains(status) && ![401, 403, 429].contains(status)
             }
-            Self::Timeout(_) => true,
             _ => false,
         }
     }

@@ -45,7 +45,7 @@ impl Host {
         self.instructions.as_deref()
     }
 
-    /// Ends the connection. A child process gets a few seconds to exit, and is then killed.
+    /// Ends the connection. A child process gets a few seconds to exit, a few more after SIGTERM, and is then killed.
     ///
     /// Dropping the host and all its seats ends it too, and kills a child at once.
     pub async fn close(self) -> Result<(), Error> {

@@ -190,7 +190,8 @@ impl<C: Change> Watch<C> {
             Ok(notice) => Ok(Some(notice).filter(|notice| match (&self.listening, C::KEYED) {
                 (Some((id, _)), _) => notice.params()["_meta"][SUBSCRIPTION_ID] == *id,
                 (None, Some(keyed)) => {
-                    self.items.iter().any(|item| notice.params()[keyed.key] == **item)
+                    let changed = notice.params()[keyed.key].as_str().unwrap_or_default();
+                    self.items.iter().any(|item| is_within(changed, item))
                 }
                 (None, None) => true,
             })),
@@ -202,6 +203,12 @@ impl<C: Change> Watch<C> {
             }
         }
     }
+}
+
+/// The spec lets a server tell of a part of what is watched, such as a file in a folder.
+fn is_within(changed: &str, watched: &str) -> bool {
+    let Some(rest) = changed.strip_prefix(watched) else { return false };
+    rest.is_empty() || watched.ends_with('/') || rest.starts_with(['/', '?', '#'])
 }
 
 fn no_changes_of(item: &str) -> Error {

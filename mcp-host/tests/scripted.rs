@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use mcp_host::{Error, Host, HostBuilder, Implementation, Revision};
+use mcp_protocol::resources::ResourceUpdated;
 use serde_json::{Value, json};
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
@@ -169,4 +170,80 @@ async fn a_question_that_the_host_does_not_take_gets_the_spec_s_code() {
         server
     );
     host.unwrap();
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_that_is_slow_to_start_is_met_in_the_newest_era_that_it_has() {
+    let discovered =
+        json!({ "result": { "supportedVersions": ["2026-07-28"], "capabilities": {} } });
+    let refused = error(-32022, json!({ "supported": ["2026-07-28"] }));
+    let shaken = older(Value::Null, |_| Value::Null)("initialize", &Value::Null);
+    for (answers, revision) in [
+        ([(1, &discovered), (2, &refused)], Revision::V2026_07_28),
+        ([(2, &refused), (1, &discovered)], Revision::V2026_07_28),
+        ([(1, &discovered), (2, &shaken)], Revision::V2026_07_28),
+        ([(1, &error(-32601, Value::Null)), (2, &shaken)], Revision::V2025_03_26),
+    ] {
+        let (ours, mut theirs) = tokio::io::duplex(4096);
+        let server = async {
+            tokio::time::sleep(Duration::from_secs(12)).await;
+            for (id, answer) in answers {
+                let mut answer = answer.clone();
+                answer["jsonrpc"] = json!("2.0");
+                answer["id"] = json!(id);
+                theirs.write_all(format!("{answer}\n").as_bytes()).await.unwrap();
+                tokio::time::sleep(Duration::from_secs(1)).await;
+            }
+        };
+        let (host, ()) = tokio::join!(builder().connect(tokio::io::split(ours)), server);
+        assert_eq!(host.unwrap().revision(), revision);
+    }
+}
+
+#[tokio::test]
+async fn a_watch_on_a_folder_hears_of_the_files_in_it() {
+    let (ours, theirs) = tokio::io::duplex(4096);
+    let (input, mut output) = tokio::io::split(theirs);
+    let server = async move {
+        let hello = json!({ "protocolVersion": "2025-11-25", "capabilities": { "resources": { "subscribe": true } }, "serverInfo": { "name": "s" } });
+        let mut lines = BufReader::new(input).lines();
+        for (id, result, lines_before) in [(1, hello, 1), (2, json!({}), 2)] {
+            for _ in 0..lines_before {
+                lines.next_line().await.unwrap();
+            }
+            let answer = json!({ "jsonrpc": "2.0", "id": id, "result": result });
+            output.write_all(format!("{answer}\n").as_bytes()).await.unwrap();
+        }
+        for uri in ["file:///docs-old/a.md", "file:///docs/a.md", "file:///docs"] {
+            let notice = json!({ "jsonrpc": "2.0", "method": "notifications/resources/updated", "params": { "uri": uri } });
+            output.write_all(format!("{notice}\n").as_bytes()).await.unwrap();
+        }
+    };
+    let host = async {
+        let host = builder()
+            .revision(Revision::V2025_11_25)
+            .connect(tokio::io::split(ours))
+            .await
+            .unwrap();
+        let mut watch = host.watch_items(ResourceUpdated, ["file:///docs"]).await.unwrap();
+        assert_eq!(watch.next().await.unwrap().uri, "file:///docs/a.md");
+    };
+    tokio::join!(server, host);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_child_that_does_not_exit_is_asked_to_before_it_is_killed() {
+    let folder = tempfile::tempdir().unwrap();
+    let hello = json!({ "jsonrpc": "2.0", "id": 1, "result": {
+        "protocolVersion": "2025-11-25", "capabilities": {}, "serverInfo": { "name": "s" },
+    } });
+    let script = format!(
+        "trap 'touch asked; kill $!; exit' TERM; read line; echo '{hello}'; sleep 20 >&- 2>&- & wait"
+    );
+    let mut server = std::process::Command::new("sh");
+    server.args(["-c", &script]).current_dir(folder.path());
+    let host = builder().revision(Revision::V2025_11_25).spawn(server).await.unwrap();
+    host.close().await.unwrap();
+    assert!(folder.path().join("asked").exists());
 }

@@ -15,7 +15,7 @@ use tokio::{
 use super::{MOST_FRAME_BYTES, Outbound, Transport};
 use crate::{Direction, Error, connection::Connection};
 
-/// How long a child has to exit once its stdin is closed.
+/// How long a child has to exit once its stdin is closed, and again after SIGTERM.
 const EXIT_GRACE: Duration = Duration::from_secs(5);
 
 struct Stream {
@@ -94,14 +94,36 @@ impl Transport for Stream {
     async fn close(&self, _: Revision) -> Result<(), Error> {
         self.lines.lock().take();
         let child = self.child.lock().take();
-        if let Some(mut child) = child
-            && tokio::time::timeout(EXIT_GRACE, child.wait()).await.is_err()
-        {
-            // It fails only if the child has just exited after all.
-            let _ = child.kill().await;
+        if let Some(child) = child {
+            stop(child).await;
         }
         Ok(())
     }
+}
+
+/// The spec's order: the end of its input, then SIGTERM, then SIGKILL.
+async fn stop(mut child: Child) {
+    if tokio::time::timeout(EXIT_GRACE, child.wait()).await.is_ok() {
+        return;
+    }
+    if terminate(&child) && tokio::time::timeout(EXIT_GRACE, child.wait()).await.is_ok() {
+        return;
+    }
+    // It fails only if the child has just exited after all.
+    let _ = child.kill().await;
+}
+
+/// Whether SIGTERM was sent.
+#[cfg(unix)]
+fn terminate(child: &Child) -> bool {
+    use rustix::process::{Pid, Signal, kill_process};
+    let pid = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
+    pid.is_some_and(|pid| kill_process(pid, Signal::TERM).is_ok())
+}
+
+#[cfg(not(unix))]
+fn terminate(_: &Child) -> bool {
+    false
 }
 
 impl Drop for Stream {

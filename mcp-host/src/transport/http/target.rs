@@ -24,6 +24,9 @@ use crate::{Direction, Error, connection::Connection, transport::MOST_FRAME_BYTE
 /// A server that asks for no pause at all does not get a host that spins.
 const LEAST_RETRY: Duration = Duration::from_millis(50);
 
+/// Some firewalls block a request that has none.
+const USER_AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
+
 pub(super) struct Target {
     client: Client,
     url: Url,
@@ -53,7 +56,8 @@ impl Target {
             )));
         }
         // A redirect could carry the token somewhere else.
-        let mut client = Client::builder().redirect(reqwest::redirect::Policy::none());
+        let mut client =
+            Client::builder().user_agent(USER_AGENT).redirect(reqwest::redirect::Policy::none());
         if url.scheme() == "http" {
             // This needs no certificates, which a machine may lack.
             client = client.tls_certs_only([]);
