@@ -21,6 +21,7 @@ struct Inner {
     venue: RwLock<Arc<Venue>>,
     store: Store,
     callers: Callers,
+    forms: Forms,
     /// A queue for each member who has called. tokio's lock is fair, so a member's requests reach the
     /// database in the order in which they came, and those that wait hold no thread.
     queues: Mutex<HashMap<Option<String>, Arc<tokio::sync::Mutex<()>>>>,
@@ -35,10 +36,18 @@ pub(crate) enum Callers {
     SignedIn,
 }
 
+/// Whether a host that declares forms is believed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Forms {
+    AsDeclared,
+    /// Some hosts declare them, show none, and answer no for the user.
+    Never,
+}
+
 impl App {
-    pub(crate) fn new(venue: Venue, store: Store, callers: Callers) -> Self {
+    pub(crate) fn new(venue: Venue, store: Store, callers: Callers, forms: Forms) -> Self {
         let (venue, desks) = (RwLock::new(Arc::new(venue)), Arc::new(Semaphore::new(DESKS)));
-        Self(Arc::new(Inner { venue, store, callers, queues: Mutex::default(), desks }))
+        Self(Arc::new(Inner { venue, store, callers, forms, queues: Mutex::default(), desks }))
     }
 
     /// The venue as it is now. An edit replaces it whole, so a request never sees half of one.
@@ -56,6 +65,10 @@ impl App {
 
     pub(crate) fn callers(&self) -> &Callers {
         &self.0.callers
+    }
+
+    pub(crate) fn forms(&self) -> Forms {
+        self.0.forms
     }
 
     /// Waits for the caller's turn at the database. A request that is cancelled here has done nothing.
@@ -96,12 +109,15 @@ impl Turn {
     ) -> Result<T, Error> {
         let venue = self.app.venue();
         let desk = desk_of(self.member.as_deref(), &venue, self.app.store());
-        desk.and_then(|desk| work(&desk)).map_err(|error| match self.app.callers() {
-            Callers::SignedIn if error.is_database_failure() => {
-                tracing::warn!("{error}");
-                Error::failed(DATABASE_DOWN)
+        desk.and_then(|desk| work(&desk)).map_err(|error| {
+            if !error.is_database_failure() {
+                return meaning(error);
             }
-            _ => meaning(error),
+            tracing::warn!("{error}");
+            match self.app.callers() {
+                Callers::SignedIn => Error::failed(DATABASE_DOWN),
+                Callers::One(_) => meaning(error),
+            }
         })
     }
 }

@@ -4,9 +4,12 @@ mod check;
 mod common;
 mod config;
 mod copy;
+mod default_database;
+mod import;
 mod init;
 mod logs;
 mod member;
+mod paths;
 mod reports;
 mod schedule;
 mod screen;
@@ -23,7 +26,10 @@ use std::{
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::{common::Common, logs::LogFormat};
+use self::{
+    common::{Common, expand_unless_url},
+    logs::LogFormat,
+};
 
 /// Book meeting rooms from your AI assistant.
 ///
@@ -31,6 +37,8 @@ use self::{common::Common, logs::LogFormat};
 #[derive(Parser)]
 #[command(
     name = "reservo",
+    // Otherwise it is the name of the file, which on Windows ends in `.exe`.
+    bin_name = "reservo",
     version,
     after_help = "Examples:
   reservo init venue                          write venue/reservo.toml, to edit
@@ -115,6 +123,12 @@ enum Command {
         /// It must not exist yet
         file: PathBuf,
     },
+    /// Put a backup in the database's place, which must not be in use; the old one is kept
+    #[command(after_help = "Example:\n  reservo restore reservo-2027-03-16.db")]
+    Restore {
+        /// As `backup` wrote it. It is left as it is
+        file: PathBuf,
+    },
     /// Move the venue's data to another database, and check what arrived
     #[command(
         after_help = "Example:\n  reservo --db reservo.db move --to postgres://reservo@db.example.com/reservo"
@@ -150,7 +164,7 @@ pub(crate) fn run() -> ExitCode {
     let command =
         command.unwrap_or_else(|| Command::Serve(serve::Options::parse_from(["reservo"])));
     let logs_json = matches!(&command, Command::Serve(it) if it.log_format == LogFormat::Json);
-    match dispatch(&common, command) {
+    match dispatch(common, command) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading, such as `head`, has had enough.
         Err(error)
@@ -172,23 +186,29 @@ pub(crate) fn run() -> ExitCode {
     }
 }
 
-fn dispatch(common: &Common, command: Command) -> Result<()> {
+fn dispatch(mut common: Common, command: Command) -> Result<()> {
+    if let Command::Serve(options) = &command {
+        options.log_format.install();
+    }
+    common.expand_paths()?;
+    let common = &common;
     match command {
         Command::Serve(options) => serve::run(common, &options),
-        Command::Init { dir } => init::run(&dir),
+        Command::Init { dir } => init::run(&paths::expand(&dir)?),
         Command::Check => check::run(common),
         Command::Member(command) => common.at_desk(|desk| member::run(desk, command)),
         Command::Token(command) => common.at_desk(|desk| token::run(desk, command)),
-        Command::Schedule { date } => common.at_desk(|desk| schedule::run(desk, &date)),
+        Command::Schedule { date } => common.report(|desk| schedule::run(desk, &date)),
         Command::History { booking_id } => {
-            common.at_desk(|desk| reports::history(desk, &booking_id))
+            common.report(|desk| reports::history(desk, &booking_id))
         }
         Command::Export { format, month } => {
-            common.at_desk(|desk| reports::export(desk, format, month.as_deref()))
+            common.report(|desk| reports::export(desk, format, month.as_deref()))
         }
-        Command::Statement { month } => common.at_desk(|desk| reports::statement(desk, &month)),
-        Command::Backup { file } => copy::backup(common, &file),
-        Command::Move { to } => copy::move_to(common, &to),
+        Command::Statement { month } => common.report(|desk| reports::statement(desk, &month)),
+        Command::Backup { file } => copy::backup(common, &expand_unless_url(&file)?),
+        Command::Restore { file } => copy::restore(common, &expand_unless_url(&file)?),
+        Command::Move { to } => copy::move_to(common, &expand_unless_url(&to)?),
         Command::Config { host } => config::run(common, host),
         Command::Completions { shell } => {
             let mut script = Vec::new();

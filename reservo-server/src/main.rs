@@ -6,6 +6,7 @@
 
 mod app;
 mod cli;
+mod fillers;
 mod identity;
 mod live;
 mod prompts;

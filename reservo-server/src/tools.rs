@@ -7,6 +7,7 @@ mod book_room;
 mod booking;
 mod cancel_booking;
 mod change_booking;
+mod consent;
 mod find_rooms;
 mod get_quote;
 mod get_venue;

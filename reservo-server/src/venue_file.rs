@@ -4,12 +4,15 @@ use std::{
     fs::File,
     io::{ErrorKind, Read},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use mcp_runtime::files::{FileError, decode};
+use mcp_runtime::files::{FileError, decode_naming_encoding};
 use reservo_core::Venue;
 
 const MOST_BYTES: u64 = 16 << 20;
+/// A file that has changed more recently than this may be half-written.
+const SETTLED: Duration = Duration::from_millis(500);
 
 pub(crate) struct VenueFile(PathBuf);
 
@@ -30,20 +33,30 @@ impl VenueFile {
         self.0.with_file_name("prompts")
     }
 
+    /// Waits, for a few seconds at most, until the file has stopped changing. A host may start a server at any moment.
+    pub(crate) fn settle(&self) {
+        for _ in 0..10 {
+            let age = self.0.metadata().ok().and_then(|file| file.modified().ok()?.elapsed().ok());
+            let Some(rest) = age.and_then(|age| SETTLED.checked_sub(age)) else { return };
+            std::thread::sleep(rest);
+        }
+    }
+
     pub(crate) fn read(&self) -> Result<Venue, FileError> {
-        Venue::parse(&read_text(&self.0)?, None)
+        let (text, _) = read_text(&self.0)?;
+        Venue::parse(&text, None)
             .map_err(|mistake| FileError::new(&self.0, Some(mistake.line), mistake.message))
     }
 }
 
-/// A file's text, in whichever encoding it was saved.
-pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
+/// A file's text, and the encoding that it was saved in.
+pub(crate) fn read_text(path: &Path) -> Result<(String, &'static str), FileError> {
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
         Ok(length) if length as u64 > MOST_BYTES => {
             Err(FileError::new(path, None, "it is over the limit of 16 MiB"))
         }
-        Ok(_) => Ok(decode(&bytes)),
+        Ok(_) => Ok(decode_naming_encoding(&bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => {
             Err(FileError::new(path, None, "there is no such file; check its name and folder"))
         }

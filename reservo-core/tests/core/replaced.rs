@@ -107,8 +107,8 @@ fn stores_that_come_and_go_and_checkpoint_take_nothing_for_a_replacement() {
 }
 
 /// Each of these bookings adds to the log, which stays short only if nobody is reading.
-fn book_much(world: &World, room: &str) {
-    for hour in 8..20 {
+fn book_much(world: &World) {
+    for (room, hour) in (8..20).flat_map(|hour| [("Studio", hour), ("Boardroom", hour)]) {
         let mut request = BookingRequest::new(room, format!("2027-01-20 {hour}:00"), 1.0);
         request.repeat = Some(Repeat::Daily);
         request.count = Some(360);
@@ -126,7 +126,7 @@ fn the_log_shrinks_again_after_a_slow_reader() {
     let (world, _) = in_use();
     let reader = rusqlite::Connection::open(world.database()).unwrap();
     reader.execute_batch("BEGIN; CREATE TEMP TABLE seen AS SELECT id FROM bookings").unwrap();
-    book_much(&world, "Studio");
+    book_much(&world);
     assert!(log_megabytes(&world) > 8);
     drop(reader);
     world.book("Focus", "2027-01-21 10:00", 1.0).unwrap();
@@ -142,7 +142,7 @@ fn an_export_that_nobody_reads_does_not_make_the_log_grow() {
     impl io::Write for Stalled<'_> {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
             if let Some(world) = self.0.take() {
-                book_much(world, "Studio");
+                book_much(world);
             }
             Ok(bytes.len())
         }

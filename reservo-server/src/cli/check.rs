@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(super) fn run(common: &Common) -> Result<()> {
-    let app = App::new(common.venue()?, common.store()?, Callers::One(None));
+    let app = App::new(common.venue()?, common.store()?, Callers::One(None), common.forms());
     let (venue, store, now) = (app.venue(), app.store(), Timestamp::now());
     let (rooms, tiers) = (count(venue.rooms().len(), "room"), count(venue.tiers().len(), "tier"));
     let name = if common.venue_file().is_some() {
@@ -41,9 +41,11 @@ pub(super) fn run(common: &Common) -> Result<()> {
         say(format_args!("The database {store} will be made at first use."))?;
     }
 
-    let prompts = Prompts::new().with(PlanBooking(app.clone()));
-    let mistakes =
-        common.venue_file().map(|file| prompts.load_folder(file.prompts())).unwrap_or_default();
+    let Some(folder) = common.venue_file().map(|file| file.prompts()) else { return Ok(()) };
+    for passed_over in Prompts::passed_over_in(&folder) {
+        say(format_args!("Warning: not served as a prompt: {passed_over}"))?;
+    }
+    let mistakes = Prompts::new().with(PlanBooking(app.clone())).load_folder(folder);
     ensure!(
         mistakes.is_empty(),
         mistakes.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")

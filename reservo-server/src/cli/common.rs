@@ -5,11 +5,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
-use etcetera::BaseStrategy;
+use anyhow::{Result, ensure};
 use reservo_core::{Desk, Store, Venue};
 
-use crate::{app::desk_of, venue_file::VenueFile};
+use super::{default_database, paths};
+use crate::{
+    app::{Forms, desk_of},
+    venue_file::VenueFile,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Common {
@@ -28,9 +31,24 @@ pub(super) struct Common {
     /// Act as this member [default: `local`, an operator]
     #[arg(long, global = true, env = "RESERVO_MEMBER", value_name = "EMAIL")]
     pub(super) member: Option<String>,
+    /// Treat the host as unable to ask the user, for one that declares forms and shows none
+    #[arg(long, global = true)]
+    no_forms: bool,
 }
 
 impl Common {
+    pub(super) fn expand_paths(&mut self) -> Result<()> {
+        if let Some(venue) = &mut self.venue {
+            *venue = paths::expand(Path::new(venue))?.into();
+        }
+        self.db = self.db.as_deref().map(expand_unless_url).transpose()?;
+        Ok(())
+    }
+
+    pub(super) fn forms(&self) -> Forms {
+        if self.no_forms { Forms::Never } else { Forms::AsDeclared }
+    }
+
     pub(super) fn venue_file(&self) -> Option<VenueFile> {
         // A host passes on a setting that was left blank as an empty one.
         self.venue.as_ref().filter(|it| !it.is_empty()).map(|it| VenueFile::at(Path::new(it)))
@@ -49,26 +67,45 @@ impl Common {
     }
 
     pub(super) fn store(&self) -> Result<Store> {
-        store_at(&self.db.clone().map_or_else(default_database, Ok)?)
+        store_at(&self.db.clone().map_or_else(default_database::path, Ok)?)
     }
 
-    /// A forgotten `--venue` or a mistyped `--db` gives output that looks right, so both are pointed out.
-    fn point_out_defaults(&self, store: &Store) {
-        if self.venue_file().is_none() {
-            eprintln!("reservo: this is the sample venue; name your own with --venue");
-        }
+    pub(super) fn at_desk<T>(&self, work: impl FnOnce(&Desk<'_>) -> Result<T>) -> Result<T> {
+        let store = self.store()?;
         if !store.exists() {
             eprintln!(
                 "reservo: there is no database at {store} yet; an empty one is made at first use"
             );
         }
+        self.at_desk_with(&store, work)
     }
 
-    pub(super) fn at_desk<T>(&self, work: impl FnOnce(&Desk<'_>) -> Result<T>) -> Result<T> {
-        let (venue, store) = (self.venue()?, self.store()?);
-        self.point_out_defaults(&store);
-        work(&desk_of(self.member.as_deref(), &venue, &store)?)
+    /// For a report, which under a mistyped `--db` would look right, and say that nothing is booked or owed.
+    pub(super) fn report<T>(&self, work: impl FnOnce(&Desk<'_>) -> Result<T>) -> Result<T> {
+        if self.db.is_none() {
+            return self.at_desk(work);
+        }
+        self.at_desk_with(&self.store()?.existing(), work)
     }
+
+    fn at_desk_with<T>(
+        &self,
+        store: &Store,
+        work: impl FnOnce(&Desk<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let venue = self.venue()?;
+        // A forgotten `--venue` gives output that looks right.
+        if self.venue_file().is_none() {
+            eprintln!("reservo: this is the sample venue; name your own with --venue");
+        }
+        work(&desk_of(self.member.as_deref(), &venue, store)?)
+    }
+}
+
+/// `place` may be a database's URL, or what is left of one, and then holds a password that no message may repeat.
+pub(super) fn expand_unless_url(place: &Path) -> Result<PathBuf> {
+    let is_path = !place.to_string_lossy().contains("://") && store_at(place).is_ok();
+    if is_path { paths::expand(place) } else { Ok(place.to_owned()) }
 }
 
 /// What is neither a path nor our kind of URL may still hold a password, so no error repeats it.
@@ -85,14 +122,4 @@ pub(super) fn store_at(place: &Path) -> Result<Store> {
         "give a PostgreSQL database as postgres://USER:PASSWORD@HOST:PORT/NAME, or a file of that name as ./NAME"
     );
     Ok(if is_url { Store::postgres(&text)? } else { Store::sqlite(place) })
-}
-
-/// Never the working directory: hosts start servers wherever they like.
-fn default_database() -> Result<PathBuf> {
-    let folders = etcetera::base_strategy::choose_native_strategy();
-    Ok(folders
-        .context("cannot find your data folder; name a database with --db")?
-        .data_dir()
-        .join("reservo")
-        .join("reservo.db"))
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::common::Common;
+use crate::app::Forms;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum Host {
@@ -19,10 +20,12 @@ pub(super) enum Host {
     Codex,
 }
 
+/// The variable that gives Reservo the database's password.
+const PASSWORD: &str = "PGPASSWORD";
+
 pub(super) fn run(common: &Common, host: Host) -> Result<()> {
     // A mistake is easier to see here than in a host's log.
     common.at_desk(|_| Ok(()))?;
-    let command = Value::from(whole(&std::env::current_exe()?)?);
     let store = common.store()?;
     let mut args = vec!["--db".to_owned(), store.to_string()];
     if let Some(file) = common.venue_file() {
@@ -31,38 +34,83 @@ pub(super) fn run(common: &Common, host: Host) -> Result<()> {
     if let Some(member) = &common.member {
         args.extend(["--member".to_owned(), member.clone()]);
     }
-    let args = Value::from(args);
-
-    let usual = format!(
-        "{:#}",
-        json!({ "mcpServers": { "reservo": { "command": command, "args": args } } })
-    );
-    let (place, entry) = match host {
-        Host::ClaudeDesktop => {
-            ("claude_desktop_config.json (Settings, Developer, Edit Config)", usual)
-        }
-        Host::ClaudeCode => (".mcp.json in your project", usual),
-        Host::Cursor => ("~/.cursor/mcp.json", usual),
-        Host::Vscode => (
-            ".vscode/mcp.json",
-            format!(
-                "{:#}",
-                json!({ "servers": { "reservo": { "type": "stdio", "command": command, "args": args } } })
-            ),
-        ),
-        // TOML writes strings and arrays as JSON does.
-        Host::Codex => (
-            "~/.codex/config.toml",
-            format!("[mcp_servers.reservo]\ncommand = {command}\nargs = {args}"),
-        ),
-    };
-    if store.has_password() {
-        eprintln!(
-            "The database's password is left out. Give it to the entry as PGPASSWORD, under `env`."
-        );
+    if common.forms() == Forms::Never {
+        args.push("--no-forms".to_owned());
     }
-    eprintln!("Add this to {place}:");
-    Ok(writeln!(stdout(), "{entry}")?)
+    let server = json!({ "command": whole(&std::env::current_exe()?)?, "args": args });
+
+    if store.has_password() {
+        eprintln!("The database's password is left out. {}", host.password_advice());
+    }
+    eprintln!("Add this to {}:", host.settings_file());
+    Ok(writeln!(stdout(), "{}", host.entry(server, store.has_password()))?)
+}
+
+impl Host {
+    fn settings_file(self) -> &'static str {
+        match self {
+            Self::ClaudeDesktop => "claude_desktop_config.json (Settings, Developer, Edit Config)",
+            Self::ClaudeCode => ".mcp.json in your project",
+            Self::Vscode => ".vscode/mcp.json",
+            Self::Cursor => "~/.cursor/mcp.json",
+            Self::Codex => "~/.codex/config.toml",
+        }
+    }
+
+    /// Settings files get committed and shared, so a password is referred to in the host's own way.
+    fn entry(self, mut server: Value, has_password: bool) -> String {
+        let reference = match self {
+            Self::ClaudeCode => Some(format!("${{{PASSWORD}}}")),
+            Self::Cursor => Some(format!("${{env:{PASSWORD}}}")),
+            Self::Vscode => Some("${input:reservo-password}".to_owned()),
+            Self::ClaudeDesktop | Self::Codex => None,
+        };
+        if let Some(reference) = reference.filter(|_| has_password) {
+            server["env"] = json!({ PASSWORD: reference });
+        }
+        match self {
+            Self::ClaudeDesktop | Self::ClaudeCode | Self::Cursor => {
+                format!("{:#}", json!({ "mcpServers": { "reservo": server } }))
+            }
+            Self::Vscode => {
+                server["type"] = "stdio".into();
+                let mut entry = json!({ "servers": { "reservo": server } });
+                if has_password {
+                    entry["inputs"] = json!([{
+                        "id": "reservo-password",
+                        "type": "promptString",
+                        "description": "The password of Reservo's database",
+                        "password": true,
+                    }]);
+                }
+                format!("{entry:#}")
+            }
+            // TOML writes strings and arrays as JSON does.
+            Self::Codex => {
+                let mut entry = format!(
+                    "[mcp_servers.reservo]\ncommand = {}\nargs = {}",
+                    server["command"], server["args"]
+                );
+                if has_password {
+                    entry += &format!("\nenv_vars = {}", json!([PASSWORD]));
+                }
+                entry
+            }
+        }
+    }
+
+    fn password_advice(self) -> String {
+        match self {
+            Self::ClaudeCode | Self::Cursor | Self::Codex => {
+                format!("The entry takes it from {PASSWORD}; set that where you start the host.")
+            }
+            Self::Vscode => "VS Code asks for it once, and keeps it with its secrets.".to_owned(),
+            Self::ClaudeDesktop => format!(
+                "Claude Desktop cannot refer to a secret, so give it as {PASSWORD} under the entry's `env`. \
+                 That file is in your own profile; keep it out of any repository."
+            ),
+        }
+    }
 }
 
 /// Hosts have a working directory and a `PATH` of their own.

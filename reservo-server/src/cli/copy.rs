@@ -1,9 +1,13 @@
-//! The whole database, put somewhere else: `reservo backup` and `reservo move`.
+//! The whole database, put somewhere else: `reservo backup`, `restore` and `move`.
 
-use std::path::Path;
+use std::{
+    path::Path,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use anyhow::{Result, ensure};
 use reservo_core::{Copied, Store};
+use signal_hook::consts::TERM_SIGNALS;
 
 use super::{
     common::{Common, store_at},
@@ -19,6 +23,22 @@ pub(super) fn backup(common: &Common, file: &Path) -> Result<()> {
     let copied = store.back_up(file)?;
     drop(busy);
     Ok(say(format_args!("Copied {store} to {}, and checked {}.", file.display(), summary(copied)))?)
+}
+
+pub(super) fn restore(common: &Common, file: &Path) -> Result<()> {
+    let store = operator_s_store(common)?;
+    let busy = progress("Restoring");
+    let restored = store.restore(file)?;
+    drop(busy);
+    say(format_args!(
+        "Restored {store} from {}, and checked {}.",
+        file.display(),
+        summary(restored.copied)
+    ))?;
+    if let Some(replaced) = restored.replaced {
+        say(format_args!("The database that was there is kept as {}.", replaced.display()))?;
+    }
+    Ok(say("Tokens that were revoked and members who were removed after the backup work again.")?)
 }
 
 pub(super) fn move_to(common: &Common, target: &Path) -> Result<()> {
@@ -37,7 +57,17 @@ fn operator_s_store(common: &Common) -> Result<Store> {
             "Only an operator may copy the database."
         );
     }
-    common.store()
+    Ok(common.store()?.interrupted_by(interruption()?))
+}
+
+/// Set at Ctrl-C and the like, so that a copy can remove what it has written. A second one ends the program at once.
+fn interruption() -> Result<Arc<AtomicBool>> {
+    let flag = Arc::new(AtomicBool::new(false));
+    for signal in TERM_SIGNALS {
+        signal_hook::flag::register_conditional_shutdown(*signal, 1, Arc::clone(&flag))?;
+        signal_hook::flag::register(*signal, Arc::clone(&flag))?;
+    }
+    Ok(flag)
 }
 
 fn summary(it: Copied) -> String {

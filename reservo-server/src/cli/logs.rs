@@ -1,5 +1,6 @@
 //! How a server logs.
 
+use mcp_runtime::log::Stderr;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
@@ -21,7 +22,7 @@ impl LogFormat {
         let lines =
             tracing_subscriber::fmt::layer().json().flatten_event(true).with_span_list(false);
         tracing_subscriber::registry()
-            .with(lines.with_writer(std::io::stderr).log_internal_errors(false))
+            .with(lines.with_writer(Stderr::default()).log_internal_errors(false))
             .with(filter)
             .init();
     }

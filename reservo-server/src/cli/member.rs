@@ -1,16 +1,13 @@
 //! `reservo member`.
 
-use std::{
-    io::{Write, stdout},
-    path::{Path, PathBuf},
-};
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use reservo_core::{Desk, Member, MemberDetails};
 use serde_json::{Value, json};
 
-use super::screen::{count, progress, say, table};
-use crate::venue_file::read_text;
+use super::{
+    import,
+    screen::{count, say, say_json, table},
+};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -36,12 +33,10 @@ pub(super) enum Command {
     },
     /// Add and update members from a spreadsheet's CSV, all or none
     #[command(
-        after_help = "The columns are email, name, tier and operator, in any order. Only email is required."
+        after_help = "The columns are email, name, tier and operator, in any order. Only email is required.
+Other programs' exports are read too, and the output says which column was taken for what."
     )]
-    Import {
-        /// The CSV file
-        file: PathBuf,
-    },
+    Import(import::Options),
 }
 
 #[derive(clap::Args)]
@@ -74,7 +69,7 @@ pub(super) fn run(desk: &Desk<'_>, command: Command) -> Result<()> {
             Ok(say(format_args!("Removed {email}, keeping their history and {coming}."))?)
         }
         Command::List { json } => list(desk.members()?, json),
-        Command::Import { file } => import(desk, &file),
+        Command::Import(options) => import::run(desk, options),
     }
 }
 
@@ -98,7 +93,7 @@ fn confirm(done: &str, member: &Member) -> Result<()> {
 fn list(members: Vec<Member>, json: bool) -> Result<()> {
     if json {
         let show = |it: Member| json!({ "email": it.email, "name": it.name, "tier": it.tier, "operator": it.operator });
-        return Ok(writeln!(stdout(), "{:#}", Value::from_iter(members.into_iter().map(show)))?);
+        return Ok(say_json(&Value::from_iter(members.into_iter().map(show)))?);
     }
     if members.is_empty() {
         return Ok(say("No members yet. Add one with `reservo member add EMAIL`.")?);
@@ -111,18 +106,4 @@ fn list(members: Vec<Member>, json: bool) -> Result<()> {
             .map(|row| row.map(str::to_owned)),
         4,
     )?)
-}
-
-fn import(desk: &Desk<'_>, file: &Path) -> Result<()> {
-    let bar = progress("Reading");
-    let imported = desk.import_members(&read_text(file)?, |done, all| {
-        bar.set_message(format!("Importing {done} of {all}"))
-    });
-    drop(bar);
-    let it = imported.with_context(|| file.display().to_string())?;
-    say(format_args!("{} added, {} updated, {} unchanged.", it.added, it.updated, it.unchanged))?;
-    if !it.ignored_columns.is_empty() {
-        say(format_args!("Columns that were not used: {}.", it.ignored_columns.join(", ")))?;
-    }
-    Ok(())
 }

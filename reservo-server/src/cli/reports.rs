@@ -70,6 +70,9 @@ pub(super) fn history(desk: &Desk<'_>, id: &str) -> Result<()> {
         booking.owed(),
         booking.title
     ))?;
+    if let Some(note) = desk.venue().closed_note(&booking, desk.now()) {
+        say(note)?;
+    }
     let rows = events.into_iter().map(|it| {
         [
             clock.format(it.at, "%F %T"),

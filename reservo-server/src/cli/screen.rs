@@ -7,11 +7,18 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish};
+use reservo_core::escape_invisible;
+use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 /// Prints a line. Members' text cannot break it or steer the terminal.
 pub(super) fn say(line: impl Display) -> io::Result<()> {
     writeln!(stdout(), "{}", plain(&line.to_string()).trim_end())
+}
+
+/// Prints JSON. An invisible character is written as its escape, which a program reads back as it was.
+pub(super) fn say_json(value: &Value) -> io::Result<()> {
+    writeln!(stdout(), "{}", escape_invisible(&format!("{value:#}")))
 }
 
 /// Prints rows in columns. Those from `numbers_from` on are set to the right.
@@ -44,5 +51,5 @@ pub(super) fn count(number: usize, noun: &str) -> String {
 }
 
 fn plain(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    escape_invisible(text).replace(char::is_control, " ")
 }

@@ -19,13 +19,15 @@ use crate::{
     app::App,
     live,
     server::{self, Parts},
+    venue_file::VenueFile,
     web,
 };
 
 pub(super) fn run(common: &Common, options: &Options) -> Result<()> {
-    options.log_format.install();
-    let app = App::new(common.venue()?, common.store()?, options.callers(common.member.clone())?);
     let file = common.venue_file();
+    file.iter().for_each(VenueFile::settle);
+    let callers = options.callers(common.member.clone())?;
+    let app = App::new(common.venue()?, common.store()?, callers, common.forms());
     let Parts { mut server, tools, resources } = server::compose(&app, file.as_ref());
     server = server.limits(|limits| options.set_limits(limits));
     if tracing::enabled!(target: "mcp_runtime::middleware", tracing::Level::INFO) {

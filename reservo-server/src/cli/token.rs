@@ -1,13 +1,11 @@
 //! `reservo token`.
 
-use std::io::{Write, stdout};
-
 use anyhow::Result;
 use jiff::Timestamp;
-use reservo_core::{Desk, Token, TokenDetails};
+use reservo_core::{Desk, Token, TokenDetails, escape_invisible};
 use serde_json::{Value, json};
 
-use super::screen::{say, table};
+use super::screen::{say, say_json, table};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -41,7 +39,8 @@ pub(super) fn run(desk: &Desk<'_>, command: Command) -> Result<()> {
             let mut details = TokenDetails::default();
             (details.label, details.days) = (label, days);
             let (token, text) = desk.create_token(&email, &details)?;
-            eprintln!("Made {} for {}. It is shown only this once:", token.id, token.member);
+            let member = escape_invisible(&token.member);
+            eprintln!("Made {} for {member}. It is shown only this once:", token.id);
             Ok(say(text)?)
         }
         Command::List { json } => list(desk, json),
@@ -62,7 +61,7 @@ fn list(desk: &Desk<'_>, json: bool) -> Result<()> {
                 (clock.rfc3339(it.created), it.expires.map(|at| clock.rfc3339(at)));
             json!({ "id": it.id, "member": it.member, "label": it.label, "created": created, "expires": expires })
         };
-        return Ok(writeln!(stdout(), "{:#}", Value::from_iter(tokens.into_iter().map(show)))?);
+        return Ok(say_json(&Value::from_iter(tokens.into_iter().map(show)))?);
     }
     if tokens.is_empty() {
         return Ok(say("No tokens. Make one with `reservo token create EMAIL`.")?);

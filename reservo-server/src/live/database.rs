@@ -77,12 +77,19 @@ fn pass_on(app: &App, resources: &Resources, bookmark: &mut Bookmark) -> Result<
             },
             Callers::SignedIn => None,
         };
-        resources.updated_where(|uri, subscriber| {
-            let is_theirs =
-                |it: &&Touch| may_see(only_caller.as_ref().unwrap_or(subscriber), &it.member);
-            let visible = news.touches.iter().filter(|it| it.is_public || is_theirs(it));
-            Schedule::is_touched(uri, visible, &venue)
-                || Booking::is_touched(uri, news.touches.iter().filter(is_theirs))
+        let is_theirs = |touch: &Touch, subscriber: &Identity| {
+            may_see(only_caller.as_ref().unwrap_or(subscriber), &touch.member)
+        };
+        resources.updated_matching(Schedule::TEMPLATE, |args, subscriber| {
+            let visible =
+                news.touches.iter().filter(|touch| touch.is_public || is_theirs(touch, subscriber));
+            Schedule::is_touched(args, visible, &venue)
+        });
+        resources.updated_matching(Booking::TEMPLATE, |args, subscriber| {
+            Booking::is_touched(
+                args,
+                news.touches.iter().filter(|touch| is_theirs(touch, subscriber)),
+            )
         });
     }
     bookmark.clone_from(&news.bookmark);

@@ -2,10 +2,11 @@
 
 use std::{collections::BTreeSet, io};
 
+use jiff::Timestamp;
 use mcp_resources::Resources;
 use mcp_runtime::{BuildError, files::Watcher};
 use mcp_tools::Tools;
-use reservo_core::Venue;
+use reservo_core::{Desk, Venue};
 
 use crate::{
     app::App,
@@ -13,6 +14,9 @@ use crate::{
     tools::{BookRoom, GetQuote},
     venue_file::VenueFile,
 };
+
+/// Of one kind, for one edit.
+const MAX_WARNINGS: usize = 20;
 
 /// Applies each edit of the venue file, until the watcher is dropped. A broken edit keeps the last good venue.
 pub(crate) fn follow_venue(
@@ -22,7 +26,7 @@ pub(crate) fn follow_venue(
     resources: Resources,
 ) -> io::Result<Watcher> {
     let (path, mut reported) = (file.path().to_owned(), None);
-    Watcher::new(&path, move || {
+    Watcher::of_whole_files(&path, move || {
         let mistake = match file.read() {
             Ok(venue) => apply(venue, &app, &tools, &resources).err().map(|it| it.to_string()),
             Err(mistake) => Some(format!("{mistake} (still serving the last good venue)")),
@@ -35,16 +39,9 @@ pub(crate) fn follow_venue(
 }
 
 fn apply(venue: Venue, app: &App, tools: &Tools, resources: &Resources) -> Result<(), BuildError> {
-    if venue == *app.venue() {
+    let before = app.venue();
+    if venue == *before {
         return Ok(());
-    }
-    for room in
-        app.venue().rooms().iter().filter(|room| venue.get_room(&room.name).is_none()).take(10)
-    {
-        tracing::warn!(
-            "{} is no longer a room. If it was renamed, its bookings do not block the new name; see `reservo check`",
-            room.name
-        );
     }
     let mut gone: BTreeSet<String> = Room::all(app).iter().map(Room::uri).collect();
     app.replace_venue(venue);
@@ -59,5 +56,35 @@ fn apply(venue: Venue, app: &App, tools: &Tools, resources: &Resources) -> Resul
     tools.insert(GetQuote(app.clone()))?;
     tools.insert(BookRoom(app.clone()))?;
     resources.updated_where(|_, _| true);
+    warn_of_effects(&before, app);
     Ok(())
+}
+
+/// Says what the edit from `before` has done to bookings and members.
+fn warn_of_effects(before: &Venue, app: &App) {
+    let venue = app.venue();
+    let gone = before.rooms().iter().filter(|room| venue.get_room(&room.name).is_none());
+    for room in gone.take(MAX_WARNINGS) {
+        tracing::warn!(
+            "{} is no longer a room. If it was renamed, its bookings do not block the new name; see `reservo check`",
+            room.name
+        );
+    }
+    if !app.store().exists() {
+        return;
+    }
+    match Desk::operator(&venue, app.store(), Timestamp::now()).audit_edit(before) {
+        Err(error) => tracing::warn!("cannot tell whom the edit of the venue affects: {error}"),
+        Ok(warnings) => {
+            for warning in warnings.iter().take(MAX_WARNINGS) {
+                tracing::warn!("{warning}");
+            }
+            if warnings.len() > MAX_WARNINGS {
+                tracing::warn!(
+                    "and {} more; `reservo check` lists all",
+                    warnings.len() - MAX_WARNINGS
+                );
+            }
+        }
+    }
 }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use crate::{
     app::{App, meaning},
+    fillers,
     resources::{CancellationPolicy, MARKDOWN},
 };
 
@@ -35,11 +36,17 @@ impl Prompt for PlanBooking {
 
     async fn get(&self, args: Args, _: Context) -> Result<Self::Output, Error> {
         let venue = self.0.venue();
-        let opening = match args.room.as_deref().map(|room| (room, venue.room(room))) {
+        let opening = match fillers::room(args.room, &venue) {
             None => "Help me choose a room to book.".to_owned(),
-            Some((_, Ok(room))) => format!("Help me book {}.", room.name),
-            Some((text, _)) if is_placeholder(text) => format!("Help me book {text}."),
-            Some((_, Err(unknown))) => return Err(meaning(unknown)),
+            // Some hosts send only the first word of an argument, with the quote that the user began it with.
+            Some(text) => match venue
+                .room(&text)
+                .or_else(|_| venue.room_beginning(text.trim_matches(['"', '\''])))
+            {
+                Ok(room) => format!("Help me book {}.", room.name),
+                Err(_) if is_placeholder(&text) => format!("Help me book {text}."),
+                Err(unknown) => return Err(meaning(unknown)),
+            },
         };
         let steps = "Review the cancellation policy below, quote the price with get_quote, and book only once I agree.";
         let policy = ResourceContents::text(CancellationPolicy::URI, venue.cancellation_policy());

@@ -21,7 +21,7 @@ impl Resource for Booking {
     type Output = String;
 
     fn info(&self) -> ResourceInfo {
-        ResourceInfo::new("reservo://bookings/{booking_id}", "booking")
+        ResourceInfo::new(Self::TEMPLATE, "booking")
             .title("A booking")
             .description("One of your bookings, to put in a calendar.")
             .mime_type("text/calendar")
@@ -33,9 +33,10 @@ impl Resource for Booking {
 }
 
 impl Booking {
-    /// Whether `uri` is the booking of one of `touches`.
-    pub(crate) fn is_touched<'a>(uri: &str, mut touches: impl Iterator<Item = &'a Touch>) -> bool {
-        let Some(id) = uri.strip_prefix("reservo://bookings/") else { return false };
-        touches.any(|it| it.booking_id.eq_ignore_ascii_case(id))
+    pub(crate) const TEMPLATE: &str = "reservo://bookings/{booking_id}";
+
+    /// Whether the booking with `args` is that of one of `touches`.
+    pub(crate) fn is_touched<'a>(args: Args, mut touches: impl Iterator<Item = &'a Touch>) -> bool {
+        touches.any(|touch| touch.booking_id.eq_ignore_ascii_case(args.booking_id.trim()))
     }
 }

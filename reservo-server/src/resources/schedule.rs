@@ -3,13 +3,12 @@
 use async_trait::async_trait;
 use jiff::{Timestamp, ToSpan};
 use mcp_resources::{CompleteParams, Context, Error, Resource, ResourceInfo};
-use percent_encoding::percent_decode_str;
-use reservo_core::{Clock, Interval, RoomDay, Touch, Venue};
+use reservo_core::{Desk, Interval, RoomDay, Touch, Venue, escape_invisible};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::app::App;
+use crate::{app::App, fillers};
 
 pub(crate) struct Schedule(pub(crate) App);
 
@@ -25,21 +24,14 @@ impl Resource for Schedule {
     type Output = String;
 
     fn info(&self) -> ResourceInfo {
-        ResourceInfo::new("reservo://schedule/{date}{?room}", "schedule")
+        ResourceInfo::new(Self::TEMPLATE, "schedule")
             .title("A day's schedule")
             .description("When each room is busy and free on a date, written YYYY-MM-DD.")
             .mime_type("application/json")
     }
 
     async fn read(&self, args: Args, cx: Context) -> Result<String, Error> {
-        let day = self.0.turn(&cx).await?.at_desk(move |desk| {
-            let clock = desk.venue().clock();
-            let date = clock.read_date("date", &args.date)?;
-            let room = args.room.as_deref().filter(|room| !room.is_empty());
-            let rooms: Vec<Value> = desk.schedule(date, room)?.into_iter().map(|day| show(day, clock)).collect();
-            Ok(json!({ "date": date.to_string(), "weekday": date.strftime("%A").to_string(), "rooms": rooms }))
-        });
-        Ok(day.await?.to_string())
+        self.0.turn(&cx).await?.at_desk(move |desk| read_day(desk, args)).await
     }
 
     async fn complete(&self, typing: CompleteParams, _: Context) -> Result<Vec<String>, Error> {
@@ -58,29 +50,43 @@ impl Resource for Schedule {
 }
 
 impl Schedule {
-    /// Whether `uri` is a schedule that one of `touches` has changed.
+    pub(crate) const TEMPLATE: &str = "reservo://schedule/{date}{?room}";
+
+    /// Whether one of `touches` has changed the schedule with `args`.
     pub(crate) fn is_touched<'a>(
-        uri: &str,
+        args: Args,
         mut touches: impl Iterator<Item = &'a Touch>,
         venue: &Venue,
     ) -> bool {
-        let Some(rest) = uri.strip_prefix("reservo://schedule/") else { return false };
-        let (date, room) = rest.split_once("?room=").unwrap_or((rest, ""));
-        let [date, room] = [date, room].map(|part| percent_decode_str(part).decode_utf8_lossy());
-        let Ok(date) = venue.clock().read_date("date", &date) else { return false };
+        let Ok(date) = venue.clock().read_date("date", &args.date) else { return false };
+        let day = venue.clock().day(date);
         let name = |room: &str| venue.get_room(room).map(|room| &room.name);
-        let (day, room) =
-            (venue.clock().day(date), Some(&*room).filter(|it| !it.is_empty()).and_then(name));
-        touches.any(|it| it.time.overlaps(day) && (room.is_none() || room == name(&it.room)))
+        let room = args.room.as_deref().and_then(name);
+        touches
+            .any(|touch| touch.time.overlaps(day) && (room.is_none() || room == name(&touch.room)))
     }
 }
 
-fn show(day: RoomDay, clock: &Clock) -> Value {
+fn read_day(desk: &Desk<'_>, args: Args) -> Result<String, reservo_core::Error> {
+    let date = desk.venue().clock().read_date("date", &args.date)?;
+    let room = fillers::room(args.room, desk.venue()).filter(|room| !room.is_empty());
+    let rooms = desk.schedule(date, room.as_deref())?.into_iter().map(|day| show(day, desk));
+    let weekday = date.strftime("%A").to_string();
+    Ok(json!({ "date": date.to_string(), "weekday": weekday, "rooms": Value::from_iter(rooms) })
+        .to_string())
+}
+
+fn show(day: RoomDay, desk: &Desk<'_>) -> Value {
+    let clock = desk.venue().clock();
     let span = |time: Interval| json!({ "start": clock.rfc3339(time.start), "end": clock.rfc3339(time.end) });
     let busy = day.busy.into_iter().map(|busy| {
         let mut shown = span(busy.time);
         if let Some(booking) = busy.booking {
-            (shown["booking_id"], shown["title"]) = (booking.id.into(), booking.title.into());
+            shown["booking_id"] = booking.id.as_str().into();
+            shown["title"] = escape_invisible(&booking.title).into();
+            if let Some(note) = desk.venue().closed_note(&booking, desk.now()) {
+                shown["note"] = note.into();
+            }
         }
         shown
     });

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::booking::Shown;
-use crate::app::App;
+use crate::{app::App, fillers};
 
 pub(crate) struct BookRoom(pub(crate) App);
 
@@ -79,10 +79,12 @@ impl Tool for BookRoom {
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let mut request = BookingRequest::new(args.room, args.start, args.hours);
-        (request.title, request.member) = (args.title, args.member);
+        request.title = fillers::text(args.title);
+        request.member = fillers::text(args.member);
         request.max_price =
             args.max_price_cents.map(|it| Money::new(it, self.0.venue().currency()));
-        request.count = args.count.map(|count| count.try_into().unwrap_or(u32::MAX));
+        let count = args.count.filter(|count| *count > 0);
+        request.count = count.map(|count| count.try_into().unwrap_or(u32::MAX));
         request.skip_conflicts = args.skip_conflicts == Some(true);
         request.repeat = args.repeat.map(|every| match every {
             Every::Daily => Repeat::Daily,

@@ -1,6 +1,7 @@
 //! A booking as every tool shows it.
 
-use reservo_core::{Booking, Venue};
+use jiff::Timestamp;
+use reservo_core::{Booking, Venue, escape_invisible};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -23,6 +24,9 @@ pub(crate) struct Shown {
     // Only for a booking from before the venue changed its currency.
     #[serde(skip_serializing_if = "Option::is_none")]
     currency: Option<&'static str>,
+    // Only for a booking whose room the venue has closed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -52,11 +56,12 @@ impl Shown {
             price_cents: booking.price.minor(),
             free_cancellation_until: booking.free_cancellation_until().map(|at| clock.rfc3339(at)),
             currency: (currency != venue.currency()).then(|| currency.code()),
+            note: venue.closed_note(&booking, Timestamp::now()),
             series_id: booking.series,
-            member: booking.member,
+            member: escape_invisible(&booking.member).into(),
             booking_id: booking.id,
             room: booking.room,
-            title: booking.title,
+            title: escape_invisible(&booking.title).into(),
         }
     }
 }

@@ -1,16 +1,15 @@
-//! `cancel_booking`: give a room back. A fee needs the user's consent.
+//! `cancel_booking`: give a room back. A fee, or another member's booking, needs the user's consent.
 
 use async_trait::async_trait;
-use mcp_runtime::{
-    ErrorKind,
-    ask::{Answer, Form},
-};
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
-use reservo_core::CancelRequest;
+use reservo_core::{CancelRequest, Desk};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::booking::Shown;
+use super::{
+    booking::Shown,
+    consent::{self, Consent},
+};
 use crate::app::App;
 
 pub(crate) struct CancelBooking(pub(crate) App);
@@ -66,12 +65,12 @@ impl Tool for CancelBooking {
         request.following = args.scope == Some(Scope::Following);
         let asked = request.clone();
         let turn = self.0.turn(&cx).await?;
-        let mut outcome = turn.clone().at_desk(move |desk| desk.preview_cancel(&asked)).await?;
+        let preview =
+            move |desk: &Desk<'_>| Ok((desk.preview_cancel(&asked)?, desk.member().email.clone()));
+        let (mut outcome, caller) = turn.clone().at_desk(preview).await?;
         if args.preview != Some(true) && !outcome.already_cancelled {
+            self.get_consent(&outcome, &caller, args.accept_fee == Some(true), &cx)?;
             let fee = outcome.fee;
-            if fee.minor() > 0 {
-                self.get_consent(&outcome, args.accept_fee == Some(true), &cx)?;
-            }
             outcome = cx.act(turn.at_desk(move |desk| desk.cancel(&request, fee))).await?;
         }
         Ok(Structured(Cancelled {
@@ -90,31 +89,38 @@ impl CancelBooking {
     fn get_consent(
         &self,
         preview: &reservo_core::Cancelled,
+        caller: &str,
         accept_fee: bool,
         cx: &Context,
     ) -> Result<(), Error> {
-        let (fee, refund, venue) = (preview.fee, preview.refund, self.0.venue());
-        let first = preview
-            .bookings
-            .first()
-            .map(|it| format!("{} on {}", it.room, venue.clock().show(it.time)));
-        let later = (preview.bookings.len() > 1)
-            .then(|| format!(" and {} later in its series", preview.bookings.len() - 1));
-        let which: String = first.into_iter().chain(later).collect();
-        // The fee is part of the question, so if it rises before the answer comes, the user is asked again.
-        let question = format!("Cancel {which}? It costs a fee of {fee}; {refund} is refunded.");
-        match cx.ask("fee", Form::confirm(question)) {
-            Ok(Answer::Accepted(_)) => Ok(()),
-            Ok(_) => Err(Error::failed(format!(
-                "The user did not accept the fee of {fee}. Nothing was cancelled."
-            ))),
-            Err(error) if error.kind() != ErrorKind::CannotAsk => Err(error),
-            Err(_) if accept_fee => Ok(()),
-            Err(_) => Err(Error::failed(format!(
-                "Cancelling now costs a fee of {fee} ({} cents); {refund} is refunded. Nothing was cancelled. \
-                 Ask the user, and if they agree call again with `accept_fee: true`.",
-                fee.minor()
-            ))),
+        let [first, later @ ..] = preview.bookings.as_slice() else { return Ok(()) };
+        let mut which = consent::describe(first, caller, &self.0.venue());
+        if !later.is_empty() {
+            which += &format!(" and {} later in its series", later.len());
         }
+        let reservo_core::Cancelled { fee, refund, .. } = preview;
+        if fee.minor() == 0 {
+            if first.member != caller {
+                let question = format!("Cancel {which}? There is no fee; {refund} is refunded.");
+                let refusal = "The user did not agree. Nothing was cancelled.";
+                consent::ask(&self.0, cx, "other_member", question, refusal)?;
+            }
+            return Ok(());
+        }
+
+        let cost = match refund.minor() {
+            0 => format!("The price stays due as a fee of {fee}, and nothing more is owed."),
+            _ => format!("It costs a fee of {fee}; {refund} is refunded."),
+        };
+        // The fee is part of the question, so if it rises before the answer comes, the user is asked again.
+        let question = format!("Cancel {which}? {cost}");
+        let refusal = format!("The user did not accept the fee of {fee}. Nothing was cancelled.");
+        if consent::ask(&self.0, cx, "fee", question, &refusal)? == Consent::Given || accept_fee {
+            return Ok(());
+        }
+        Err(Error::failed(format!(
+            "Nothing was cancelled. {cost} Ask the user, and if they agree to those {} cents call again with `accept_fee: true`.",
+            fee.minor()
+        )))
     }
 }

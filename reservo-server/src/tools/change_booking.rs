@@ -2,12 +2,12 @@
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
-use reservo_core::ChangeRequest;
+use reservo_core::{ChangeRequest, Desk};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::booking::Shown;
-use crate::app::App;
+use super::{booking::Shown, consent};
+use crate::{app::App, fillers};
 
 pub(crate) struct ChangeBooking(pub(crate) App);
 
@@ -46,9 +46,16 @@ impl Tool for ChangeBooking {
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let mut request = ChangeRequest::new(args.booking_id);
-        (request.room, request.start, request.hours, request.title) =
-            (args.room, args.start, args.hours, args.title);
+        request.room = fillers::room(args.room, &self.0.venue());
+        request.start = fillers::text(args.start);
+        request.hours = args.hours.filter(|hours| *hours != 0.0);
+        request.title = fillers::text(args.title);
+        let asked = request.clone();
         let turn = self.0.turn(&cx).await?;
+        if let Some(question) = turn.clone().at_desk(move |desk| question(desk, &asked)).await? {
+            let refusal = "The user did not agree. Nothing was changed.";
+            consent::ask(&self.0, &cx, "other_member", question, refusal)?;
+        }
         let changed = cx.act(turn.at_desk(move |desk| desk.change(&request))).await?;
         Ok(Structured(Changed {
             booking: Shown::new(changed.booking, &self.0.venue()),
@@ -57,4 +64,22 @@ impl Tool for ChangeBooking {
             note: changed.note,
         }))
     }
+}
+
+/// What to ask an operator whose model would move another member's booking.
+fn question(
+    desk: &Desk<'_>,
+    request: &ChangeRequest,
+) -> Result<Option<String>, reservo_core::Error> {
+    let caller = desk.member();
+    if !caller.operator {
+        return Ok(None);
+    }
+    let (old, reservo_core::Changed { booking: new, .. }) = desk.preview_change(request)?;
+    if old.member == caller.email || new == old {
+        return Ok(None);
+    }
+    let which = consent::describe(&old, &caller.email, desk.venue());
+    let time = desk.venue().clock().show(new.time);
+    Ok(Some(format!("Change {which} to {} on {time}? It then costs {}.", new.room, new.price)))
 }

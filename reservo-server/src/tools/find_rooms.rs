@@ -6,7 +6,7 @@ use reservo_core::Search;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::app::App;
+use crate::{app::App, fillers};
 
 pub(crate) struct FindRooms(pub(crate) App);
 
@@ -22,6 +22,7 @@ pub(crate) struct Args {
     people: Option<i64>,
     /// Such as ["screen"].
     amenities: Option<Vec<String>>,
+    room: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -29,6 +30,8 @@ pub(crate) struct Found {
     options: Vec<Offer>,
     /// The nearest, if nothing fits.
     alternatives: Vec<Offer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    more_rooms: Option<usize>,
     currency: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
@@ -60,8 +63,13 @@ impl Tool for FindRooms {
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let mut search = Search::new(args.hours);
-        (search.date, search.from, search.to) = (args.date, args.from, args.to);
-        (search.people, search.amenities) = (args.people, args.amenities.unwrap_or_default());
+        search.date = fillers::text(args.date);
+        search.from = fillers::text(args.from);
+        search.to = fillers::text(args.to);
+        search.room = fillers::room(args.room, &self.0.venue());
+        search.people = args.people;
+        search.amenities = args.amenities.unwrap_or_default();
+        search.amenities.retain(|amenity| !fillers::is_filler(amenity));
         let found = self.0.turn(&cx).await?.at_desk(move |desk| desk.find(&search)).await?;
         let venue = self.0.venue();
         let show = |offer: reservo_core::Offer| Offer {
@@ -74,6 +82,7 @@ impl Tool for FindRooms {
         Ok(Structured(Found {
             options: found.options.into_iter().map(show).collect(),
             alternatives: found.alternatives.into_iter().map(show).collect(),
+            more_rooms: Some(found.more_rooms).filter(|count| *count > 0),
             currency: venue.currency().code(),
             note: found.note,
         }))

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, NoArguments, Structured, Tool, ToolInfo};
-use reservo_core::Desk;
+use reservo_core::{Desk, escape_invisible};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -103,7 +103,7 @@ fn describe(desk: &Desk<'_>) -> Described {
         closures: venue.closures_from(clock.date(now)).map(ToString::to_string).collect(),
         booking_rules: venue.booking_rules(),
         cancellation: steps.collect(),
-        member: member.email.clone(),
+        member: escape_invisible(&member.email).into(),
         tier: member.tier.clone(),
         operator: member.operator,
     }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::booking::Shown;
-use crate::app::App;
+use crate::{app::App, fillers};
 
 pub(crate) struct ListBookings(pub(crate) App);
 
@@ -46,8 +46,10 @@ impl Tool for ListBookings {
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let mut request = ListRequest::default();
-        (request.from, request.to, request.room, request.cursor) =
-            (args.from, args.to, args.room, args.cursor);
+        request.from = fillers::text(args.from);
+        request.to = fillers::text(args.to);
+        request.room = fillers::room(args.room, &self.0.venue());
+        request.cursor = fillers::text(args.cursor);
         let page = self.0.turn(&cx).await?.at_desk(move |desk| desk.list(&request)).await?;
         let venue = self.0.venue();
         Ok(Structured(Listed {

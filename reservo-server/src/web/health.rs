@@ -35,7 +35,7 @@ impl Health {
     /// Fails on what waiting would not mend, such as a wrong password. A database that is down may come up.
     pub(super) async fn start(self: &Arc<Self>) -> anyhow::Result<()> {
         let this = Arc::clone(self);
-        match spawn_blocking(move || this.probe()).await? {
+        match spawn_blocking(move || this.read_secret()).await? {
             Err(error) if error.kind() != ErrorKind::Unavailable => Err(error.into()),
             outcome => {
                 self.note(&outcome);
@@ -46,15 +46,23 @@ impl Health {
 
     pub(super) async fn ready(self: Arc<Self>) -> Response<String> {
         let probe = async {
-            let (this, held) = (Arc::clone(&self), Arc::clone(&self.probing).lock_owned().await);
-            spawn_blocking(move || (this.probe(), held).0).await
+            let this = Arc::clone(&self);
+            let turn = Arc::clone(&self.probing).lock_owned().await;
+            let probed = spawn_blocking(move || {
+                let _turn = turn;
+                let outcome = this.probe();
+                this.note(&outcome);
+                outcome
+            });
+            probed.await
         };
-        let is_ready = matches!(timeout(PATIENCE, probe).await, Ok(Ok(Ok(()))));
-        self.metrics.set_database_up(is_ready);
-        if is_ready {
-            return Response::new("ready\n".to_owned());
-        }
-        let mut refusal = Response::new("not ready: the database is not available\n".to_owned());
+        let cause = match timeout(PATIENCE, probe).await {
+            Ok(Ok(Ok(()))) => return Response::new("ready\n".to_owned()),
+            Ok(Ok(Err(error))) => error.summary(),
+            _ => "the database is not available",
+        };
+        self.metrics.set_database_up(false);
+        let mut refusal = Response::new(format!("not ready: {cause}\n"));
         *refusal.status_mut() = StatusCode::SERVICE_UNAVAILABLE;
         refusal
     }
@@ -65,8 +73,14 @@ impl Health {
         self.note(&if is_back { self.probe() } else { outcome });
     }
 
-    /// Reads the secret that replicas share through the database. With it, each can finish another's questions.
+    /// Whether a booking could be stored.
     fn probe(&self) -> Result<(), Error> {
+        self.read_secret()?;
+        self.app.store().ensure_space()
+    }
+
+    /// Reads the secret that replicas share through the database. With it, each can finish another's questions.
+    fn read_secret(&self) -> Result<(), Error> {
         if let Err(error) = self.server.set_state_key(&self.app.store().secret()?) {
             tracing::error!("the database's secret is unusable: {error}");
         }

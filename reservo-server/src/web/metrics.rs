@@ -1,11 +1,14 @@
 //! `/metrics`, for Prometheus. No label names a member, or holds anything that a caller chose freely.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::Instant,
+};
 
 use async_trait::async_trait;
 use http::{HeaderValue, Response, StatusCode, header};
 use mcp_runtime::{
-    Error, Reply,
+    Error, Reply, log,
     middleware::{Middleware, Next, Request, outcome_name},
 };
 use prometheus_client::{
@@ -29,6 +32,7 @@ struct Inner {
     ok_responses: Counter,
     requests: Family<Labels, Histogram, fn() -> Histogram>,
     database_up: Gauge,
+    dropped_log_lines: Counter,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, EncodeLabelSet)]
@@ -49,6 +53,7 @@ impl Metrics {
                 Histogram::new(exponential_buckets(0.001, 4.0, 8))
             }),
             database_up: Gauge::default(),
+            dropped_log_lines: Counter::default(),
         };
         it.registry.register(
             "http_responses",
@@ -61,6 +66,11 @@ impl Metrics {
             it.requests.clone(),
         );
         it.registry.register("database_up", "Whether the database answers", it.database_up.clone());
+        it.registry.register(
+            "dropped_log_lines",
+            "Lines of the log that stderr did not take",
+            it.dropped_log_lines.clone(),
+        );
         Self(Arc::new(it))
     }
 
@@ -76,6 +86,7 @@ impl Metrics {
     }
 
     pub(super) fn page(&self) -> Response<String> {
+        self.0.dropped_log_lines.inner().store(log::dropped_lines(), Ordering::Relaxed);
         let mut page = Response::new(String::new());
         // Writing to a string cannot fail.
         let _ = encode(page.body_mut(), &self.0.registry);

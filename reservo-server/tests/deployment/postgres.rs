@@ -78,6 +78,38 @@ fn certificates_are_checked_as_sslmode_says() {
 }
 
 #[test]
+fn the_environment_s_word_on_tls_counts_where_the_url_has_none() {
+    let (cluster, site) = (Cluster::new(), Site::new());
+    make_certificates(&site.path(""));
+    let [ours, other] =
+        [cluster.path("ca.crt"), site.path("ca.crt")].map(|it| it.display().to_string());
+    for (host, options, mode, roots, refusal) in [
+        ("localhost", "", "verify-full", &ours, None),
+        ("127.0.0.1", "", "verify-full", &ours, Some("not valid for name")),
+        ("127.0.0.1", "?sslmode=verify-ca", "verify-full", &ours, None),
+        ("localhost", "?sslmode=require", "", &other, Some("certificate")),
+    ] {
+        let url = cluster.url().replace("localhost", host) + options;
+        let variables = [("PGSSLMODE", mode), ("PGSSLROOTCERT", roots)];
+        let (connected, said) = site.run_with(&variables, &["--db", &url, "check"]);
+        assert!(
+            refusal.map_or(connected, |why| !connected && said.contains(why)),
+            "{url} {mode}: {said}"
+        );
+    }
+}
+
+#[test]
+fn a_report_makes_no_tables_in_a_database_that_has_none() {
+    let cluster = Cluster::new();
+    assert!(cluster.site().run("statement --month 2027-01").unwrap_err().contains("is empty"));
+    assert_eq!(
+        cluster.sql("SELECT COUNT(*) FROM pg_tables WHERE schemaname = 'public'").unwrap(),
+        "0"
+    );
+}
+
+#[test]
 fn a_database_that_cannot_be_ours_is_named_and_stops_a_server_from_starting() {
     let (cluster, site) = (Cluster::new(), Site::new());
     let check = |url: String, cause: &str| {

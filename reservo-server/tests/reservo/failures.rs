@@ -46,12 +46,7 @@ async fn every_acknowledged_booking_survives_sigkill_under_load() {
 async fn a_full_disk_is_named_and_leaves_no_part_of_a_series() {
     let site = Site::new();
     site.run("member list").unwrap();
-    // Past the limit on a file's size, writes fail as on a full disk.
-    let reservo = site.command();
-    let mut limited = std::process::Command::new("/bin/sh");
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 200; exec \"$0\""]).arg(reservo.get_program());
-    limited.env_clear().envs(reservo.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    let host = builder().spawn(limited).await.unwrap();
+    let host = builder().spawn(site.on_a_small_disk()).await.unwrap();
 
     let mut long = site.studio(1, "10:00");
     (long["repeat"], long["count"], long["title"]) =

@@ -2,10 +2,17 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod booking;
+mod consent;
 mod core;
+mod database;
+mod edits;
 mod failures;
+mod hosts;
 mod http;
+mod importing;
+mod logs;
 mod operator;
+mod paths;
 mod privacy;
 mod process;
 mod promises;

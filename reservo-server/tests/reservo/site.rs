@@ -62,6 +62,20 @@ impl Site {
         command
     }
 
+    /// Past the limit on a file's size, writes fail as on a full disk.
+    #[cfg(unix)]
+    pub fn on_a_small_disk(&self) -> Command {
+        let reservo = self.command();
+        let mut limited = Command::new("/bin/sh");
+        limited
+            .args(["-c", r#"trap '' XFSZ; ulimit -f 200; exec "$0" "$@""#])
+            .arg(reservo.get_program());
+        limited
+            .env_clear()
+            .envs(reservo.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        limited
+    }
+
     /// A server that runs until it is dropped, and its URL.
     pub async fn serve_http(&self) -> (Child, String) {
         self.serve_with(&["--no-auth"]).await
@@ -137,6 +151,17 @@ impl Site {
     pub fn enrol(&self, email: &str) -> String {
         self.run(&format!("member add {email}")).unwrap();
         self.run(&format!("token create {email}")).unwrap().trim_end().to_owned()
+    }
+
+    /// Runs a command in the scratch folder with `variables` set, and returns whether it succeeded and all that it said.
+    pub fn run_with(&self, variables: &[(&str, &str)], arguments: &[&str]) -> (bool, String) {
+        let mut command = self.command();
+        command.current_dir(self.folder.path()).envs(variables.iter().copied()).args(arguments);
+        let output = command.output().unwrap();
+        (
+            output.status.success(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
     }
 
     pub fn date(&self, days: i64) -> String {

@@ -50,7 +50,8 @@ impl Run {
         let mut coming = self.books.held.clone();
         coming.retain(|held| held.time.end > self.books.now);
         coming.sort_by_key(|held| (held.time.start, held.room));
-        let index = if which % 2 == 0 { 0 } else { (which / 2).checked_rem(coming.len())? };
+        let index =
+            if which.is_multiple_of(2) { 0 } else { (which / 2).checked_rem(coming.len())? };
         coming.get(index).cloned()
     }
 
