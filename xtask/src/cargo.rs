@@ -2,6 +2,7 @@
 
 use std::{
     env,
+    fs::{self, File},
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
@@ -9,6 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use tempfile::TempDir;
 
 /// The top of the workspace.
 pub fn root() -> PathBuf {
@@ -38,6 +40,48 @@ pub fn command() -> Command {
 
 /// Runs `cargo build` with `arguments`, and returns the program that it made.
 pub fn build(arguments: &[&str]) -> Result<PathBuf> {
+    let _turn = turn_to_build()?;
+    build_now(arguments)
+}
+
+/// A program under a name of its own, for as long as this is kept.
+///
+/// On macOS every `cargo build` removes the program and copies it anew, so one that runs in parallel would take it
+/// away just as it is started.
+#[derive(Debug)]
+pub struct Pinned {
+    path: PathBuf,
+    _folder: TempDir,
+}
+
+impl Pinned {
+    /// Like [`build`].
+    pub fn build(arguments: &[&str]) -> Result<Self> {
+        let _turn = turn_to_build()?;
+        let built = build_now(arguments)?;
+        let folder = tempfile::tempdir_in(built.parent().context("the program has no folder")?)?;
+        let path = folder.path().join(built.file_name().context("the program has no name")?);
+        fs::hard_link(&built, &path).or_else(|_| fs::copy(&built, &path).map(drop))?;
+        Ok(Self { path, _folder: folder })
+    }
+
+    /// The program.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// Keeps other processes from building, until it is dropped.
+fn turn_to_build() -> Result<File> {
+    let target =
+        env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), |it| root().join(it));
+    fs::create_dir_all(&target)?;
+    let lock = File::create(target.join("xtask.lock"))?;
+    lock.lock()?;
+    Ok(lock)
+}
+
+fn build_now(arguments: &[&str]) -> Result<PathBuf> {
     let mut cargo = command();
     cargo.args(["build", "--message-format=json-render-diagnostics"]).args(arguments);
     let output = cargo.stderr(Stdio::inherit()).output().context("cannot run cargo")?;

@@ -41,6 +41,9 @@ enum Task {
     NewPrimitive {
         /// Its name, such as style-guides
         name: String,
+        /// The word for one of them, if it is irregular, such as person for people
+        #[arg(long)]
+        singular: Option<String>,
         /// Who decides to use it
         #[arg(long)]
         decider: new_primitive::Decider,
@@ -119,7 +122,9 @@ async fn run(task: Task) -> Result<()> {
         Task::InstallCheck { debug } => checks::install::run(debug),
         Task::Features => checks::features::run(),
         Task::Semver { rev } => checks::semver::run(&rev),
-        Task::NewPrimitive { name, decider } => new_primitive::run(&name, decider),
+        Task::NewPrimitive { name, singular, decider } => {
+            new_primitive::run(&name, singular.as_deref(), decider)
+        }
         Task::Deployment => {
             cargo::run(cargo::command().args(["test", "--workspace", "--test=deployment"]))
         }

@@ -47,14 +47,17 @@ pub(crate) enum Decider {
     User,
 }
 
-pub(crate) fn run(name: &str, decider: Decider) -> Result<()> {
+pub(crate) fn run(name: &str, singular: Option<&str>, decider: Decider) -> Result<()> {
     let name = name.strip_prefix("mcp-").unwrap_or(name);
     let is_word = |word: &str| {
         word.starts_with(|c: char| c.is_ascii_lowercase())
             && word.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
     };
     ensure!(
-        name.len() <= 32 && name.split('-').all(is_word),
+        [name]
+            .into_iter()
+            .chain(singular)
+            .all(|name| name.len() <= 32 && name.split('-').all(is_word)),
         "a name is up to 32 characters: lower-case words joined by hyphens, such as `style-guides`"
     );
     let folder = cargo::root().join(format!("extensions/mcp-{name}"));
@@ -63,7 +66,8 @@ pub(crate) fn run(name: &str, decider: Decider) -> Result<()> {
         || cargo::root().join(format!("mcp-{name}")).exists();
     ensure!(!is_taken, "the name `{name}` is taken; choose another");
 
-    let replacements = replacements(name, decider);
+    let singular = singular.map_or_else(|| singular_of(name), str::to_owned);
+    let replacements = replacements(name, &singular, decider);
     let fill = |text: &str| {
         replacements.iter().fold(text.to_owned(), |text, (key, value)| text.replace(key, value))
     };
@@ -79,7 +83,35 @@ pub(crate) fn run(name: &str, decider: Decider) -> Result<()> {
     line(format!(
         "Wrote extensions/mcp-{name}. Try `cargo test --package mcp-{name}`, and read docs/extending.md."
     ));
+    line(format!("One of them is called `{singular}`; --singular gives another word."));
     Ok(())
+}
+
+/// By the regular rules of English. A name that is no plural stays as it is.
+fn singular_of(name: &str) -> String {
+    const ENDINGS: [(&str, &str); 14] = [
+        ("quizzes", "quiz"),
+        ("caches", "cache"),
+        ("movies", "movie"),
+        ("cookies", "cookie"),
+        ("statuses", "status"),
+        ("ies", "y"),
+        ("sses", "ss"),
+        ("zzes", "zz"),
+        ("ches", "ch"),
+        ("shes", "sh"),
+        ("xes", "x"),
+        ("ss", "ss"),
+        ("us", "us"),
+        ("is", "is"),
+    ];
+    let by_ending =
+        ENDINGS.iter().find_map(|(plural, one)| Some(name.strip_suffix(plural)?.to_owned() + one));
+    let without_s = || name.strip_suffix('s').map(str::to_owned);
+    let singular = by_ending
+        .or_else(without_s)
+        .filter(|singular| singular.len() > 2 && !singular.ends_with('-'));
+    singular.unwrap_or_else(|| name.to_owned())
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {
@@ -88,21 +120,12 @@ fn write(path: &Path, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn replacements(name: &str, decider: Decider) -> [(&'static str, String); 8] {
-    let (singular, plural) = match name
-        .strip_suffix('s')
-        .filter(|stem| stem.len() > 2 && !stem.ends_with(['s', 'u', 'i', '-']))
-    {
-        Some(stem) => (
-            stem.strip_suffix("ie").map_or(stem.to_owned(), |stem| format!("{stem}y")),
-            name.to_owned(),
-        ),
-        None => (name.to_owned(), format!("{name}-registry")),
-    };
+fn replacements(name: &str, singular: &str, decider: Decider) -> [(&'static str, String); 8] {
+    let plural = if singular == name { format!("{name}-registry") } else { name.to_owned() };
     let camel = |words: &str| {
         words.split('-').map(|word| word[..1].to_uppercase() + &word[1..]).collect::<String>()
     };
-    let (mut one, mut many) = (camel(&singular), camel(&plural));
+    let (mut one, mut many) = (camel(singular), camel(&plural));
     let in_use = |candidate: &str| {
         let mut words = TEMPLATES
             .iter()

@@ -1,10 +1,6 @@
 //! Somewhere for the real `reservo` to run without touching anyone's bookings.
 
-use std::{
-    ffi::OsStr,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{ffi::OsStr, path::Path, process::Command};
 
 use anyhow::Result;
 use jiff::{
@@ -13,12 +9,12 @@ use jiff::{
 };
 use tempfile::TempDir;
 
-use crate::cargo;
+use crate::cargo::Pinned;
 
 /// The `reservo` binary, and a database that is deleted afterwards.
 #[derive(Debug)]
 pub struct Site {
-    reservo: PathBuf,
+    reservo: Pinned,
     folder: TempDir,
 }
 
@@ -26,14 +22,14 @@ impl Site {
     /// Builds the binary.
     pub fn new() -> Result<Self> {
         Ok(Self {
-            reservo: cargo::build(&["--package", "reservo-server"])?,
+            reservo: Pinned::build(&["--package", "reservo-server"])?,
             folder: tempfile::tempdir()?,
         })
     }
 
     /// The binary.
     pub fn reservo(&self) -> &Path {
-        &self.reservo
+        self.reservo.path()
     }
 
     /// `program`, in an environment that points `reservo` at this site.

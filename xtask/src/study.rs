@@ -13,7 +13,7 @@ use mcp_host::{Error, Host, Implementation};
 use serde_json::Value;
 
 use xtask::{
-    cargo,
+    cargo::Pinned,
     screen::{BOLD, DIM, PLAIN, Painted, arrow, line, wrapped},
 };
 
@@ -40,6 +40,7 @@ struct Lesson {
     primitive: &'static str,
     example: &'static str,
     host: Host,
+    server: Pinned,
 }
 
 impl Lesson {
@@ -49,7 +50,7 @@ impl Lesson {
         how: &str,
     ) -> Result<Self> {
         let server =
-            cargo::build(&["--package", &format!("mcp-{primitive}"), "--example", example])?;
+            Pinned::build(&["--package", &format!("mcp-{primitive}"), "--example", example])?;
         let colour = D::COLOUR.bold();
         line(format!("{colour}{}: the {} decides.{colour:#}", primitive.to_uppercase(), D::NAME));
         wrapped("", PLAIN, how);
@@ -63,11 +64,12 @@ impl Lesson {
         let host = Host::builder(Implementation::new("study", "1")).on_wire(|direction, frame| {
             wrapped(&format!("  {}", arrow(direction)), DIM, &without_meta(frame));
         });
-        Ok(Self { primitive, example, host: host.spawn(Command::new(server)).await? })
+        let host = host.spawn(Command::new(server.path())).await?;
+        Ok(Self { primitive, example, host, server })
     }
 
     async fn end(self, input: &str) -> Result<()> {
-        let Self { primitive, example, host } = self;
+        let Self { primitive, example, host, server: _server } = self;
         step("Read next");
         line(format!("  mcp-{primitive}/examples/{example}.rs, the server that you just saw"));
         line(format!("  mcp-{primitive}/src/handler.rs, the trait"));

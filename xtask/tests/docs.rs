@@ -39,3 +39,10 @@ fn the_table_of_revisions_is_the_one_in_the_code() {
         );
     }
 }
+
+#[test]
+fn the_readme_claims_conformance_for_the_server_alone() {
+    let readme = include_str!("../../README.md").replace('\n', " ");
+    let claims = readme.split(". ").filter(|sentence| sentence.contains("every required scenario"));
+    assert_eq!(claims.map(|claim| claim.contains("As a server")).collect::<Vec<_>>(), [true]);
+}

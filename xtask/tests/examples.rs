@@ -25,3 +25,10 @@ fn a_stray_println_lands_on_stderr() {
     assert_eq!(stdout, "{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{}}\n", "{stderr}");
     assert!(stderr.contains("got ping"));
 }
+
+#[test]
+fn a_site_s_program_is_not_the_file_that_the_next_build_replaces() {
+    let site = xtask::site::Site::new().unwrap();
+    assert_ne!(site.reservo(), xtask::cargo::build(&["--package", "reservo-server"]).unwrap());
+    assert!(site.command(site.reservo()).arg("--version").output().unwrap().status.success());
+}

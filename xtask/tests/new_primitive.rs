@@ -29,3 +29,29 @@ fn a_taken_or_invalid_name_is_refused_and_nothing_is_written() {
     }
     assert_eq!(fs::read_dir(root.path().join("extensions")).unwrap().count(), 1);
 }
+
+#[test]
+fn the_trait_is_named_for_one_of_them() {
+    let root = tempfile::tempdir().unwrap();
+    for (arguments, name) in [
+        ("quizzes", "Quiz"),
+        ("saved-searches", "SavedSearch"),
+        ("inboxes", "Inbox"),
+        ("classes", "Class"),
+        ("caches", "Cache"),
+        ("notes", "Note"),
+        ("people --singular person", "Person"),
+    ] {
+        let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
+        xtask.env("CARGO_MANIFEST_DIR", root.path().join("xtask"));
+        xtask
+            .args(["new-primitive", "--decider", "user"])
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
+        let folder = arguments.split(' ').next().unwrap();
+        let handler =
+            fs::read_to_string(root.path().join(format!("extensions/mcp-{folder}/src/handler.rs")));
+        assert!(handler.unwrap().contains(&format!("pub trait {name}:")), "{arguments}");
+    }
+}
