@@ -215,6 +215,7 @@ async fn a_file_of_our_own_keeps_its_meaning() {
         ),
         ("price.md", "It costs $1, {{ 1 + 1 }} times."),
         ("sum.prompt.md", "{{ 1 + 1 }}"),
+        ("raw.md", "{% raw %}Use ${input:x}{% endraw %}"),
     ])
     .await;
     assert_eq!(
@@ -223,6 +224,7 @@ async fn a_file_of_our_own_keeps_its_meaning() {
     );
     assert_eq!(text(&mut client, "price", json!({})).await, "It costs $1, 2 times.");
     assert_eq!(text(&mut client, "sum.prompt", json!({})).await, "2");
+    assert_eq!(text(&mut client, "raw", json!({})).await, "Use ${input:x}");
 }
 
 #[test]

@@ -7,10 +7,14 @@ use std::{
     time::Duration,
 };
 
-use mcp_runtime::files::{FileError, decode_naming_encoding};
+use mcp_runtime::{
+    files::{FileError, decode_naming_encoding},
+    log,
+};
 use reservo_core::Venue;
 
 const MOST_BYTES: u64 = 16 << 20;
+const MOST_NAMED: usize = 10;
 /// A file that has changed more recently than this may be half-written.
 const SETTLED: Duration = Duration::from_millis(500);
 
@@ -43,9 +47,27 @@ impl VenueFile {
     }
 
     pub(crate) fn read(&self) -> Result<Venue, FileError> {
-        let (text, _) = read_text(&self.0)?;
-        Venue::parse(&text, None)
-            .map_err(|mistake| FileError::new(&self.0, Some(mistake.line), mistake.message))
+        let (text, encoding) = read_text(&self.0)?;
+        let venue = Venue::parse(&text, None)
+            .map_err(|mistake| FileError::new(&self.0, Some(mistake.line), mistake.message))?;
+        if !encoding.starts_with("UTF") {
+            self.warn_of_guess(encoding, &venue);
+        }
+        Ok(venue)
+    }
+
+    /// A room is known by its name, so after a wrong guess its bookings would not block it.
+    fn warn_of_guess(&self, encoding: &str, venue: &Venue) {
+        let names = venue.rooms().iter().map(|room| room.name.as_str());
+        let at_risk: Vec<&str> = names.filter(|name| !name.is_ascii()).take(MOST_NAMED).collect();
+        if at_risk.is_empty() {
+            return;
+        }
+        log::warn(format_args!(
+            "{} was read as {encoding}, which is a guess, and gives the room names {}. A misread name makes a new room; save the file as UTF-8",
+            self.0.display(),
+            at_risk.join(", ")
+        ));
     }
 }
 

@@ -69,10 +69,13 @@ fn read_body(
     if let Some(arguments) = parts.matter.arguments.take() {
         return Ok((Body::Template(Template::parse(parts.body, &arguments)?), arguments));
     }
-    if !parts.host.has_keys && !has_placeholder(parts.body) {
+    let has_placeholder = has_placeholder(parts.body);
+    // Whoever escapes a template's syntax has written a template.
+    let escapes = parts.body.contains("{% raw %}");
+    if !parts.host.has_keys && (escapes || !has_placeholder) {
         match Template::parse(parts.body, &[]) {
             Ok(template) => return Ok((Body::Template(template), Vec::new())),
-            Err(mistake) if !is_for_vs_code => return Err(mistake),
+            Err(mistake) if !is_for_vs_code && !has_placeholder => return Err(mistake),
             Err(_) => {}
         }
     }

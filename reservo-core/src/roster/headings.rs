@@ -33,13 +33,14 @@ pub(super) const FULL_NAME: Guess = Guess(
 /// In several languages the word for a first name also stands alone for the whole name.
 pub(super) const FIRST_NAME: Guess = Guess(
     "first name, given name, forename, first, Vorname, nombre, prénom, nome, primeiro nome, voornaam, jméno, \
-     křestní jméno, imię, förnamn, fornavn, etunimi, имя",
+     křestní jméno, imię, förnamn, fornavn, etunimi, ad, adı, имя",
 );
 pub(super) const MIDDLE_NAME: Guess =
     Guess("middle name, additional name, weitere Vornamen, segundo nombre, tussenvoegsel");
 pub(super) const LAST_NAME: Guess = Guess(
     "last name, family name, surname, last, Nachname, Familienname, apellido, apellidos, nom, nom de famille, \
-     cognome, sobrenome, apelido, achternaam, příjmení, nazwisko, efternamn, efternavn, etternavn, sukunimi, фамилия",
+     cognome, sobrenome, apelido, achternaam, příjmení, nazwisko, efternamn, efternavn, etternavn, sukunimi, \
+     soyad, soyadı, фамилия",
 );
 pub(super) const TIER: Guess = Guess(
     "tier, plan, membership, plan name, tier name, current plan, membership plan, membership name, membership type, \

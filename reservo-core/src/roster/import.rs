@@ -23,7 +23,7 @@ pub struct Imported {
     pub ignored_columns: Vec<String>,
     /// The headings of the others, each with what it was taken for: `email`, `name`, `tier` or `operator`.
     pub used_columns: Vec<(String, &'static str)>,
-    /// Why cells of a guessed column were passed over, each with its line.
+    /// Why cells of a guessed column were passed over, and whose tier one changed, each with its line.
     pub warnings: Vec<String>,
     /// The file's members as they are now.
     pub members: Vec<Member>,
@@ -82,11 +82,19 @@ impl Desk<'_> {
             None => self.newcomer(ledger, row.email.clone())?,
         };
         member = self.apply(&row.details, member)?;
+        let stated_tier = member.tier.clone();
         for guess in &row.guesses {
             match self.apply(guess, member.clone()) {
                 Ok(with_guess) => member = with_guess,
                 Err(why) => warnings.push((row.line, format!("{why} The cell was passed over."))),
             }
+        }
+        // That changes what they pay.
+        if before.is_some() && member.tier != stated_tier {
+            let Member { email, tier, .. } = &member;
+            let change =
+                format!("{email} goes from the tier {stated_tier} to {tier}, by a guessed column.");
+            warnings.push((row.line, change));
         }
         match &before {
             None => imported.added += 1,

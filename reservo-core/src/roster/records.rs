@@ -113,7 +113,15 @@ fn cells<'a>(mut raw: impl Iterator<Item = &'a str>, separator: u8) -> Vec<Strin
             }
             cell = cell.trim().trim_matches('"').replace("\"\"", "\"");
         }
-        cells.push(cell.trim().to_owned());
+        cells.push(first_address(cell.trim()).to_owned());
     }
     cells
+}
+
+/// Google Contacts puts all addresses of one kind into one cell. Any other cell stays whole.
+fn first_address(cell: &str) -> &str {
+    match cell.split_once(" ::: ") {
+        Some((first, _)) if is_address(first) => first,
+        _ => cell,
+    }
 }

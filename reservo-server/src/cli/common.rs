@@ -104,7 +104,10 @@ impl Common {
 
 /// `place` may be a database's URL, or what is left of one, and then holds a password that no message may repeat.
 pub(super) fn expand_unless_url(place: &Path) -> Result<PathBuf> {
-    let is_path = !place.to_string_lossy().contains("://") && store_at(place).is_ok();
+    let text = place.to_string_lossy();
+    // The colon in these would be taken for that before a password.
+    let is_variable = text.starts_with("${env:") || text.starts_with("$env:");
+    let is_path = !text.contains("://") && (is_variable || store_at(place).is_ok());
     if is_path { paths::expand(place) } else { Ok(place.to_owned()) }
 }
 

@@ -41,7 +41,9 @@ fn first_shorthand(path: &Path) -> Option<(PathBuf, String)> {
         let Component::Normal(name) = component else { continue };
         let name = name.to_string_lossy();
         // `~ana/` is someone's home, and `~draft.db` only a name.
-        let is_home = name == "~" || name.starts_with('~') && so_far != path;
+        let unpadded = name.trim_start();
+        let is_folder = so_far != path || name.contains('\\');
+        let is_home = unpadded == "~" || unpadded.starts_with('~') && is_folder;
         if has_variable(&name) || index == 0 && (is_home || name.starts_with(['"', '\'', '`'])) {
             return Some((so_far, name.into_owned()));
         }
@@ -58,7 +60,7 @@ fn has_variable(name: &str) -> bool {
     let is_name = |text: &str| {
         text.len() > 2
             && text.starts_with(|c: char| c.is_ascii_alphabetic())
-            && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            && text.chars().all(|c| c.is_ascii_alphanumeric() || "_()".contains(c))
     };
     let parts: Vec<&str> = name.split('%').collect();
     let is_between_percent_signs =
