@@ -1,19 +1,21 @@
-//! What models and hosts put into an optional argument that they mean to leave out.
+//! Fillers: what models and hosts put into an optional argument that they mean to leave out.
 //!
-//! The framework drops a filler that an argument cannot take. These fit the schema, and mean nothing only here.
+//! The runtime drops a filler that an argument's schema rejects. The text `"null"` is a valid
+//! string, so only a handler can know that it means nothing.
 
 use reservo_core::Venue;
 
-/// `text`, unless it is a word for nothing.
-pub(crate) fn text(text: Option<String>) -> Option<String> {
+/// `text`, unless it is a filler.
+pub(crate) fn clean(text: Option<String>) -> Option<String> {
     text.filter(|text| !is_filler(text))
 }
 
 /// The same for a room, which might really have such a name.
-pub(crate) fn room(room: Option<String>, venue: &Venue) -> Option<String> {
+pub(crate) fn clean_room(room: Option<String>, venue: &Venue) -> Option<String> {
     room.filter(|room| !is_filler(room) || venue.get_room(room).is_some())
 }
 
 pub(crate) fn is_filler(text: &str) -> bool {
-    ["null", "undefined"].iter().any(|filler| text.trim().eq_ignore_ascii_case(filler))
+    let text = text.trim();
+    text.eq_ignore_ascii_case("null") || text.eq_ignore_ascii_case("undefined")
 }

@@ -1,4 +1,6 @@
-//! What the **user** decides to start with.
+//! Prompts: what the **user** decides to start with.
+//!
+//! `reservo-ops` adds the venue's own, from the Markdown files beside the venue file.
 
 mod plan_booking;
 

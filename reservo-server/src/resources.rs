@@ -1,4 +1,6 @@
-//! What the **application** decides to attach.
+//! Resources: what the **application** decides to attach. `membership_tiers.rs` is the simplest.
+//!
+//! A resource has a fixed URI, or a template whose variables become its `Args`.
 
 mod booking;
 mod cancellation_policy;
@@ -10,8 +12,6 @@ pub(crate) use self::{
     booking::Booking,
     cancellation_policy::CancellationPolicy,
     membership_tiers::MembershipTiers,
-    room::{AnyRoom, Room},
+    room::{Room, RoomTemplate},
     schedule::Schedule,
 };
-
-pub(crate) const MARKDOWN: &str = "text/markdown";

@@ -1,54 +1,53 @@
-//! The whole server, put together.
+//! The whole server: tools, resources and prompts, mounted side by side.
 
 use mcp_prompts::Prompts;
 use mcp_resources::Resources;
-use mcp_runtime::{Implementation, Server, ServerBuilder};
+use mcp_runtime::{Implementation, Server};
 use mcp_tools::Tools;
+use reservo_ops::{App, Composition};
 
-use crate::{app::App, prompts, resources, tools, venue_file::VenueFile};
+use crate::{changes, prompts, resources, tools};
 
-const INSTRUCTIONS: &str = "Books meeting rooms. get_venue tells today's date. Tell the user the price and book \
-    only once they agree. Times without an offset are venue time; amounts are in the currency's smallest unit.";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// The server, still open to settings, and the lists in it that change with the venue.
-pub(crate) struct Parts {
-    pub(crate) server: ServerBuilder,
-    pub(crate) tools: Tools,
-    pub(crate) resources: Resources,
-}
+const INSTRUCTIONS: &str = "Books meeting rooms. get_venue tells today's date. \
+    Tell the user the price and book only once they agree. \
+    Times without an offset are venue time; amounts are in the currency's smallest unit.";
 
-pub(crate) fn compose(app: &App, file: Option<&VenueFile>) -> Parts {
+/// Puts Reservo together. Give this function, or one that adds to it, to [`reservo_ops::run`].
+pub fn compose(app: &App) -> Composition {
     // The model decides.
     let tools = Tools::new()
-        .with(tools::GetVenue(app.clone()))
-        .with(tools::FindRooms(app.clone()))
-        .with(tools::GetQuote(app.clone()))
-        .with(tools::BookRoom(app.clone()))
-        .with(tools::ListBookings(app.clone()))
-        .with(tools::ChangeBooking(app.clone()))
-        .with(tools::CancelBooking(app.clone()));
+        .with(tools::GetVenue { app: app.clone() })
+        .with(tools::FindRooms { app: app.clone() })
+        .with(tools::GetQuote { app: app.clone() })
+        .with(tools::BookRoom { app: app.clone() })
+        .with(tools::ListBookings { app: app.clone() })
+        .with(tools::ChangeBooking { app: app.clone() })
+        .with(tools::CancelBooking { app: app.clone() });
 
     // The application decides.
-    let resources = Resources::new()
-        .with(resources::CancellationPolicy(app.clone()))
-        .with(resources::MembershipTiers(app.clone()))
-        .with(resources::AnyRoom(app.clone()))
-        .with(resources::Schedule(app.clone()))
-        .with(resources::Booking(app.clone()));
-    let resources = resources::Room::all(app).into_iter().fold(resources, Resources::with);
-
-    // The user decides.
-    let mut prompts = Prompts::new().with(prompts::PlanBooking(app.clone()));
-    if let Some(file) = file {
-        prompts = prompts.with_folder(file.prompts());
+    let mut resources = Resources::new()
+        .with(resources::CancellationPolicy { app: app.clone() })
+        .with(resources::MembershipTiers { app: app.clone() })
+        .with(resources::RoomTemplate { app: app.clone() })
+        .with(resources::Schedule { app: app.clone() })
+        .with(resources::Booking { app: app.clone() });
+    for room in app.venue().rooms() {
+        resources = resources.with(resources::Room { app: app.clone(), name: room.name.clone() });
     }
 
-    let info =
-        Implementation::new("reservo-mcp-server", env!("CARGO_PKG_VERSION")).title("Reservo");
+    // The user decides.
+    let prompts = Prompts::new().with(prompts::PlanBooking { app: app.clone() });
+
+    let info = Implementation::new("reservo-mcp-server", VERSION).title("Reservo");
     let server = Server::builder(info)
         .instructions(INSTRUCTIONS)
         .with(tools.clone())
         .with(resources.clone())
-        .with(prompts);
-    Parts { server, tools, resources }
+        .with(prompts.clone());
+
+    Composition::new(server, tools, resources, prompts)
+        .on_venue_change(changes::refresh_lists)
+        .on_booking_change(changes::notify_subscribers)
 }

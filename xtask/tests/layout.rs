@@ -41,7 +41,12 @@ fn crates_depend_only_along_the_arrows() {
         ("mcp-tools", base.into(), vec![]),
         ("mcp-resources", base.into(), vec![]),
         ("mcp-prompts", base.into(), vec![]),
-        ("reservo-server", [&base[..], &PRIMITIVES, &["reservo-core"]].concat(), vec!["mcp-host"]),
+        ("reservo-ops", [&base[..], &PRIMITIVES, &["reservo-core"]].concat(), vec![]),
+        (
+            "reservo-server",
+            [&base[..], &PRIMITIVES, &["reservo-core", "reservo-ops"]].concat(),
+            vec!["mcp-host"],
+        ),
     ] {
         let package =
             metadata["packages"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();

@@ -1,19 +1,24 @@
-//! `plan_booking`: the user's way into a booking. It books nothing; it tells the model how to go about it.
+//! The prompt `plan_booking`: the user's way into a booking.
+//!
+//! It books nothing. It returns messages that tell the model how to go about it.
 
 use async_trait::async_trait;
 use mcp_prompts::{
     CompleteParams, Content, Context, Error, Prompt, PromptInfo, PromptMessage, ResourceContents,
 };
+use reservo_core::Venue;
+use reservo_ops::{App, protocol_error};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{
-    app::{App, meaning},
-    fillers,
-    resources::{CancellationPolicy, MARKDOWN},
-};
+use crate::{fillers, resources::CancellationPolicy};
 
-pub(crate) struct PlanBooking(pub(crate) App);
+const STEPS: &str = "Review the cancellation policy below, quote the price with get_quote, \
+    and book only once I agree.";
+
+pub(crate) struct PlanBooking {
+    pub(crate) app: App,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
@@ -35,39 +40,52 @@ impl Prompt for PlanBooking {
     }
 
     async fn get(&self, args: Args, _: Context) -> Result<Self::Output, Error> {
-        let venue = self.0.venue();
-        let opening = match fillers::room(args.room, &venue) {
+        let venue = self.app.venue();
+        let opening = match fillers::clean_room(args.room, &venue) {
+            Some(typed) => format!("Help me book {}.", room_name(&venue, &typed)?),
             None => "Help me choose a room to book.".to_owned(),
-            // Some hosts send only the first word of an argument, with the quote that the user began it with.
-            Some(text) => match venue
-                .room(&text)
-                .or_else(|_| venue.room_beginning(text.trim_matches(['"', '\''])))
-            {
-                Ok(room) => format!("Help me book {}.", room.name),
-                Err(_) if is_placeholder(&text) => format!("Help me book {text}."),
-                Err(unknown) => return Err(meaning(unknown)),
-            },
         };
-        let steps = "Review the cancellation policy below, quote the price with get_quote, and book only once I agree.";
-        let policy = ResourceContents::text(CancellationPolicy::URI, venue.cancellation_policy());
+        let policy = ResourceContents::text(CancellationPolicy::URI, venue.cancellation_policy())
+            .mime_type("text/markdown");
         Ok(vec![
-            PromptMessage::user(format!("{opening} {steps}")),
-            PromptMessage::user(Content::resource(policy.mime_type(MARKDOWN))),
+            PromptMessage::user(format!("{opening} {STEPS}")),
+            PromptMessage::user(Content::resource(policy)),
         ])
     }
 
-    async fn complete(&self, typing: CompleteParams, _: Context) -> Result<Vec<String>, Error> {
-        Ok(self.0.venue().complete_room(&typing.argument.value))
+    async fn complete(&self, params: CompleteParams, _: Context) -> Result<Vec<String>, Error> {
+        Ok(self.app.venue().complete_room(&params.argument.value))
     }
 }
 
-/// Some hosts fetch a prompt once, with `$1`, `$ARGUMENTS` or `{{room}}` for an argument, and fill it in later.
+/// The name of the room that the user means by `typed`.
+fn room_name(venue: &Venue, typed: &str) -> Result<String, Error> {
+    if let Ok(room) = venue.room(typed) {
+        return Ok(room.name.clone());
+    }
+    // Some hosts send only the first word of an argument, with the quote that it began with.
+    let first_word = typed.trim_matches(['"', '\'']);
+    match venue.room_beginning(first_word) {
+        Ok(room) => Ok(room.name.clone()),
+        Err(_) if is_placeholder(typed) => Ok(typed.to_owned()),
+        Err(unknown) => Err(protocol_error(unknown)),
+    }
+}
+
+/// Some hosts fetch a prompt once, with `$1`, `$ARGUMENTS` or `{{room}}` for an argument, and fill
+/// it in later.
 fn is_placeholder(text: &str) -> bool {
-    let inside = |(open, close): &(&str, &str)| text.trim().strip_prefix(open)?.strip_suffix(close);
-    let name =
-        [("${", "}"), ("{{", "}}"), ("{", "}"), ("$", "")].iter().find_map(inside).map(str::trim);
-    name.is_some_and(|name| {
-        (1..40).contains(&name.len())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "_:".contains(c))
-    })
+    for (open, close) in [("${", "}"), ("{{", "}}"), ("{", "}"), ("$", "")] {
+        if let Some(rest) = text.trim().strip_prefix(open)
+            && let Some(name) = rest.strip_suffix(close)
+        {
+            return is_variable_name(name.trim());
+        }
+    }
+    false
+}
+
+fn is_variable_name(name: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == ':';
+    (1..40).contains(&name.len()) && name.chars().all(is_allowed)
 }

@@ -1,14 +1,15 @@
-//! `reservo://bookings/{booking_id}`: a booking for a calendar.
+//! The resource template `reservo://bookings/{booking_id}`: a booking as an iCalendar file.
 
 use async_trait::async_trait;
 use mcp_resources::{Context, Error, Resource, ResourceInfo};
-use reservo_core::Touch;
+use mcp_runtime::Identity;
+use reservo_ops::{App, BookingChange};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::app::App;
-
-pub(crate) struct Booking(pub(crate) App);
+pub(crate) struct Booking {
+    pub(crate) app: App,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
@@ -28,15 +29,23 @@ impl Resource for Booking {
     }
 
     async fn read(&self, args: Args, cx: Context) -> Result<String, Error> {
-        self.0.turn(&cx).await?.at_desk(move |desk| desk.calendar(&args.booking_id)).await
+        let turn = self.app.turn(&cx).await?;
+        turn.at_desk(move |desk| desk.calendar(&args.booking_id)).await
     }
 }
 
 impl Booking {
     pub(crate) const TEMPLATE: &str = "reservo://bookings/{booking_id}";
 
-    /// Whether the booking with `args` is that of one of `touches`.
-    pub(crate) fn is_touched<'a>(args: Args, mut touches: impl Iterator<Item = &'a Touch>) -> bool {
-        touches.any(|touch| touch.booking_id.eq_ignore_ascii_case(args.booking_id.trim()))
+    /// Whether `change` has altered what `subscriber` would read at the URI with `args`.
+    pub(crate) fn has_changed(
+        args: &Args,
+        subscriber: &Identity,
+        change: &BookingChange<'_>,
+    ) -> bool {
+        let booking_id = args.booking_id.trim();
+        change.touches.iter().any(|touch| {
+            touch.booking_id.eq_ignore_ascii_case(booking_id) && change.may_read(subscriber, touch)
+        })
     }
 }

@@ -1,11 +1,12 @@
-//! `cancellation-policy`: what cancelling costs.
+//! The resource `reservo://policies/cancellation-policy`: what cancelling costs.
 
 use async_trait::async_trait;
 use mcp_resources::{Context, Error, NoArguments, Resource, ResourceInfo};
+use reservo_ops::App;
 
-use crate::app::App;
-
-pub(crate) struct CancellationPolicy(pub(crate) App);
+pub(crate) struct CancellationPolicy {
+    pub(crate) app: App,
+}
 
 impl CancellationPolicy {
     pub(crate) const URI: &str = "reservo://policies/cancellation-policy";
@@ -20,10 +21,10 @@ impl Resource for CancellationPolicy {
         ResourceInfo::new(Self::URI, "cancellation-policy")
             .title("Cancellation policy")
             .description("How much is refunded, for how much notice.")
-            .mime_type(super::MARKDOWN)
+            .mime_type("text/markdown")
     }
 
     async fn read(&self, _: NoArguments, _: Context) -> Result<String, Error> {
-        Ok(self.0.venue().cancellation_policy())
+        Ok(self.app.venue().cancellation_policy())
     }
 }

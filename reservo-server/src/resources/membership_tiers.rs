@@ -1,11 +1,12 @@
-//! `membership-tiers`: what each tier pays.
+//! The resource `reservo://policies/membership-tiers`: what each tier pays.
 
 use async_trait::async_trait;
 use mcp_resources::{Context, Error, NoArguments, Resource, ResourceInfo};
+use reservo_ops::App;
 
-use crate::app::App;
-
-pub(crate) struct MembershipTiers(pub(crate) App);
+pub(crate) struct MembershipTiers {
+    pub(crate) app: App,
+}
 
 #[async_trait]
 impl Resource for MembershipTiers {
@@ -16,10 +17,10 @@ impl Resource for MembershipTiers {
         ResourceInfo::new("reservo://policies/membership-tiers", "membership-tiers")
             .title("Membership tiers")
             .description("Each tier's discount, and what an hour costs on it.")
-            .mime_type(super::MARKDOWN)
+            .mime_type("text/markdown")
     }
 
     async fn read(&self, _: NoArguments, _: Context) -> Result<String, Error> {
-        Ok(self.0.venue().membership_tiers())
+        Ok(self.app.venue().membership_tiers())
     }
 }

@@ -1,19 +1,16 @@
-//! `reservo://rooms/{room}`: a page on a room. Each room is listed too, since some hosts show no templates.
+//! The resource template `reservo://rooms/{room}`: a page on a room.
+//!
+//! Some hosts show no templates, so each room is also listed as a resource with a fixed URI.
 
 use async_trait::async_trait;
 use mcp_resources::{CompleteParams, Context, Error, NoArguments, Resource, ResourceInfo};
+use reservo_ops::App;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::app::App;
-
-/// The template.
-pub(crate) struct AnyRoom(pub(crate) App);
-
-/// One listed room.
-pub(crate) struct Room {
-    app: App,
-    name: String,
+/// Any room, by the name in its URI.
+pub(crate) struct RoomTemplate {
+    pub(crate) app: App,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -22,7 +19,7 @@ pub(crate) struct Args {
 }
 
 #[async_trait]
-impl Resource for AnyRoom {
+impl Resource for RoomTemplate {
     type Args = Args;
     type Output = String;
 
@@ -30,29 +27,27 @@ impl Resource for AnyRoom {
         ResourceInfo::new("reservo://rooms/{room}", "room")
             .title("A room")
             .description("A room's size, amenities and prices.")
-            .mime_type(super::MARKDOWN)
+            .mime_type("text/markdown")
     }
 
     async fn read(&self, args: Args, _: Context) -> Result<String, Error> {
-        page(&self.0, &args.room)
+        page(&self.app, &args.room)
     }
 
-    async fn complete(&self, typing: CompleteParams, _: Context) -> Result<Vec<String>, Error> {
-        Ok(self.0.venue().complete_room(&typing.argument.value))
+    async fn complete(&self, params: CompleteParams, _: Context) -> Result<Vec<String>, Error> {
+        Ok(self.app.venue().complete_room(&params.argument.value))
     }
 }
 
-impl Room {
-    pub(crate) fn all(app: &App) -> Vec<Self> {
-        app.venue()
-            .rooms()
-            .iter()
-            .map(|room| Self { app: app.clone(), name: room.name.clone() })
-            .collect()
-    }
+/// One room, in the list of resources.
+pub(crate) struct Room {
+    pub(crate) app: App,
+    pub(crate) name: String,
+}
 
-    pub(crate) fn uri(&self) -> String {
-        format!("reservo://rooms/{}", mcp_resources::encode_variable(&self.name))
+impl Room {
+    pub(crate) fn uri(name: &str) -> String {
+        format!("reservo://rooms/{}", mcp_resources::encode_variable(name))
     }
 }
 
@@ -62,9 +57,9 @@ impl Resource for Room {
     type Output = String;
 
     fn info(&self) -> ResourceInfo {
-        ResourceInfo::new(self.uri(), &self.name)
+        ResourceInfo::new(Self::uri(&self.name), &self.name)
             .description("The room's size, amenities and prices.")
-            .mime_type(super::MARKDOWN)
+            .mime_type("text/markdown")
     }
 
     async fn read(&self, _: NoArguments, _: Context) -> Result<String, Error> {
@@ -72,8 +67,8 @@ impl Resource for Room {
     }
 }
 
-fn page(app: &App, room: &str) -> Result<String, Error> {
+fn page(app: &App, name: &str) -> Result<String, Error> {
     let venue = app.venue();
-    let room = venue.room(room).map_err(|unknown| Error::not_found(unknown.to_string()))?;
+    let room = venue.room(name).map_err(|unknown| Error::not_found(unknown.to_string()))?;
     Ok(venue.room_page(room))
 }

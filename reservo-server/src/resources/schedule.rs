@@ -1,16 +1,24 @@
-//! `reservo://schedule/{date}{?room}`: what is busy and what is free on a day.
+//! The resource template `reservo://schedule/{date}{?room}`: what is busy and free on a day.
 
 use async_trait::async_trait;
 use jiff::{Timestamp, ToSpan};
 use mcp_resources::{CompleteParams, Context, Error, Resource, ResourceInfo};
-use reservo_core::{Desk, Interval, RoomDay, Touch, Venue, escape_invisible};
+use mcp_runtime::Identity;
+use reservo_core::{Busy, Clock, Desk, Interval, RoomDay, Venue, escape_invisible};
+use reservo_ops::{App, BookingChange};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{app::App, fillers};
+use crate::fillers;
 
-pub(crate) struct Schedule(pub(crate) App);
+/// How far ahead completion looks for dates, and how many it suggests.
+const MAX_DAYS_AHEAD: usize = 366;
+const MAX_SUGGESTIONS: usize = 14;
+
+pub(crate) struct Schedule {
+    pub(crate) app: App,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
@@ -31,64 +39,81 @@ impl Resource for Schedule {
     }
 
     async fn read(&self, args: Args, cx: Context) -> Result<String, Error> {
-        self.0.turn(&cx).await?.at_desk(move |desk| read_day(desk, args)).await
+        let turn = self.app.turn(&cx).await?;
+        turn.at_desk(move |desk| read_day(desk, args)).await
     }
 
-    async fn complete(&self, typing: CompleteParams, _: Context) -> Result<Vec<String>, Error> {
-        let (venue, typed) = (self.0.venue(), typing.argument.value);
-        if typing.argument.name == "room" {
-            return Ok(venue.complete_room(&typed));
+    async fn complete(&self, params: CompleteParams, _: Context) -> Result<Vec<String>, Error> {
+        let venue = self.app.venue();
+        let typed = &params.argument.value;
+        match params.argument.name.as_str() {
+            "room" => Ok(venue.complete_room(typed)),
+            _ => Ok(complete_date(&venue, typed)),
         }
-        let dates = venue
-            .clock()
-            .date(Timestamp::now())
-            .series(1.day())
-            .take(366)
-            .map(|date| date.to_string());
-        Ok(dates.filter(|date| date.starts_with(&typed)).take(14).collect())
     }
 }
 
 impl Schedule {
     pub(crate) const TEMPLATE: &str = "reservo://schedule/{date}{?room}";
 
-    /// Whether one of `touches` has changed the schedule with `args`.
-    pub(crate) fn is_touched<'a>(
-        args: Args,
-        mut touches: impl Iterator<Item = &'a Touch>,
-        venue: &Venue,
+    /// Whether `change` has altered what `subscriber` would read at the URI with `args`.
+    pub(crate) fn has_changed(
+        args: &Args,
+        subscriber: &Identity,
+        change: &BookingChange<'_>,
     ) -> bool {
+        let venue = change.venue;
         let Ok(date) = venue.clock().read_date("date", &args.date) else { return false };
         let day = venue.clock().day(date);
-        let name = |room: &str| venue.get_room(room).map(|room| &room.name);
-        let room = args.room.as_deref().and_then(name);
-        touches
-            .any(|touch| touch.time.overlaps(day) && (room.is_none() || room == name(&touch.room)))
+        let only_room = args.room.as_deref().and_then(|name| venue.get_room(name));
+        change.touches.iter().any(|touch| {
+            let is_visible = touch.is_public || change.may_read(subscriber, touch);
+            let is_in_room = only_room.is_none() || only_room == venue.get_room(&touch.room);
+            is_visible && is_in_room && touch.time.overlaps(day)
+        })
     }
+}
+
+/// The next dates that begin with `typed`.
+fn complete_date(venue: &Venue, typed: &str) -> Vec<String> {
+    let today = venue.clock().date(Timestamp::now());
+    let dates = today.series(1.day()).take(MAX_DAYS_AHEAD).map(|date| date.to_string());
+    dates.filter(|date| date.starts_with(typed)).take(MAX_SUGGESTIONS).collect()
 }
 
 fn read_day(desk: &Desk<'_>, args: Args) -> Result<String, reservo_core::Error> {
     let date = desk.venue().clock().read_date("date", &args.date)?;
-    let room = fillers::room(args.room, desk.venue()).filter(|room| !room.is_empty());
-    let rooms = desk.schedule(date, room.as_deref())?.into_iter().map(|day| show(day, desk));
-    let weekday = date.strftime("%A").to_string();
-    Ok(json!({ "date": date.to_string(), "weekday": weekday, "rooms": Value::from_iter(rooms) })
-        .to_string())
+    let room = fillers::clean_room(args.room, desk.venue()).filter(|room| !room.is_empty());
+    let days = desk.schedule(date, room.as_deref())?;
+    let rooms: Vec<Value> = days.iter().map(|day| room_json(day, desk)).collect();
+    let schedule = json!({
+        "date": date.to_string(),
+        "weekday": date.strftime("%A").to_string(),
+        "rooms": rooms,
+    });
+    Ok(schedule.to_string())
 }
 
-fn show(day: RoomDay, desk: &Desk<'_>) -> Value {
+fn room_json(day: &RoomDay, desk: &Desk<'_>) -> Value {
     let clock = desk.venue().clock();
-    let span = |time: Interval| json!({ "start": clock.rfc3339(time.start), "end": clock.rfc3339(time.end) });
-    let busy = day.busy.into_iter().map(|busy| {
-        let mut shown = span(busy.time);
-        if let Some(booking) = busy.booking {
-            shown["booking_id"] = booking.id.as_str().into();
-            shown["title"] = escape_invisible(&booking.title).into();
-            if let Some(note) = desk.venue().closed_note(&booking, desk.now()) {
-                shown["note"] = note.into();
-            }
+    let busy: Vec<Value> = day.busy.iter().map(|busy| busy_json(busy, desk)).collect();
+    let free: Vec<Value> = day.free.iter().map(|time| interval_json(*time, clock)).collect();
+    json!({ "room": day.room, "busy": busy, "free": free })
+}
+
+fn busy_json(busy: &Busy, desk: &Desk<'_>) -> Value {
+    let mut json = interval_json(busy.time, desk.venue().clock());
+    // The desk gives the booking only to its member and to operators.
+    if let Some(booking) = &busy.booking {
+        json["booking_id"] = booking.id.as_str().into();
+        json["title"] = escape_invisible(&booking.title).into();
+        if let Some(note) = desk.venue().closed_note(booking, desk.now()) {
+            json["note"] = note.into();
         }
-        shown
-    });
-    json!({ "room": day.room, "busy": Value::from_iter(busy), "free": Value::from_iter(day.free.into_iter().map(span)) })
+    }
+    json
+}
+
+fn interval_json(time: Interval, clock: &Clock) -> Value {
+    json!({ "start": clock.rfc3339(time.start), "end": clock.rfc3339(time.end) })
 }

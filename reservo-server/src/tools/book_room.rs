@@ -1,15 +1,21 @@
-//! `book_room`: take a room.
+//! The tool `book_room`: books a room, once or as a series.
+//!
+//! It changes something, so it does that inside `Context::act`, which finishes even if the client
+//! leaves.
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
-use reservo_core::{BookingRequest, Money, Repeat};
+use reservo_core::{BookingRequest, Desk, Money, Repeat, Venue};
+use reservo_ops::App;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::booking::Shown;
-use crate::{app::App, fillers};
+use super::{booking::BookingView, choices};
+use crate::fillers;
 
-pub(crate) struct BookRoom(pub(crate) App);
+pub(crate) struct BookRoom {
+    pub(crate) app: App,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
@@ -41,7 +47,7 @@ enum Every {
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Booked {
-    bookings: Vec<Shown>,
+    bookings: Vec<BookingView>,
     total_cents: i64,
     currency: &'static str,
     /// It was booked before; nothing more is charged.
@@ -74,37 +80,50 @@ impl Tool for BookRoom {
     }
 
     fn choices(&self, argument: &str) -> Option<Vec<String>> {
-        super::choices(&self.0.venue(), argument)
+        choices::of(&self.app.venue(), argument)
     }
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
-        let mut request = BookingRequest::new(args.room, args.start, args.hours);
-        request.title = fillers::text(args.title);
-        request.member = fillers::text(args.member);
-        request.max_price =
-            args.max_price_cents.map(|it| Money::new(it, self.0.venue().currency()));
-        let count = args.count.filter(|count| *count > 0);
-        request.count = count.map(|count| count.try_into().unwrap_or(u32::MAX));
-        request.skip_conflicts = args.skip_conflicts == Some(true);
-        request.repeat = args.repeat.map(|every| match every {
-            Every::Daily => Repeat::Daily,
-            Every::Weekdays => Repeat::Weekdays,
-            Every::Weekly => Repeat::Weekly,
-        });
-        let turn = self.0.turn(&cx).await?;
-        let booked = cx.act(turn.at_desk(move |desk| desk.book(&request))).await?;
-        let venue = self.0.venue();
-        let skipped = |it: reservo_core::Skipped| Skipped {
-            start: venue.clock().rfc3339(it.start),
-            reason: it.reason,
-        };
-        Ok(Structured(Booked {
-            bookings: Shown::all(booked.bookings, &venue),
-            total_cents: booked.total.minor(),
-            currency: booked.total.currency().code(),
-            already_booked: booked.already_booked,
-            skipped: booked.skipped.into_iter().map(skipped).collect(),
-            note: booked.note,
-        }))
+        let request = to_request(args, &self.app.venue());
+        let turn = self.app.turn(&cx).await?;
+        let booked = cx.act(turn.at_desk(move |desk| book(desk, &request))).await?;
+        Ok(Structured(booked))
     }
+}
+
+fn to_request(args: Args, venue: &Venue) -> BookingRequest {
+    let mut request = BookingRequest::new(args.room, args.start, args.hours);
+    request.title = fillers::clean(args.title);
+    request.member = fillers::clean(args.member);
+    request.max_price = args.max_price_cents.map(|cents| Money::new(cents, venue.currency()));
+    request.skip_conflicts = args.skip_conflicts.unwrap_or(false);
+    request.repeat = args.repeat.map(|every| match every {
+        Every::Daily => Repeat::Daily,
+        Every::Weekdays => Repeat::Weekdays,
+        Every::Weekly => Repeat::Weekly,
+    });
+    request.count = match args.count {
+        // Zero is a filler.
+        None | Some(0) => None,
+        // The desk refuses a series that is too long, and names the limit.
+        Some(count) => Some(u32::try_from(count).unwrap_or(u32::MAX)),
+    };
+    request
+}
+
+fn book(desk: &Desk<'_>, request: &BookingRequest) -> Result<Booked, reservo_core::Error> {
+    let booked = desk.book(request)?;
+    let clock = desk.venue().clock();
+    let mut skipped = Vec::new();
+    for date in booked.skipped {
+        skipped.push(Skipped { start: clock.rfc3339(date.start), reason: date.reason });
+    }
+    Ok(Booked {
+        bookings: BookingView::all(booked.bookings, desk),
+        total_cents: booked.total.minor(),
+        currency: booked.total.currency().code(),
+        already_booked: booked.already_booked,
+        skipped,
+        note: booked.note,
+    })
 }

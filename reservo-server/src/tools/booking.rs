@@ -1,12 +1,11 @@
 //! A booking as every tool shows it.
 
-use jiff::Timestamp;
-use reservo_core::{Booking, Venue, escape_invisible};
+use reservo_core::{Booking, Desk, escape_invisible};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct Shown {
+pub(crate) struct BookingView {
     booking_id: String,
     room: String,
     start: String,
@@ -36,27 +35,29 @@ enum Status {
     Cancelled,
 }
 
-impl Shown {
-    pub(super) fn all(bookings: Vec<Booking>, venue: &Venue) -> Vec<Self> {
-        bookings.into_iter().map(|booking| Self::new(booking, venue)).collect()
+impl BookingView {
+    pub(super) fn all(bookings: Vec<Booking>, desk: &Desk<'_>) -> Vec<Self> {
+        bookings.into_iter().map(|booking| Self::new(booking, desk)).collect()
     }
 
-    pub(super) fn new(booking: Booking, venue: &Venue) -> Self {
-        let (clock, currency) = (venue.clock(), booking.price.currency());
+    pub(super) fn new(booking: Booking, desk: &Desk<'_>) -> Self {
+        let venue = desk.venue();
+        let clock = venue.clock();
+        let currency = booking.price.currency();
+        let status = match booking.cancellation {
+            Some(_) => Status::Cancelled,
+            None => Status::Confirmed,
+        };
         Self {
             start: clock.rfc3339(booking.time.start),
             end: clock.rfc3339(booking.time.end),
             weekday: clock.weekday(booking.time.start),
             hours: booking.time.hours(),
-            status: if booking.cancellation.is_some() {
-                Status::Cancelled
-            } else {
-                Status::Confirmed
-            },
+            status,
             price_cents: booking.price.minor(),
             free_cancellation_until: booking.free_cancellation_until().map(|at| clock.rfc3339(at)),
-            currency: (currency != venue.currency()).then(|| currency.code()),
-            note: venue.closed_note(&booking, Timestamp::now()),
+            currency: if currency == venue.currency() { None } else { Some(currency.code()) },
+            note: venue.closed_note(&booking, desk.now()),
             series_id: booking.series,
             member: escape_invisible(&booking.member).into(),
             booking_id: booking.id,

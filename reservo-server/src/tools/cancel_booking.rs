@@ -1,18 +1,23 @@
-//! `cancel_booking`: give a room back. A fee, or another member's booking, needs the user's consent.
+//! The tool `cancel_booking`: gives a room back.
+//!
+//! A fee, or another member's booking, needs the user's consent. So it previews, asks, and only
+//! then acts. Asking stops the call, which runs again from the top once the answer is there.
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
-use reservo_core::{CancelRequest, Desk};
+use reservo_core::{CancelRequest, Desk, Money};
+use reservo_ops::App;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    booking::Shown,
+    booking::BookingView,
     consent::{self, Consent},
 };
-use crate::app::App;
 
-pub(crate) struct CancelBooking(pub(crate) App);
+pub(crate) struct CancelBooking {
+    pub(crate) app: App,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
@@ -34,7 +39,7 @@ enum Scope {
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Cancelled {
-    bookings: Vec<Shown>,
+    bookings: Vec<BookingView>,
     refund_cents: i64,
     fee_cents: i64,
     currency: &'static str,
@@ -63,64 +68,114 @@ impl Tool for CancelBooking {
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let mut request = CancelRequest::new(args.booking_id);
         request.following = args.scope == Some(Scope::Following);
-        let asked = request.clone();
-        let turn = self.0.turn(&cx).await?;
-        let preview =
-            move |desk: &Desk<'_>| Ok((desk.preview_cancel(&asked)?, desk.member().email.clone()));
-        let (mut outcome, caller) = turn.clone().at_desk(preview).await?;
-        if args.preview != Some(true) && !outcome.already_cancelled {
-            self.get_consent(&outcome, &caller, args.accept_fee == Some(true), &cx)?;
-            let fee = outcome.fee;
-            outcome = cx.act(turn.at_desk(move |desk| desk.cancel(&request, fee))).await?;
+        let only_preview = args.preview.unwrap_or(false);
+        let accept_fee = args.accept_fee.unwrap_or(false);
+
+        let turn = self.app.turn(&cx).await?;
+        let to_preview = request.clone();
+        let preview = turn.at_desk(move |desk| preview(desk, &to_preview)).await?;
+        if only_preview || preview.result.already_cancelled {
+            return Ok(Structured(Cancelled { preview: only_preview, ..preview.result }));
         }
-        Ok(Structured(Cancelled {
-            bookings: Shown::all(outcome.bookings, &self.0.venue()),
-            refund_cents: outcome.refund.minor(),
-            fee_cents: outcome.fee.minor(),
-            currency: outcome.fee.currency().code(),
-            already_cancelled: outcome.already_cancelled,
-            preview: args.preview == Some(true),
-        }))
+
+        if preview.fee.minor() != 0 {
+            self.ask_about_fee(&preview, accept_fee, &cx)?;
+        } else if preview.is_for_other_member {
+            self.ask_about_other_member(&preview, &cx)?;
+        }
+
+        let agreed_fee = preview.fee;
+        let cancelled =
+            cx.act(turn.at_desk(move |desk| cancel(desk, &request, agreed_fee))).await?;
+        Ok(Structured(cancelled))
     }
 }
 
 impl CancelBooking {
-    /// `accept_fee` is only the model's word for it, so it counts only where the user cannot be asked.
-    fn get_consent(
+    /// `accept_fee` is only the model's word, so it counts only where the user cannot be asked.
+    fn ask_about_fee(
         &self,
-        preview: &reservo_core::Cancelled,
-        caller: &str,
+        preview: &Preview,
         accept_fee: bool,
         cx: &Context,
     ) -> Result<(), Error> {
-        let [first, later @ ..] = preview.bookings.as_slice() else { return Ok(()) };
-        let mut which = consent::describe(first, caller, &self.0.venue());
-        if !later.is_empty() {
-            which += &format!(" and {} later in its series", later.len());
-        }
-        let reservo_core::Cancelled { fee, refund, .. } = preview;
-        if fee.minor() == 0 {
-            if first.member != caller {
-                let question = format!("Cancel {which}? There is no fee; {refund} is refunded.");
-                let refusal = "The user did not agree. Nothing was cancelled.";
-                consent::ask(&self.0, cx, "other_member", question, refusal)?;
-            }
-            return Ok(());
-        }
-
+        let Preview { description, fee, refund, .. } = preview;
         let cost = match refund.minor() {
             0 => format!("The price stays due as a fee of {fee}, and nothing more is owed."),
             _ => format!("It costs a fee of {fee}; {refund} is refunded."),
         };
-        // The fee is part of the question, so if it rises before the answer comes, the user is asked again.
-        let question = format!("Cancel {which}? {cost}");
+        // The fee is part of the question, so if it rises before the answer comes, the user is
+        // asked again.
+        let question = format!("Cancel {description}? {cost}");
         let refusal = format!("The user did not accept the fee of {fee}. Nothing was cancelled.");
-        if consent::ask(&self.0, cx, "fee", question, &refusal)? == Consent::Given || accept_fee {
-            return Ok(());
+        match consent::ask(&self.app, cx, "fee", question, &refusal)? {
+            Consent::Given => Ok(()),
+            Consent::CannotAsk if accept_fee => Ok(()),
+            Consent::CannotAsk => Err(Error::failed(format!(
+                "Nothing was cancelled. {cost} Ask the user, and if they agree to those {} cents \
+                 call again with `accept_fee: true`.",
+                fee.minor()
+            ))),
         }
-        Err(Error::failed(format!(
-            "Nothing was cancelled. {cost} Ask the user, and if they agree to those {} cents call again with `accept_fee: true`.",
-            fee.minor()
-        )))
+    }
+
+    /// Where the user cannot be asked, the cancellation goes ahead.
+    fn ask_about_other_member(&self, preview: &Preview, cx: &Context) -> Result<(), Error> {
+        let Preview { description, refund, .. } = preview;
+        let question = format!("Cancel {description}? There is no fee; {refund} is refunded.");
+        let refusal = "The user did not agree. Nothing was cancelled.";
+        consent::ask(&self.app, cx, "other_member", question, refusal)?;
+        Ok(())
+    }
+}
+
+/// What cancelling would do.
+struct Preview {
+    result: Cancelled,
+    fee: Money,
+    refund: Money,
+    /// The bookings, as a question names them.
+    description: String,
+    is_for_other_member: bool,
+}
+
+fn preview(desk: &Desk<'_>, request: &CancelRequest) -> Result<Preview, reservo_core::Error> {
+    let outcome = desk.preview_cancel(request)?;
+    let mut description = String::new();
+    let mut is_for_other_member = false;
+    if let [first, later @ ..] = outcome.bookings.as_slice() {
+        is_for_other_member = first.member != desk.member().email;
+        description = consent::describe(first, desk);
+        if !later.is_empty() {
+            description += &format!(" and {} later in its series", later.len());
+        }
+    }
+    Ok(Preview {
+        fee: outcome.fee,
+        refund: outcome.refund,
+        description,
+        is_for_other_member,
+        result: to_result(outcome, desk),
+    })
+}
+
+/// The desk refuses if the fee has risen above `agreed_fee`.
+fn cancel(
+    desk: &Desk<'_>,
+    request: &CancelRequest,
+    agreed_fee: Money,
+) -> Result<Cancelled, reservo_core::Error> {
+    let outcome = desk.cancel(request, agreed_fee)?;
+    Ok(to_result(outcome, desk))
+}
+
+fn to_result(outcome: reservo_core::Cancelled, desk: &Desk<'_>) -> Cancelled {
+    Cancelled {
+        bookings: BookingView::all(outcome.bookings, desk),
+        refund_cents: outcome.refund.minor(),
+        fee_cents: outcome.fee.minor(),
+        currency: outcome.fee.currency().code(),
+        already_cancelled: outcome.already_cancelled,
+        preview: false,
     }
 }

@@ -1,15 +1,20 @@
-//! `change_booking`: another time, room, length or title.
+//! The tool `change_booking`: gives a booking another time, room, length or title.
+//!
+//! An operator is asked before their model moves another member's booking.
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
-use reservo_core::{ChangeRequest, Desk};
+use reservo_core::{ChangeRequest, Desk, Venue};
+use reservo_ops::App;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{booking::Shown, consent};
-use crate::{app::App, fillers};
+use super::{booking::BookingView, consent};
+use crate::fillers;
 
-pub(crate) struct ChangeBooking(pub(crate) App);
+pub(crate) struct ChangeBooking {
+    pub(crate) app: App,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
@@ -23,7 +28,7 @@ pub(crate) struct Args {
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Changed {
-    booking: Shown,
+    booking: BookingView,
     /// The new price less the old.
     difference_cents: i64,
     currency: &'static str,
@@ -37,37 +42,46 @@ impl Tool for ChangeBooking {
     type Output = Structured<Changed>;
 
     fn info(&self) -> ToolInfo {
-        ToolInfo::new("change_booking", "Change one booking; what is left out stays. A new time keeps the price; a new room or length is repriced. A start soon ends free cancellation.")
-            .title("Change a booking")
-            .destructive(true)
-            .idempotent(true)
-            .open_world(false)
+        ToolInfo::new(
+            "change_booking",
+            "Change one booking; what is left out stays. A new time keeps the price; \
+             a new room or length is repriced. A start soon ends free cancellation.",
+        )
+        .title("Change a booking")
+        .destructive(true)
+        .idempotent(true)
+        .open_world(false)
     }
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
-        let mut request = ChangeRequest::new(args.booking_id);
-        request.room = fillers::room(args.room, &self.0.venue());
-        request.start = fillers::text(args.start);
-        request.hours = args.hours.filter(|hours| *hours != 0.0);
-        request.title = fillers::text(args.title);
-        let asked = request.clone();
-        let turn = self.0.turn(&cx).await?;
-        if let Some(question) = turn.clone().at_desk(move |desk| question(desk, &asked)).await? {
-            let refusal = "The user did not agree. Nothing was changed.";
-            consent::ask(&self.0, &cx, "other_member", question, refusal)?;
+        let request = to_request(args, &self.app.venue());
+        let turn = self.app.turn(&cx).await?;
+        if turn.may_be_operator() {
+            let to_preview = request.clone();
+            let question =
+                turn.at_desk(move |desk| question_for_operator(desk, &to_preview)).await?;
+            if let Some(question) = question {
+                let refusal = "The user did not agree. Nothing was changed.";
+                consent::ask(&self.app, &cx, "other_member", question, refusal)?;
+            }
         }
-        let changed = cx.act(turn.at_desk(move |desk| desk.change(&request))).await?;
-        Ok(Structured(Changed {
-            booking: Shown::new(changed.booking, &self.0.venue()),
-            difference_cents: changed.difference.minor(),
-            currency: changed.difference.currency().code(),
-            note: changed.note,
-        }))
+        let changed = cx.act(turn.at_desk(move |desk| change(desk, &request))).await?;
+        Ok(Structured(changed))
     }
 }
 
-/// What to ask an operator whose model would move another member's booking.
-fn question(
+fn to_request(args: Args, venue: &Venue) -> ChangeRequest {
+    let mut request = ChangeRequest::new(args.booking_id);
+    request.room = fillers::clean_room(args.room, venue);
+    request.start = fillers::clean(args.start);
+    // Zero is a filler.
+    request.hours = args.hours.filter(|hours| *hours != 0.0);
+    request.title = fillers::clean(args.title);
+    request
+}
+
+/// What to ask, if the caller is an operator and `request` would change another member's booking.
+fn question_for_operator(
     desk: &Desk<'_>,
     request: &ChangeRequest,
 ) -> Result<Option<String>, reservo_core::Error> {
@@ -75,11 +89,24 @@ fn question(
     if !caller.operator {
         return Ok(None);
     }
-    let (old, reservo_core::Changed { booking: new, .. }) = desk.preview_change(request)?;
+    let (old, changed) = desk.preview_change(request)?;
+    let new = changed.booking;
     if old.member == caller.email || new == old {
         return Ok(None);
     }
-    let which = consent::describe(&old, &caller.email, desk.venue());
+    let description = consent::describe(&old, desk);
     let time = desk.venue().clock().show(new.time);
-    Ok(Some(format!("Change {which} to {} on {time}? It then costs {}.", new.room, new.price)))
+    let question =
+        format!("Change {description} to {} on {time}? It then costs {}.", new.room, new.price);
+    Ok(Some(question))
+}
+
+fn change(desk: &Desk<'_>, request: &ChangeRequest) -> Result<Changed, reservo_core::Error> {
+    let changed = desk.change(request)?;
+    Ok(Changed {
+        booking: BookingView::new(changed.booking, desk),
+        difference_cents: changed.difference.minor(),
+        currency: changed.difference.currency().code(),
+        note: changed.note,
+    })
 }

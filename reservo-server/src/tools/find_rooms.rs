@@ -1,14 +1,17 @@
-//! `find_rooms`: what is free.
+//! The tool `find_rooms`: searches for free rooms and times.
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
-use reservo_core::Search;
+use reservo_core::{Clock, Desk, Search, Venue};
+use reservo_ops::App;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{app::App, fillers};
+use crate::fillers;
 
-pub(crate) struct FindRooms(pub(crate) App);
+pub(crate) struct FindRooms {
+    pub(crate) app: App,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
@@ -54,7 +57,8 @@ impl Tool for FindRooms {
     fn info(&self) -> ToolInfo {
         ToolInfo::new(
             "find_rooms",
-            "Free rooms, cheapest first, at the caller's prices. Shows each one's earliest times; `from` finds later ones.",
+            "Free rooms, cheapest first, at the caller's prices. \
+             Shows each one's earliest times; `from` finds later ones.",
         )
         .title("Find a room")
         .read_only(true)
@@ -62,29 +66,43 @@ impl Tool for FindRooms {
     }
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
-        let mut search = Search::new(args.hours);
-        search.date = fillers::text(args.date);
-        search.from = fillers::text(args.from);
-        search.to = fillers::text(args.to);
-        search.room = fillers::room(args.room, &self.0.venue());
-        search.people = args.people;
-        search.amenities = args.amenities.unwrap_or_default();
-        search.amenities.retain(|amenity| !fillers::is_filler(amenity));
-        let found = self.0.turn(&cx).await?.at_desk(move |desk| desk.find(&search)).await?;
-        let venue = self.0.venue();
-        let show = |offer: reservo_core::Offer| Offer {
-            room: offer.room,
-            start: venue.clock().rfc3339(offer.time.start),
-            end: venue.clock().rfc3339(offer.time.end),
-            weekday: venue.clock().weekday(offer.time.start),
-            price_cents: offer.price.minor(),
-        };
-        Ok(Structured(Found {
-            options: found.options.into_iter().map(show).collect(),
-            alternatives: found.alternatives.into_iter().map(show).collect(),
-            more_rooms: Some(found.more_rooms).filter(|count| *count > 0),
-            currency: venue.currency().code(),
-            note: found.note,
-        }))
+        let search = to_search(args, &self.app.venue());
+        let turn = self.app.turn(&cx).await?;
+        let found = turn.at_desk(move |desk| find(desk, &search)).await?;
+        Ok(Structured(found))
+    }
+}
+
+fn to_search(args: Args, venue: &Venue) -> Search {
+    let mut search = Search::new(args.hours);
+    search.date = fillers::clean(args.date);
+    search.from = fillers::clean(args.from);
+    search.to = fillers::clean(args.to);
+    search.room = fillers::clean_room(args.room, venue);
+    search.people = args.people;
+    search.amenities = args.amenities.unwrap_or_default();
+    search.amenities.retain(|amenity| !fillers::is_filler(amenity));
+    search
+}
+
+fn find(desk: &Desk<'_>, search: &Search) -> Result<Found, reservo_core::Error> {
+    let found = desk.find(search)?;
+    let clock = desk.venue().clock();
+    Ok(Found {
+        options: found.options.into_iter().map(|offer| to_offer(offer, clock)).collect(),
+        alternatives: found.alternatives.into_iter().map(|offer| to_offer(offer, clock)).collect(),
+        more_rooms: if found.more_rooms > 0 { Some(found.more_rooms) } else { None },
+        currency: desk.venue().currency().code(),
+        note: found.note,
+    })
+}
+
+fn to_offer(offer: reservo_core::Offer, clock: &Clock) -> Offer {
+    Offer {
+        room: offer.room,
+        start: clock.rfc3339(offer.time.start),
+        end: clock.rfc3339(offer.time.end),
+        weekday: clock.weekday(offer.time.start),
+        price_cents: offer.price.minor(),
     }
 }

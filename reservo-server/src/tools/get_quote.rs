@@ -1,13 +1,16 @@
-//! `get_quote`: a price. It touches no database.
+//! The tool `get_quote`: the price of a room. It needs only the venue, and no database.
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
+use reservo_ops::{App, protocol_error};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::app::{App, meaning};
+use super::choices;
 
-pub(crate) struct GetQuote(pub(crate) App);
+pub(crate) struct GetQuote {
+    pub(crate) app: App,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
@@ -36,11 +39,12 @@ impl Tool for GetQuote {
     }
 
     fn choices(&self, argument: &str) -> Option<Vec<String>> {
-        super::choices(&self.0.venue(), argument)
+        choices::of(&self.app.venue(), argument)
     }
 
     async fn call(&self, args: Args, _: Context) -> Result<Self::Output, Error> {
-        let price = self.0.venue().quote(&args.room, &args.tier, args.hours).map_err(meaning)?;
+        let venue = self.app.venue();
+        let price = venue.quote(&args.room, &args.tier, args.hours).map_err(protocol_error)?;
         Ok(Structured(Quote { price_cents: price.minor(), currency: price.currency().code() }))
     }
 }

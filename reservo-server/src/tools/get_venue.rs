@@ -1,17 +1,18 @@
-//! `get_venue`: all that the model needs to know before it books, today's date above all.
+//! The tool `get_venue`: all that the model needs to know before it books, today's date above all.
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, NoArguments, Structured, Tool, ToolInfo};
 use reservo_core::{Desk, escape_invisible};
+use reservo_ops::App;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::app::App;
-
-pub(crate) struct GetVenue(pub(crate) App);
+pub(crate) struct GetVenue {
+    pub(crate) app: App,
+}
 
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct Described {
+pub(crate) struct Overview {
     name: String,
     now: String,
     weekday: String,
@@ -22,7 +23,7 @@ pub(crate) struct Described {
     opening_hours: Vec<String>,
     closures: Vec<String>,
     booking_rules: String,
-    cancellation: Vec<Step>,
+    cancellation: Vec<RefundStep>,
     member: String,
     tier: String,
     operator: bool,
@@ -45,7 +46,7 @@ struct Tier {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Step {
+struct RefundStep {
     notice_hours: f64,
     refund_percent: i64,
 }
@@ -53,7 +54,7 @@ struct Step {
 #[async_trait]
 impl Tool for GetVenue {
     type Args = NoArguments;
-    type Output = Structured<Described>;
+    type Output = Structured<Overview>;
 
     fn info(&self) -> ToolInfo {
         ToolInfo::new(
@@ -66,45 +67,53 @@ impl Tool for GetVenue {
     }
 
     async fn call(&self, _: NoArguments, cx: Context) -> Result<Self::Output, Error> {
-        self.0.turn(&cx).await?.at_desk(|desk| Ok(Structured(describe(desk)))).await
+        let turn = self.app.turn(&cx).await?;
+        let overview = turn.at_desk(|desk| Ok(overview(desk))).await?;
+        Ok(Structured(overview))
     }
 }
 
-fn describe(desk: &Desk<'_>) -> Described {
-    let (venue, clock, now, member) =
-        (desk.venue(), desk.venue().clock(), desk.now(), desk.member());
-    let rooms = venue.rooms().iter().cloned().map(|room| Room {
-        name: room.name,
-        capacity: room.capacity,
-        rate_cents: room.rate.minor(),
-        amenities: room.amenities,
-        description: room.description,
-    });
-    let tiers = venue
-        .tiers()
-        .iter()
-        .map(|tier| Tier { name: tier.name.clone(), discount_percent: tier.discount_percent });
-    let steps = venue.terms().steps().iter().map(|step| Step {
-        notice_hours: step.notice_minutes as f64 / 60.0,
-        refund_percent: step.refund_percent,
-    });
-    Described {
+fn overview(desk: &Desk<'_>) -> Overview {
+    let venue = desk.venue();
+    let clock = venue.clock();
+    let now = desk.now();
+    let member = desk.member();
+    let opening_hours = venue.opening_hours().map(|(day, hours)| format!("{day}: {hours}"));
+    Overview {
         name: venue.name().to_owned(),
         now: clock.rfc3339(now),
         weekday: clock.weekday(now),
         timezone: clock.zone_name(now),
         currency: venue.currency().code(),
-        rooms: rooms.collect(),
-        tiers: tiers.collect(),
-        opening_hours: venue
-            .opening_hours()
-            .map(|(day, hours)| format!("{day}: {hours}"))
-            .collect(),
+        rooms: venue.rooms().iter().map(to_room).collect(),
+        tiers: venue.tiers().iter().map(to_tier).collect(),
+        opening_hours: opening_hours.collect(),
         closures: venue.closures_from(clock.date(now)).map(ToString::to_string).collect(),
         booking_rules: venue.booking_rules(),
-        cancellation: steps.collect(),
+        cancellation: venue.terms().steps().iter().map(to_refund_step).collect(),
         member: escape_invisible(&member.email).into(),
         tier: member.tier.clone(),
         operator: member.operator,
+    }
+}
+
+fn to_room(room: &reservo_core::Room) -> Room {
+    Room {
+        name: room.name.clone(),
+        capacity: room.capacity,
+        rate_cents: room.rate.minor(),
+        amenities: room.amenities.clone(),
+        description: room.description.clone(),
+    }
+}
+
+fn to_tier(tier: &reservo_core::Tier) -> Tier {
+    Tier { name: tier.name.clone(), discount_percent: tier.discount_percent }
+}
+
+fn to_refund_step(step: &reservo_core::Step) -> RefundStep {
+    RefundStep {
+        notice_hours: step.notice_minutes as f64 / 60.0,
+        refund_percent: step.refund_percent,
     }
 }

@@ -1,15 +1,18 @@
-//! `list_bookings`: what is booked.
+//! The tool `list_bookings`: the caller's bookings, a page at a time.
 
 use async_trait::async_trait;
 use mcp_tools::{Context, Error, Structured, Tool, ToolInfo};
-use reservo_core::ListRequest;
+use reservo_core::{Desk, ListRequest, Venue};
+use reservo_ops::App;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::booking::Shown;
-use crate::{app::App, fillers};
+use super::booking::BookingView;
+use crate::fillers;
 
-pub(crate) struct ListBookings(pub(crate) App);
+pub(crate) struct ListBookings {
+    pub(crate) app: App,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
@@ -23,8 +26,8 @@ pub(crate) struct Args {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct Listed {
-    bookings: Vec<Shown>,
+pub(crate) struct Page {
+    bookings: Vec<BookingView>,
     currency: &'static str,
     next_cursor: Option<String>,
 }
@@ -32,7 +35,7 @@ pub(crate) struct Listed {
 #[async_trait]
 impl Tool for ListBookings {
     type Args = Args;
-    type Output = Structured<Listed>;
+    type Output = Structured<Page>;
 
     fn info(&self) -> ToolInfo {
         ToolInfo::new(
@@ -45,17 +48,27 @@ impl Tool for ListBookings {
     }
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
-        let mut request = ListRequest::default();
-        request.from = fillers::text(args.from);
-        request.to = fillers::text(args.to);
-        request.room = fillers::room(args.room, &self.0.venue());
-        request.cursor = fillers::text(args.cursor);
-        let page = self.0.turn(&cx).await?.at_desk(move |desk| desk.list(&request)).await?;
-        let venue = self.0.venue();
-        Ok(Structured(Listed {
-            bookings: Shown::all(page.bookings, &venue),
-            currency: venue.currency().code(),
-            next_cursor: page.next_cursor,
-        }))
+        let request = to_request(args, &self.app.venue());
+        let turn = self.app.turn(&cx).await?;
+        let page = turn.at_desk(move |desk| list(desk, &request)).await?;
+        Ok(Structured(page))
     }
+}
+
+fn to_request(args: Args, venue: &Venue) -> ListRequest {
+    let mut request = ListRequest::default();
+    request.from = fillers::clean(args.from);
+    request.to = fillers::clean(args.to);
+    request.room = fillers::clean_room(args.room, venue);
+    request.cursor = fillers::clean(args.cursor);
+    request
+}
+
+fn list(desk: &Desk<'_>, request: &ListRequest) -> Result<Page, reservo_core::Error> {
+    let page = desk.list(request)?;
+    Ok(Page {
+        bookings: BookingView::all(page.bookings, desk),
+        currency: desk.venue().currency().code(),
+        next_cursor: page.next_cursor,
+    })
 }

@@ -35,7 +35,8 @@ impl Cluster {
                 chown(cluster.path(name), Some(NOBODY), None).unwrap();
             }
         }
-        let initdb = "data --username admin --auth-local trust --auth-host scram-sha-256 --encoding UTF8 --locale C --no-sync";
+        let initdb = "data --username admin --auth-local trust --auth-host scram-sha-256 \
+            --encoding UTF8 --locale C --no-sync";
         output(cluster.command("initdb").args(initdb.split(' '))).unwrap();
         let (folder, port) = (cluster.folder.path().display(), cluster.port);
         let settings = format!(

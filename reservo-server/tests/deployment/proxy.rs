@@ -38,7 +38,8 @@ impl Proxy {
             .map(|it| format!("{it}_temp_path {it};"))
             .concat();
         let whole = format!(
-            "daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {scratch} {ours} }}"
+            "daemon off; master_process off; pid pid; events {{}} \
+             http {{ access_log off; {scratch} {ours} }}"
         );
         fs::write(site.path("nginx.conf"), whole).unwrap();
         let nginx = program("nginx")

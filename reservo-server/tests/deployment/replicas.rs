@@ -88,7 +88,10 @@ impl Fighter {
             let start = self
                 .site
                 .time(day, &format!("{}:{:02}", 13 + (dice >> 16) % 5, 30 * ((dice >> 24) % 2)));
-            let wish = json!({ "name": "book_room", "arguments": { "room": room, "start": start, "hours": 1 } });
+            let wish = json!({
+                "name": "book_room",
+                "arguments": { "room": room, "start": start, "hours": 1 },
+            });
 
             let Some(booked) = self.insist(&wish).await.get("structuredContent").cloned() else {
                 self.score.send_modify(|it| it.clashes += 1);
@@ -188,8 +191,9 @@ async fn thirty_two_clients_lose_nothing_to_a_killed_replica_and_a_crashed_datab
     let Score { booked, clashes, fees, retries, .. } = *score.borrow();
     println!("{booked} booked, {clashes} clashes, {fees} fees, {retries} retries");
     assert!(clashes > 0 && fees > 0 && retries > 0);
-    let overlaps = "SELECT COUNT(*) FROM bookings a JOIN bookings b ON a.id < b.id AND a.room = b.room
-        AND a.starts < b.ends AND b.starts < a.ends WHERE a.cancelled_at IS NULL AND b.cancelled_at IS NULL";
+    let overlaps = "SELECT COUNT(*) FROM bookings a JOIN bookings b
+        ON a.id < b.id AND a.room = b.room AND a.starts < b.ends AND b.starts < a.ends
+        WHERE a.cancelled_at IS NULL AND b.cancelled_at IS NULL";
     assert_eq!(cluster.sql(overlaps).unwrap(), "0");
     // Nothing is missing, and nothing is owed that a member was not told of.
     let told: BTreeMap<_, _> = told.into_iter().flatten().collect();

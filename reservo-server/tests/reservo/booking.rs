@@ -86,7 +86,11 @@ async fn eight_processes_racing_in_a_new_database_give_one_booking_and_seven_cla
             models.push(site.host().await.seats().model);
         }
         for (index, model) in (1..).zip(models) {
-            let arguments = json!({ "room": "Focus", "start": site.time(3, "10:00"), "hours": f64::from(index) / 2.0 });
+            let arguments = json!({
+                "room": "Focus",
+                "start": site.time(3, "10:00"),
+                "hours": f64::from(index) / 2.0,
+            });
             race.spawn(async move { call(&model, "book_room", arguments).await });
         }
         let clashes: Vec<String> =
@@ -115,7 +119,10 @@ async fn a_client_that_can_ask_is_asked_about_a_fee_whatever_the_model_says() {
             .unwrap();
             assert_eq!(booked["already_booked"], false);
             let cancel = async |action| {
-                let arguments = json!({ "booking_id": booked["bookings"][0]["booking_id"], "accept_fee": true });
+                let arguments = json!({
+                    "booking_id": booked["bookings"][0]["booking_id"],
+                    "accept_fee": true,
+                });
                 let answer = async {
                     let asked = user.next_question().await.unwrap();
                     assert!(asked.question().message.contains("a fee of 12.50 USD"));

@@ -98,3 +98,24 @@ async fn an_operator_is_asked_before_another_member_s_booking_is_moved_or_cancel
     let cancel = book(&seats, for_ana).await;
     call(&site.host().await.seats().model, "cancel_booking", cancel).await.unwrap();
 }
+
+#[tokio::test]
+async fn an_operator_who_has_signed_in_is_asked_too_and_the_booking_s_own_member_is_not() {
+    let site = Site::new();
+    let ana_token = site.enrol("ana@example.com");
+    let operator_token = site.enrol("bo@example.com");
+    site.run("member set bo@example.com --operator").unwrap();
+    let (_server, url) = site.serve_with(&[]).await;
+    let sign_in = async |token| builder().answers(User).token(token).http(&url).await.unwrap();
+    let ana = sign_in(&ana_token).await.seats();
+    let operator = sign_in(&operator_token).await.seats();
+
+    let mut change = book(&ana, site.studio(5, "10:00")).await;
+    change["hours"] = 2.into();
+    let (question, refused) =
+        call_answering(&operator, "change_booking", change.clone(), no()).await;
+    assert!(question.unwrap().contains("ana@example.com's booking") && refused.is_err());
+
+    let (question, changed) = call_answering(&ana, "change_booking", change, no()).await;
+    assert_eq!((question, &changed.unwrap()["booking"]["hours"]), (None, &json!(2.0)));
+}

@@ -83,8 +83,10 @@ async fn a_server_whose_disk_is_full_is_not_ready() {
 fn a_backup_that_is_interrupted_leaves_no_file() {
     let site = Site::new();
     site.run("member list").unwrap();
-    let many_members = "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 200000)
-        INSERT INTO members (email, name, tier, operator) SELECT n || '@example.com', '', 'basic', 0 FROM numbers";
+    let many_members = "WITH RECURSIVE numbers(n) AS
+        (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 200000)
+        INSERT INTO members (email, name, tier, operator)
+        SELECT n || '@example.com', '', 'basic', 0 FROM numbers";
     rusqlite::Connection::open(site.path("reservo.db"))
         .unwrap()
         .execute_batch(many_members)

@@ -16,10 +16,24 @@ async fn fillers_and_what_the_host_adds_count_as_absent() {
     let site = Site::new();
     let model = site.host().await.seats().model;
     call(&model, "get_venue", json!({ "random_string": "dummy" })).await.unwrap();
-    let search = json!({ "hours": 1, "date": "null", "from": "null", "to": "", "people": "", "amenities": ["null"] });
+    let search = json!({
+        "hours": 1,
+        "date": "null",
+        "from": "null",
+        "to": "",
+        "people": "",
+        "amenities": ["null"],
+    });
     assert!(call(&model, "find_rooms", search).await.unwrap()["options"][0].is_object());
 
-    let fillers = json!({ "repeat": "", "count": 0, "title": "null", "member": "null", "skip_conflicts": "null", "toolCallId": "1" });
+    let fillers = json!({
+        "repeat": "",
+        "count": 0,
+        "title": "null",
+        "member": "null",
+        "skip_conflicts": "null",
+        "toolCallId": "1",
+    });
     let booked = call(&model, "book_room", with(site.studio(2, "10:00"), fillers)).await.unwrap();
     let booking = &booked["bookings"][0];
     assert_eq!(booking["title"], "");

@@ -6,7 +6,11 @@ use crate::site::Site;
 fn the_output_says_how_the_file_was_read() {
     let site = Site::new();
     // As Czech Excel saves it, in Windows-1250.
-    site.save("m.csv", b"Kontakt;First Name;Last Name;Plan Name\r\njiri@example.com;Ji\xf8\xed;Dvo\xf8\xe1k;Flex\r\n");
+    site.save(
+        "m.csv",
+        b"Kontakt;First Name;Last Name;Plan Name\r\n\
+          jiri@example.com;Ji\xf8\xed;Dvo\xf8\xe1k;Flex\r\n",
+    );
     let said = site.run("member import m.csv").unwrap();
     for expected in [
         r#""Kontakt" for the email, "First Name" for the name"#,
@@ -30,7 +34,11 @@ fn flags_say_which_column_holds_what() {
             .unwrap_err()
             .contains(r#""Work", "Home""#)
     );
-    site.run("member import m.csv --email-column home --name-column Given --name-column Family --tier-column Deal --operator-column Staff").unwrap();
+    site.run(
+        "member import m.csv --email-column home --name-column Given --name-column Family \
+         --tier-column Deal --operator-column Staff",
+    )
+    .unwrap();
     assert!(site.run("member list").unwrap().contains("a@example.org  Ana Ruiz  pro   operator"));
 }
 

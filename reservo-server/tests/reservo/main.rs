@@ -16,6 +16,7 @@ mod paths;
 mod privacy;
 mod process;
 mod promises;
+mod readme;
 mod sign_in;
 mod site;
 mod venue;

@@ -27,13 +27,24 @@ fn files_read_the_same_in_every_encoding() {
     let windows = |text: &str| text.chars().map(|c| u8::try_from(c).unwrap()).collect();
     for encode in [utf16, with_mark, windows] as [fn(&str) -> Vec<u8>; 3] {
         let site = Site::new();
-        site.save("v.toml", encode("[[tiers]]\r\nname = 'básico'\r\ndiscount_percent = 0\r\n[[rooms]]\r\nname = 'A'\r\ncapacity = 1\r\nrate_cents = 1\r\n"));
+        site.save(
+            "v.toml",
+            encode(
+                "[[tiers]]\r\nname = 'básico'\r\ndiscount_percent = 0\r\n\
+                 [[rooms]]\r\nname = 'A'\r\ncapacity = 1\r\nrate_cents = 1\r\n",
+            ),
+        );
         site.save("m.csv", encode("Name;Email\r\nAna Muñoz;ana@example.com\r\n"));
         site.run("--venue v.toml member import m.csv").unwrap();
         let members: Value = site.run("member list --json").unwrap().parse().unwrap();
         assert_eq!(
             members,
-            json!([{ "email": "ana@example.com", "name": "Ana Muñoz", "tier": "básico", "operator": false }])
+            json!([{
+                "email": "ana@example.com",
+                "name": "Ana Muñoz",
+                "tier": "básico",
+                "operator": false,
+            }])
         );
     }
 }

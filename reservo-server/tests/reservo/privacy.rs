@@ -70,7 +70,14 @@ impl Scene {
 async fn no_tool_shows_or_changes_another_s_booking() {
     let scene = Scene::new().await;
     let (site, id, today) = (&scene.site, &scene.id, scene.site.date(0));
-    let for_member = |email: &str| json!({ "room": "Focus", "start": site.time(1, "10:00"), "hours": 1, "member": email });
+    let for_member = |email: &str| {
+        json!({
+            "room": "Focus",
+            "start": site.time(1, "10:00"),
+            "hours": 1,
+            "member": email,
+        })
+    };
     for tool in scene.listed("tools/list", "tools").await {
         let attempts = match tool["name"].as_str().unwrap() {
             "get_venue" => vec![json!({})],
@@ -81,7 +88,14 @@ async fn no_tool_shows_or_changes_another_s_booking() {
             "book_room" => vec![
                 site.studio(0, "15:00"),
                 site.studio(0, "15:30"),
-                json!({ "room": "Studio", "start": site.time(0, "15:00"), "hours": 1, "repeat": "daily", "count": 2, "skip_conflicts": true }),
+                json!({
+                    "room": "Studio",
+                    "start": site.time(0, "15:00"),
+                    "hours": 1,
+                    "repeat": "daily",
+                    "count": 2,
+                    "skip_conflicts": true,
+                }),
                 for_member(ANA),
             ],
             "list_bookings" => vec![

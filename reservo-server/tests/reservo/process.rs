@@ -12,8 +12,16 @@ use crate::site::Site;
 
 /// A handshake and a call of each of `tools`, with no waiting in between.
 fn script(tools: &[(&str, Value)]) -> String {
-    let hello = json!({ "jsonrpc": "2.0", "id": 0, "method": "initialize", "params": { "protocolVersion": "2025-06-18" } });
-    let call = |(id, (name, arguments)): (u32, &(&str, Value))| json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": { "name": name, "arguments": arguments } });
+    let hello = json!({
+        "jsonrpc": "2.0",
+        "id": 0,
+        "method": "initialize",
+        "params": { "protocolVersion": "2025-06-18" },
+    });
+    let call = |(id, (name, arguments)): (u32, &(&str, Value))| {
+        let params = json!({ "name": name, "arguments": arguments });
+        json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params })
+    };
     [hello].into_iter().chain((1..).zip(tools).map(call)).map(|line| format!("{line}\n")).collect()
 }
 

@@ -40,7 +40,13 @@ async fn a_model_searches_books_a_series_moves_one_and_asks_what_cancelling_cost
     let offer = &call(&model, "find_rooms", wish).await.unwrap()["options"][0];
     assert_eq!((&offer["room"], &offer["price_cents"]), (&json!("Studio"), &json!(3200)));
 
-    let weekly = json!({ "room": offer["room"], "start": offer["start"], "hours": 1, "repeat": "weekly", "count": 8 });
+    let weekly = json!({
+        "room": offer["room"],
+        "start": offer["start"],
+        "hours": 1,
+        "repeat": "weekly",
+        "count": 8,
+    });
     let booked = call(&model, "book_room", weekly).await.unwrap();
     assert_eq!(booked["total_cents"], 8 * 3200);
 

@@ -31,7 +31,10 @@ impl Wire {
 
     /// A stateless request from a client that can be asked.
     pub async fn send(&self, method: &str, mut params: Value) -> Response {
-        params["_meta"] = json!({ meta::PROTOCOL_VERSION: "2026-07-28", meta::CLIENT_CAPABILITIES: { "elicitation": {} } });
+        params["_meta"] = json!({
+            meta::PROTOCOL_VERSION: "2026-07-28",
+            meta::CLIENT_CAPABILITIES: { "elicitation": {} },
+        });
         let request =
             self.begin(Method::POST, method, &params).header("mcp-protocol-version", "2026-07-28");
         let name = params["name"].as_str().or(params["uri"].as_str()).unwrap_or_default();

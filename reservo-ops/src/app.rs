@@ -1,0 +1,92 @@
+//! The state that every tool, resource and prompt shares: the venue and its database.
+
+use std::{fmt, sync::Arc};
+
+use jiff::Timestamp;
+use parking_lot::RwLock;
+use reservo_core::{Desk, Store, Venue};
+
+use crate::queue::Queues;
+
+/// The venue and its database. Clones share them, so each handler keeps one.
+#[derive(Clone)]
+pub struct App {
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    venue: RwLock<Arc<Venue>>,
+    store: Store,
+    callers: Callers,
+    forms: Forms,
+    queues: Queues,
+}
+
+/// Who the requests are from.
+pub(crate) enum Callers {
+    /// All from this member or, with none, from the built-in operator `local`.
+    One(Option<String>),
+    /// Each from the member whose token came with it.
+    SignedIn,
+}
+
+/// Whether a host that declares forms is believed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Forms {
+    AsDeclared,
+    /// Some hosts declare them, show none, and answer no for the user.
+    Never,
+}
+
+impl App {
+    pub(crate) fn new(venue: Venue, store: Store, callers: Callers, forms: Forms) -> Self {
+        let venue = RwLock::new(Arc::new(venue));
+        let shared = Shared { venue, store, callers, forms, queues: Queues::new() };
+        Self { shared: Arc::new(shared) }
+    }
+
+    /// The venue as it is now. An edit replaces it whole, so a request never sees half of one.
+    pub fn venue(&self) -> Arc<Venue> {
+        Arc::clone(&self.shared.venue.read())
+    }
+
+    /// Whether a handler may put a form to the user. `--no-forms` forbids it.
+    pub fn allows_forms(&self) -> bool {
+        self.shared.forms == Forms::AsDeclared
+    }
+
+    pub(crate) fn replace_venue(&self, venue: Venue) {
+        *self.shared.venue.write() = Arc::new(venue);
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.shared.store
+    }
+
+    pub(crate) fn callers(&self) -> &Callers {
+        &self.shared.callers
+    }
+
+    pub(crate) fn queues(&self) -> &Queues {
+        &self.shared.queues
+    }
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("App").field("store", self.store()).finish_non_exhaustive()
+    }
+}
+
+/// The desk of `member` now. With none it is the operator's, which is for whoever runs the program.
+pub(crate) fn desk_of<'a>(
+    member: Option<&str>,
+    venue: &'a Venue,
+    store: &'a Store,
+) -> Result<Desk<'a>, reservo_core::Error> {
+    let desk = Desk::operator(venue, store, Timestamp::now());
+    match member {
+        Some(email) => desk.as_member(email),
+        None => Ok(desk),
+    }
+}

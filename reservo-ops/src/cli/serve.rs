@@ -1,0 +1,77 @@
+//! `reservo serve`: composes the server, starts live reload, and serves on stdio or over HTTP.
+
+mod limit;
+mod options;
+
+use std::io::{IsTerminal, stdin};
+
+use anyhow::Result;
+use mcp_runtime::{ServerBuilder, middleware::RequestLog};
+use tokio::runtime;
+use tracing::Level;
+
+pub(super) use self::options::Options;
+use super::common::Common;
+use crate::{
+    app::App,
+    composition::Composition,
+    live::{DatabaseFollower, VenueFollower},
+};
+
+pub(super) fn run(
+    common: &Common,
+    options: &Options,
+    compose: impl FnOnce(&App) -> Composition,
+) -> Result<()> {
+    let file = common.venue_file();
+    if let Some(file) = &file {
+        file.wait_until_settled();
+    }
+    let callers = options.http.callers(common.member.clone())?;
+    let app = App::new(common.venue()?, common.store()?, callers, common.forms());
+    let Composition { mut server, tools, resources, prompts, venue_hooks, booking_hooks } =
+        compose(&app);
+
+    server = server.limits(|limits| options.set_limits(limits));
+    if tracing::enabled!(target: "mcp_runtime::middleware", Level::INFO) {
+        server = server.layer(RequestLog::default());
+    }
+
+    // Each of these follows its files until it is dropped.
+    let _prompts;
+    let _venue_watcher;
+    if let Some(file) = file {
+        _prompts = prompts.with_folder(file.prompts_folder());
+        let resources = resources.clone();
+        let follower = VenueFollower { app: app.clone(), tools, resources, hooks: venue_hooks };
+        _venue_watcher = follower.follow(file)?;
+    }
+    let follower = DatabaseFollower { app: app.clone(), resources, hooks: booking_hooks };
+
+    // Handlers are quick, or on a thread of their own. Passing them between threads would cost more
+    // than they do.
+    let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+    let served = match options.http.address {
+        #[cfg(feature = "http")]
+        Some(address) => {
+            runtime.block_on(crate::web::serve(&app, server, follower, address, &options.http))
+        }
+        // In a build without HTTP, `callers` has refused an address.
+        _ => runtime.block_on(serve_stdio(server, follower)),
+    };
+    // The followers' threads never let go of the database, so dropping it would not close it.
+    app.store().close();
+    served
+}
+
+async fn serve_stdio(server: ServerBuilder, follower: DatabaseFollower) -> Result<()> {
+    if stdin().is_terminal() {
+        eprintln!(
+            "reservo is waiting for an MCP host on stdin. \
+             Press Ctrl-C to stop; `reservo --help` says more."
+        );
+    }
+    tokio::spawn(follower.follow_for_subscribers());
+    server.build()?.serve_stdio().await?;
+    Ok(())
+}

@@ -1,0 +1,17 @@
+//! From the errors of `reservo-core` to those of the protocol.
+
+use mcp_runtime::Error;
+use reservo_core::ErrorKind;
+
+/// What a member is told of a failure whose own words name the server's files and hosts.
+pub(crate) const DATABASE_DOWN: &str = "The venue's database is not available. \
+    Try again shortly; a retry never books or charges twice.";
+
+/// A refusal of the domain, as a handler returns it.
+pub fn protocol_error(error: reservo_core::Error) -> Error {
+    match error.kind() {
+        ErrorKind::Invalid => Error::invalid_argument(error.to_string()),
+        ErrorKind::NotFound => Error::not_found(error.to_string()),
+        _ => Error::failed(error.to_string()),
+    }
+}

@@ -1,0 +1,39 @@
+//! The parts that a build can leave out.
+//!
+//! Their flags stay in `--help`, so that whoever uses one is told how to get the part, and not
+//! that the flag is unknown.
+
+use anyhow::{Result, ensure};
+
+/// A Cargo feature of this crate and of `reservo-server`.
+pub(crate) struct Feature {
+    name: &'static str,
+    provides: &'static str,
+    is_enabled: bool,
+}
+
+pub(crate) const HTTP: Feature =
+    Feature { name: "http", provides: "HTTP", is_enabled: cfg!(feature = "http") };
+
+pub(crate) const POSTGRES: Feature =
+    Feature { name: "postgres", provides: "PostgreSQL", is_enabled: cfg!(feature = "postgres") };
+
+pub(crate) const SIGN_IN: Feature = Feature {
+    name: "sign-in",
+    provides: "sign-in, which --http needs unless --no-auth is given",
+    is_enabled: cfg!(feature = "sign-in"),
+};
+
+impl Feature {
+    /// Fails, with advice, in a build that lacks the feature.
+    pub(crate) fn require(&self) -> Result<()> {
+        ensure!(
+            self.is_enabled,
+            "this program was built without {}. Build reservo-server with its default features, \
+             or add `--features {}`",
+            self.provides,
+            self.name
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! The flags of `reservo serve` that are about HTTP, and which of them go together.
+//!
+//! They are not in `web/`, because a build without HTTP still lists them.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+
+use anyhow::{Result, ensure};
+use http::Uri;
+
+use crate::{app::Callers, features};
+
+#[derive(clap::Args)]
+pub(crate) struct HttpOptions {
+    /// Serve at http://ADDR/mcp, such as 127.0.0.1:8080, to members with a token. Port 0 picks a free one
+    #[arg(id = "http", long, value_name = "ADDR", value_parser = parse_address)]
+    pub(crate) address: Option<SocketAddr>,
+    /// Ask for no token: whoever connects is the operator, or --member. For loopback addresses only
+    #[arg(long, requires = "http", conflicts_with = "oauth_issuer")]
+    pub(crate) no_auth: bool,
+    /// The URL that members give their hosts, such as https://rooms.example.com/mcp
+    #[arg(long, value_name = "URL", requires = "http", value_parser = parse_public_url)]
+    public_url: Option<Uri>,
+    /// Let web pages from ORIGIN use the server. May be given more than once
+    #[arg(long, value_name = "ORIGIN", requires = "http", value_parser = parse_origin)]
+    pub(crate) allow_origin: Vec<String>,
+    /// Also let members sign in through this OAuth or OpenID provider
+    #[arg(long, value_name = "URL", requires = "http")]
+    pub(crate) oauth_issuer: Option<String>,
+}
+
+impl HttpOptions {
+    /// Who the requests will be from, given `--member`. It fails if this build cannot serve them.
+    pub(crate) fn callers(&self, member: Option<String>) -> Result<Callers> {
+        let Some(address) = self.address else { return Ok(Callers::One(member)) };
+        features::HTTP.require()?;
+        if !self.no_auth {
+            features::SIGN_IN.require()?;
+            if member.is_some() {
+                tracing::warn!("--member is not used: each request is from the owner of its token");
+            }
+            return Ok(Callers::SignedIn);
+        }
+        ensure!(
+            address.ip().is_loopback(),
+            "--no-auth is for loopback only, and {address} is not; \
+             use 127.0.0.1:{}, or give members tokens",
+            address.port()
+        );
+        if self.public_url.is_some() {
+            tracing::warn!(
+                "with --no-auth, whoever gets through the proxy at --public-url needs no token"
+            );
+        }
+        Ok(Callers::One(member))
+    }
+
+    /// The endpoint's URL as hosts know it, for a server that is `listening` there.
+    #[cfg(feature = "http")]
+    pub(crate) fn public_url(&self, listening: SocketAddr) -> Result<Uri> {
+        match &self.public_url {
+            Some(url) if url.path() == "/" => Ok(format!("{url}mcp").parse()?),
+            Some(url) => Ok(url.clone()),
+            None => {
+                ensure!(
+                    self.oauth_issuer.is_none() || !listening.ip().is_unspecified(),
+                    "--oauth-issuer needs --public-url here, \
+                     since tokens are checked to be meant for that URL"
+                );
+                Ok(format!("http://{listening}/mcp").parse()?)
+            }
+        }
+    }
+}
+
+/// `HOST:PORT`, or a port alone for loopback. Of a host's addresses, one of IPv4 is preferred.
+fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
+    const ADVICE: &str = "write HOST:PORT, such as 127.0.0.1:8080";
+    if let Ok(port) = text.strip_prefix(':').unwrap_or(text).parse::<u16>() {
+        return Ok(SocketAddr::from(([127, 0, 0, 1], port)));
+    }
+    let addresses = text.to_socket_addrs().map_err(|_| ADVICE)?;
+    addresses.min_by_key(SocketAddr::is_ipv6).ok_or(ADVICE)
+}
+
+fn parse_public_url(text: &str) -> Result<Uri, &'static str> {
+    const ADVICE: &str =
+        "write a whole URL with no user or query, such as https://rooms.example.com/mcp";
+    let url: Uri = text.parse().map_err(|_| ADVICE)?;
+    let is_web = matches!(url.scheme_str(), Some("http" | "https"));
+    if is_web && !text.contains(['?', '#', '@']) { Ok(url) } else { Err(ADVICE) }
+}
+
+/// Any scheme will do: an editor's pages have their own.
+fn parse_origin(text: &str) -> Result<String, &'static str> {
+    match text.parse::<Uri>() {
+        Ok(url) if url.scheme().is_some() && url.path() == "/" => Ok(text.to_owned()),
+        _ => Err("write a scheme and a host with no path, such as https://app.example.com"),
+    }
+}

@@ -1,0 +1,16 @@
+//! A member as an [`Identity`], which is how the runtime knows a caller.
+
+use mcp_runtime::Identity;
+use reservo_core::Member;
+
+/// It comes from the list of members, never from a token.
+const OPERATOR_SCOPE: &str = "operator";
+
+pub(crate) fn identity_of(member: &Member) -> Identity {
+    let identity = Identity::new(&member.email);
+    if member.operator { identity.with_scopes([OPERATOR_SCOPE]) } else { identity }
+}
+
+pub(crate) fn is_operator(caller: &Identity) -> bool {
+    caller.has_scope(OPERATOR_SCOPE)
+}

@@ -1,0 +1,24 @@
+#![doc = include_str!("../README.md")]
+
+mod app;
+mod change;
+mod cli;
+mod composition;
+mod error;
+mod features;
+mod http_options;
+mod identity;
+mod live;
+mod queue;
+mod text_file;
+mod turn;
+mod venue_file;
+#[cfg(feature = "http")]
+mod web;
+
+pub use app::App;
+pub use change::{BookingChange, VenueChange};
+pub use cli::run;
+pub use composition::Composition;
+pub use error::protocol_error;
+pub use turn::Turn;

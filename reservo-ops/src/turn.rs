@@ -1,0 +1,89 @@
+//! How an async handler reaches the database, which blocks, as the member who is calling.
+
+use std::sync::Arc;
+
+use mcp_runtime::{Context, Error, ErrorKind};
+use reservo_core::Desk;
+use tokio::task::spawn_blocking;
+
+use crate::{
+    app::{App, Callers, desk_of},
+    error::{DATABASE_DOWN, protocol_error},
+    identity::is_operator,
+    queue::Permit,
+};
+
+/// The caller's turn at the database. No other request of theirs gets there until it is dropped.
+#[derive(Debug, Clone)]
+pub struct Turn {
+    app: App,
+    member: Option<String>,
+    may_be_operator: bool,
+    _permit: Arc<Permit>,
+}
+
+impl App {
+    /// Waits for the caller's turn at the database. A request that is cancelled here has done
+    /// nothing.
+    pub async fn turn(&self, cx: &Context) -> Result<Turn, Error> {
+        let identity = cx.caller().identity();
+        let member = match (self.callers(), identity.subject()) {
+            (Callers::One(member), _) => member.clone(),
+            (Callers::SignedIn, Some(email)) => Some(email.to_owned()),
+            (Callers::SignedIn, None) => {
+                return Err(Error::new(ErrorKind::Forbidden, "Sign in first."));
+            }
+        };
+        let may_be_operator = match self.callers() {
+            Callers::One(_) => true,
+            Callers::SignedIn => is_operator(identity),
+        };
+        let permit = self.queues().acquire(member.clone()).await.map_err(Error::internal)?;
+        Ok(Turn { app: self.clone(), member, may_be_operator, _permit: Arc::new(permit) })
+    }
+}
+
+impl Turn {
+    /// False if sign-in has just shown that the caller is no operator. Otherwise the desk knows.
+    pub fn may_be_operator(&self) -> bool {
+        self.may_be_operator
+    }
+
+    /// Does `work` at the caller's desk, on a thread that may block.
+    ///
+    /// The future borrows nothing, so it can be given to [`Context::act`].
+    pub fn at_desk<T, F>(&self, work: F) -> impl Future<Output = Result<T, Error>> + use<T, F>
+    where
+        T: Send + 'static,
+        F: FnOnce(&Desk<'_>) -> Result<T, reservo_core::Error> + Send + 'static,
+    {
+        // The thread has the turn too, so that it lasts as long as work that outlives its request.
+        let turn = self.clone();
+        async move {
+            let thread = spawn_blocking(move || turn.run(work).map_err(|error| turn.report(error)));
+            thread.await.map_err(Error::internal)?
+        }
+    }
+
+    /// This is where the time is read and the member is looked up, so a removal applies at once.
+    fn run<T>(
+        &self,
+        work: impl FnOnce(&Desk<'_>) -> Result<T, reservo_core::Error>,
+    ) -> Result<T, reservo_core::Error> {
+        let venue = self.app.venue();
+        let desk = desk_of(self.member.as_deref(), &venue, self.app.store())?;
+        work(&desk)
+    }
+
+    /// Logs a failure of the database, and returns what the caller may know of `error`.
+    fn report(&self, error: reservo_core::Error) -> Error {
+        if !error.is_database_failure() {
+            return protocol_error(error);
+        }
+        tracing::warn!("{error}");
+        match self.app.callers() {
+            Callers::SignedIn => Error::failed(DATABASE_DOWN),
+            Callers::One(_) => protocol_error(error),
+        }
+    }
+}

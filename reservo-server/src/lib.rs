@@ -1,0 +1,10 @@
+#![doc = include_str!("../README.md")]
+
+mod changes;
+mod fillers;
+mod prompts;
+mod resources;
+mod server;
+mod tools;
+
+pub use server::compose;
