@@ -1,43 +1,39 @@
-//! Setting up a connection.
+//! The builder of a [`Host`]: its options, and the three ways to connect.
 
 use std::{fmt, process::Command, sync::Arc, time::Duration};
 
-use mcp_protocol::{Capabilities, Revision, lifecycle::Implementation, reporting::LogLevel};
+use mcp_protocol::{Revision, lifecycle::Implementation, reporting::LogLevel};
 use serde_json::json;
 use tokio::io::{AsyncRead, AsyncWrite};
 
-use crate::{Answers, Direction, Error, Host, connection::Connection, era, transport::stream};
-
-pub(crate) type Tap = Arc<dyn Fn(Direction, &str) + Send + Sync>;
+#[cfg(feature = "http")]
+use crate::transport::http;
+use crate::{
+    connection::Connection,
+    era,
+    error::Error,
+    host::Host,
+    options::{Direction, Options},
+    questions::Answers,
+    transport::stream,
+};
 
 /// A [`Host`] before it has connected.
 #[derive(Clone)]
 #[must_use]
 pub struct HostBuilder {
-    pub(crate) info: Implementation,
-    pub(crate) capabilities: Capabilities,
-    pub(crate) revision: Option<Revision>,
-    pub(crate) timeout: Duration,
-    pub(crate) log_level: Option<LogLevel>,
-    pub(crate) progress: bool,
+    options: Options,
     #[cfg(feature = "http")]
     token: Option<String>,
-    pub(crate) tap: Option<Tap>,
 }
 
 impl Host {
     /// Starts a host that calls itself `info`.
     pub fn builder(info: Implementation) -> HostBuilder {
         HostBuilder {
-            info,
-            capabilities: Capabilities::default(),
-            revision: None,
-            timeout: Duration::from_secs(60),
-            log_level: None,
-            progress: false,
+            options: Options::new(info),
             #[cfg(feature = "http")]
             token: None,
-            tap: None,
         }
     }
 }
@@ -45,55 +41,60 @@ impl Host {
 impl HostBuilder {
     /// Speaks this revision or none. Without it, the newest that the server has is used.
     pub fn revision(mut self, revision: impl Into<Option<Revision>>) -> Self {
-        self.revision = revision.into();
+        self.options.pinned_revision = revision.into();
         self
     }
 
     /// Tells the server that this seat answers questions. Someone must then
     /// [take them](crate::Seat::next_question).
     pub fn answers<D: Answers>(mut self, _seat: D) -> Self {
-        D::CAPABILITIES.iter().for_each(|path| self.capabilities.set(path, json!({})));
+        for path in D::CAPABILITIES {
+            self.options.capabilities.set(path, json!({}));
+        }
         self
     }
 
     /// Tells the server that the host knows an extension.
     pub fn extension(mut self, id: &str, settings: serde_json::Value) -> Self {
-        self.capabilities.set(&["extensions", id], settings);
+        self.options.capabilities.set(&["extensions", id], settings);
         self
     }
 
     /// How long a request may take, a minute by default. Time spent on the server's questions does not count.
     pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.timeout = timeout;
+        self.options.timeout = timeout;
         self
     }
 
     /// Asks for log messages of this level and above, as [notices](Host::notices).
     pub fn log_level(mut self, level: LogLevel) -> Self {
-        self.log_level = Some(level);
+        self.options.log_level = Some(level);
         self
     }
 
     /// Asks for the progress of every request, as [notices](Host::notices).
     pub fn progress(mut self) -> Self {
-        self.progress = true;
+        self.options.wants_progress = true;
         self
     }
 
     /// Shows every frame to `tap` as it passes.
     pub fn on_wire(mut self, tap: impl Fn(Direction, &str) + Send + Sync + 'static) -> Self {
-        self.tap = Some(Arc::new(tap));
+        self.options.tap = Some(Arc::new(tap));
         self
     }
 
     /// Starts the server as a child process, and talks to it over its stdin and stdout.
     pub async fn spawn(self, command: Command) -> Result<Host, Error> {
         let mut command = tokio::process::Command::from(command);
-        let mut start = || Connection::open(self.clone(), |this| stream::spawn(&mut command, this));
-        match era::meet(start()?).await {
+        let mut start =
+            || Connection::open(self.options.clone(), |weak| stream::spawn(&mut command, weak));
+        match era::negotiate(start()?).await {
             // Some servers of the handshake era exit at any request that comes before `initialize`.
-            Err(Error::Closed) if self.revision.is_none() => era::shake_hands(start()?).await,
-            met => met,
+            Err(Error::Closed) if self.options.pinned_revision.is_none() => {
+                era::handshake(start()?).await
+            }
+            outcome => outcome,
         }
     }
 
@@ -106,12 +107,10 @@ impl HostBuilder {
 
     /// Connects to the Streamable HTTP endpoint at `url`.
     #[cfg(feature = "http")]
-    pub async fn http(mut self, url: &str) -> Result<Host, Error> {
-        let token = self.token.take();
-        era::meet(Connection::open(self, |this| {
-            crate::transport::http::open(url, token.as_deref(), this)
-        })?)
-        .await
+    pub async fn http(self, url: &str) -> Result<Host, Error> {
+        let token = self.token.as_deref();
+        let connection = Connection::open(self.options, |weak| http::open(url, token, weak))?;
+        era::negotiate(connection).await
     }
 
     /// Talks to a server over a pair of streams, such as those of `mcp_runtime::Server::connect`.
@@ -122,12 +121,14 @@ impl HostBuilder {
             impl AsyncWrite + Send + Unpin + 'static,
         ),
     ) -> Result<Host, Error> {
-        era::meet(Connection::open(self, |this| Ok(stream::open(input, output, None, this)))?).await
+        let connection =
+            Connection::open(self.options, |weak| Ok(stream::open(input, output, None, weak)))?;
+        era::negotiate(connection).await
     }
 }
 
 impl fmt::Debug for HostBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("HostBuilder").field("info", &self.info).finish_non_exhaustive()
+        f.debug_struct("HostBuilder").field("info", &self.options.info).finish_non_exhaustive()
     }
 }

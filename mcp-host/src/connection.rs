@@ -1,7 +1,14 @@
-//! JSON-RPC with one server: requests out, and everything that comes back sorted to whoever waits for it.
+//! JSON-RPC with one server: sending requests and notifications, and waiting for responses.
+//!
+//! A [`Connection`] is the state that the host, its seats and its transport share. What the server
+//! sends is sorted in `incoming.rs`.
+
+mod server_requests;
+mod session_state;
 
 use std::{
     collections::HashMap,
+    pin::pin,
     sync::{
         Arc, OnceLock, Weak,
         atomic::{AtomicU64, Ordering},
@@ -11,75 +18,89 @@ use std::{
 
 use mcp_protocol::{
     Feature, Method, Notification, Revision,
-    jsonrpc::{Frame, Message, RequestId, write},
+    jsonrpc::{RequestId, write},
     lifecycle::{Cancelled, Discover, Initialize},
     meta::{RequestFields, RequestMeta},
-    subscriptions::Keyed,
 };
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json};
-use tokio::sync::{broadcast, oneshot};
+use tokio::{
+    sync::{broadcast, oneshot},
+    time::Instant,
+};
 
+use self::{server_requests::ServerRequests, session_state::SessionState};
 use crate::{
-    Error, HostBuilder, Notice,
-    questions::{QUESTION_TIME, Questions},
-    session::Session,
+    error::{Error, with_timeout},
+    notices::Notice,
+    options::{Direction, Options},
+    questions::{ANSWER_TIMEOUT, Queues},
     transport::{Outbound, Transport},
 };
 
-/// serde_json decodes no deeper than this anyway.
-const MOST_NESTING: usize = 128;
+/// How far a reader of notifications may fall behind before it loses the oldest.
+const MAX_UNREAD_NOTICES: usize = 1024;
 
-/// Which way a frame goes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
-    /// From the host to the server.
-    Sent,
-    /// From the server to the host.
-    Received,
+/// A request before it has an id. It can be sent more than once.
+pub(crate) struct Request {
+    pub(crate) method: &'static str,
+    pub(crate) params: Value,
+    /// The parameter that says what it is about, which HTTP mirrors in the header `Mcp-Name`.
+    pub(crate) subject: Option<&'static str>,
+    /// What goes beside its parameters: the answers to the server's questions, and their state.
+    pub(crate) fields: RequestFields,
 }
 
-type Waiting = HashMap<RequestId, oneshot::Sender<Result<Value, Error>>>;
-
-pub(crate) struct Connection {
-    pub(crate) options: HostBuilder,
-    pub(crate) questions: Questions,
-    pub(crate) session: Session,
-    transport: OnceLock<Box<dyn Transport>>,
-    /// In the handshake era: how many watches there are of each item.
-    pub(crate) watched: Mutex<HashMap<(Keyed, String), usize>>,
-    revision: Mutex<Revision>,
-    last_id: AtomicU64,
-    /// None once the connection has ended.
-    open: Mutex<Option<Open>>,
+impl Request {
+    pub(crate) fn new(method: &'static str, params: Value) -> Self {
+        Self { method, params, subject: None, fields: RequestFields::default() }
+    }
 }
 
-struct Open {
-    waiting: Waiting,
+type Responder = oneshot::Sender<Result<Value, Error>>;
+
+/// Whoever waits to hear from the server. Dropping this tells them all that it is gone.
+struct Listeners {
+    pending: HashMap<RequestId, Responder>,
     notices: broadcast::Sender<Notice>,
 }
 
+pub(crate) struct Connection {
+    pub(crate) options: Options,
+    pub(crate) questions: Queues,
+    pub(crate) server_requests: ServerRequests,
+    pub(crate) session: SessionState,
+    transport: OnceLock<Box<dyn Transport>>,
+    revision: Mutex<Revision>,
+    next_id: AtomicU64,
+    /// None once the connection has ended.
+    listeners: Mutex<Option<Listeners>>,
+}
+
 impl Connection {
-    /// `transport` is given the connection to hand incoming frames to.
+    /// `open_transport` is given the connection that incoming frames are for. That reference is
+    /// weak, so the transport ends when the host and its seats are dropped.
     pub(crate) fn open(
-        options: HostBuilder,
-        transport: impl FnOnce(Weak<Self>) -> Result<Box<dyn Transport>, Error>,
+        options: Options,
+        open_transport: impl FnOnce(Weak<Self>) -> Result<Box<dyn Transport>, Error>,
     ) -> Result<Arc<Self>, Error> {
+        let revision = options.pinned_revision.unwrap_or(Revision::LATEST);
+        let listeners = Listeners {
+            pending: HashMap::new(),
+            notices: broadcast::Sender::new(MAX_UNREAD_NOTICES),
+        };
         let connection = Arc::new(Self {
-            revision: Mutex::new(options.revision.unwrap_or(Revision::LATEST)),
             options,
-            questions: Questions::new(),
-            session: Session::default(),
+            questions: Queues::new(),
+            server_requests: ServerRequests::default(),
+            session: SessionState::default(),
             transport: OnceLock::new(),
-            watched: Mutex::default(),
-            last_id: AtomicU64::new(0),
-            open: Mutex::new(Some(Open {
-                waiting: Waiting::new(),
-                notices: broadcast::Sender::new(1024),
-            })),
+            revision: Mutex::new(revision),
+            next_id: AtomicU64::new(1),
+            listeners: Mutex::new(Some(listeners)),
         });
-        let transport = transport(Arc::downgrade(&connection))?;
+        let transport = open_transport(Arc::downgrade(&connection))?;
         connection.transport.get_or_init(|| transport);
         Ok(connection)
     }
@@ -88,96 +109,84 @@ impl Connection {
         *self.revision.lock()
     }
 
-    pub(crate) fn speak(&self, revision: Revision) {
+    pub(crate) fn set_revision(&self, revision: Revision) {
         *self.revision.lock() = revision;
     }
 
+    /// Whether the revision is of the handshake era, and not of the stateless one.
+    pub(crate) fn has_handshake(&self) -> bool {
+        self.revision().has(Feature::Handshake)
+    }
+
     pub(crate) fn next_id(&self) -> RequestId {
-        (self.last_id.fetch_add(1, Ordering::Relaxed) + 1).into()
+        self.next_id.fetch_add(1, Ordering::Relaxed).into()
     }
 
-    pub(crate) fn notices(&self) -> broadcast::Receiver<Notice> {
-        self.open
-            .lock()
-            .as_ref()
-            .map_or_else(|| broadcast::channel(1).1, |open| open.notices.subscribe())
-    }
-
-    /// One request and its response, within `timeout`.
-    pub(crate) async fn exchange(
-        self: &Arc<Self>,
-        method: &'static str,
-        subject: Option<&'static str>,
-        params: Value,
-        retry: &RequestFields,
-        timeout: Duration,
-    ) -> Result<Value, Error> {
-        let mut response =
-            std::pin::pin!(self.exchange_as(self.next_id(), method, subject, params, retry));
-        let started = tokio::time::Instant::now();
+    /// One request and its response, within the timeout.
+    pub(crate) async fn exchange(self: &Arc<Self>, request: &Request) -> Result<Value, Error> {
+        let timeout = self.options.timeout;
+        let started = Instant::now();
+        let mut response = pin!(self.exchange_untimed(self.next_id(), request));
         loop {
-            let asked = self.questions.activity();
-            match tokio::time::timeout(timeout, &mut response).await {
-                Ok(outcome) => return outcome,
-                // In the handshake era a request stays open while its questions are answered.
-                Err(_)
-                    if self.questions.was_busy_since(asked)
-                        && started.elapsed() < QUESTION_TIME => {}
-                Err(_) => return Err(Error::Timeout(timeout)),
+            let finished_before = self.server_requests.finished_questions();
+            if let Ok(outcome) = tokio::time::timeout(timeout, &mut response).await {
+                return outcome;
+            }
+            // In the handshake era a request stays open while its questions are answered.
+            let was_asking = self.server_requests.was_busy_since(finished_before);
+            if !was_asking || started.elapsed() >= ANSWER_TIMEOUT {
+                return Err(Error::Timeout(timeout));
             }
         }
     }
 
-    /// One request and its response, however long that takes. Dropping the future cancels the request.
-    pub(crate) async fn exchange_as(
+    /// One request and its response, however long that takes. Dropping the future cancels it.
+    pub(crate) async fn exchange_untimed(
         self: &Arc<Self>,
         id: RequestId,
-        method: &'static str,
-        subject: Option<&'static str>,
-        params: Value,
-        retry: &RequestFields,
+        request: &Request,
     ) -> Result<Value, Error> {
-        let (sender, mut response) = oneshot::channel();
-        self.open.lock().as_mut().ok_or(Error::Closed)?.waiting.insert(id.clone(), sender);
-        let _cancel = CancelOnDrop { connection: self, id: &id, method };
+        let mut response = self.add_pending(id.clone())?;
+        let _cancel = CancelOnDrop { connection: self, id: &id, method: request.method };
 
-        let mut common = retry.clone();
-        common.meta = self.meta(&id);
-        let params = json!(write::Merged { first: params, second: common });
-        let message = json!(write::Call { id: Some(&id), method, params });
+        let mut fields = request.fields.clone();
+        fields.meta = self.meta(&id);
+        let params = json!(write::Merged { first: &request.params, second: fields });
+        let message = json!(write::Call { id: Some(&id), method: request.method, params });
+
+        // Over HTTP, sending lasts until the server ends its stream, so the response may be first.
         let sent = tokio::select! {
             biased;
             outcome = &mut response => return outcome.unwrap_or(Err(Error::Closed)),
-            sent = self.send(message, subject) => sent,
+            sent = self.send(message, request.subject) => sent,
         };
-        match sent {
-            Ok(()) => response.await.unwrap_or(Err(Error::Closed)),
-            // Over HTTP, sending lasts until the response has been read, so it may be there.
-            Err(error) => {
-                self.stop_waiting(&id);
-                response.try_recv().unwrap_or(Err(error))
-            }
+        if let Err(error) = sent {
+            self.take_pending(&id);
+            // The response may have come just before the stream ended.
+            return response.try_recv().unwrap_or(Err(error));
         }
+        response.await.unwrap_or(Err(Error::Closed))
     }
 
+    /// A request's `_meta`. With no handshake, it is how the server learns who is calling.
     fn meta(&self, id: &RequestId) -> Option<RequestMeta> {
-        let (mut meta, revision) = (RequestMeta::default(), self.revision());
-        meta.progress_token = self.options.progress.then(|| id.clone());
+        let revision = self.revision();
+        let mut meta = RequestMeta::default();
+        if self.options.wants_progress {
+            meta.progress_token = Some(id.clone());
+        }
         if !revision.has(Feature::Handshake) {
             meta.protocol_version = Some(revision.to_string());
             meta.client_info = Some(self.options.info.clone());
             meta.client_capabilities = Some(self.options.capabilities.clone());
             meta.log_level = self.options.log_level;
         }
-        (meta != RequestMeta::default()).then_some(meta)
+        if meta == RequestMeta::default() { None } else { Some(meta) }
     }
 
     pub(crate) async fn notify(&self, method: &str, params: &impl Serialize) -> Result<(), Error> {
-        let (sent, timeout) = (
-            self.send(json!(write::Call { id: None, method, params }), None),
-            self.options.timeout,
-        );
-        tokio::time::timeout(timeout, sent).await.unwrap_or(Err(Error::Timeout(timeout)))
+        let message = json!(write::Call { id: None, method, params });
+        with_timeout(self.options.timeout, self.send(message, None)).await
     }
 
     pub(crate) async fn send(
@@ -185,25 +194,21 @@ impl Connection {
         message: Value,
         subject: Option<&'static str>,
     ) -> Result<(), Error> {
-        let outbound =
-            Outbound { text: message.to_string(), message, subject, revision: self.revision() };
+        let outbound = Outbound { message, subject, revision: self.revision() };
         self.transport()?.send(outbound).await
     }
 
     pub(crate) fn transport(&self) -> Result<&dyn Transport, Error> {
-        self.transport.get().map(|transport| &**transport).ok_or(Error::Closed)
+        self.transport.get().map(Box::as_ref).ok_or(Error::Closed)
     }
 
-    /// How long to wait before a stream that ended with `error` is opened again, if that could work.
-    pub(crate) fn pause_before_reopening(&self, error: &Error) -> Option<Duration> {
-        let may_pass = matches!(
-            error,
-            Error::Closed
-                | Error::Unreachable(_)
-                | Error::Interrupted(_)
-                | Error::Http { status: 429 | 500.., .. }
-        );
-        self.transport().ok()?.retry_pause().filter(|_| may_pass && self.open.lock().is_some())
+    /// How long to wait before trying again after `error`. None if that cannot help.
+    pub(crate) fn retry_delay_after(&self, error: &Error) -> Option<Duration> {
+        let has_ended = self.listeners.lock().is_none();
+        if has_ended || !error.may_be_transient() {
+            return None;
+        }
+        self.transport().ok()?.retry_delay()
     }
 
     /// Shows a frame to whoever watches the wire.
@@ -213,56 +218,39 @@ impl Connection {
         }
     }
 
-    /// Takes a frame from the server. One that is no message is passed over: servers do print banners.
-    pub(crate) fn receive(self: &Arc<Self>, frame: &[u8]) {
-        self.tap(Direction::Received, frame);
-        match Frame::parse(frame, MOST_NESTING, usize::MAX) {
-            Ok(Frame::Message(message)) => self.sort(message),
-            Ok(Frame::Batch(items)) => {
-                items
-                    .iter()
-                    .filter_map(|item| Message::of_batch(*item).ok())
-                    .for_each(|it| self.sort(it));
-            }
-            Err(malformed) => tracing::warn!(error = %malformed.error, "passed over a frame"),
+    fn add_pending(&self, id: RequestId) -> Result<oneshot::Receiver<Result<Value, Error>>, Error> {
+        let mut listeners = self.listeners.lock();
+        let listeners = listeners.as_mut().ok_or(Error::Closed)?;
+        let (responder, response) = oneshot::channel();
+        listeners.pending.insert(id, responder);
+        Ok(response)
+    }
+
+    /// Stops waiting for a response. None if nobody was.
+    pub(crate) fn take_pending(&self, id: &RequestId) -> Option<Responder> {
+        self.listeners.lock().as_mut()?.pending.remove(id)
+    }
+
+    /// Every notification from now on.
+    pub(crate) fn subscribe_to_notices(&self) -> broadcast::Receiver<Notice> {
+        match &*self.listeners.lock() {
+            Some(listeners) => listeners.notices.subscribe(),
+            // Its sender is dropped at once, so this receiver reports the end.
+            None => broadcast::Sender::new(1).subscribe(),
         }
     }
 
-    fn sort(self: &Arc<Self>, message: Message<'_>) {
-        match message {
-            Message::Request(request) => self.serve(&request),
-            Message::Response(response) => {
-                let Some(waiting) = response.id.and_then(|id| self.stop_waiting(&id)) else {
-                    return;
-                };
-                let outcome = response.outcome.map_err(Error::Server);
-                // Its future may just have been dropped.
-                let _ = waiting.send(outcome.and_then(|raw| Ok(raw.decode()?)));
-            }
-            Message::Notification { method, params } => {
-                let notice =
-                    Notice::new(method.into_owned(), params.raw().decode().unwrap_or_default());
-                if let Some(cancelled) = notice.decode::<Cancelled>() {
-                    if self.revision().has(Feature::Handshake) {
-                        self.questions.withdraw(&cancelled.request_id);
-                    } else {
-                        // A stateless server has no requests of its own. This is how it ends a subscription.
-                        self.stop_waiting(&cancelled.request_id);
-                    }
-                }
-                // That nobody listens is no error.
-                let _ = self.open.lock().as_ref().map(|open| open.notices.send(notice));
-            }
+    pub(crate) fn publish_notice(&self, notice: Notice) {
+        if let Some(listeners) = &*self.listeners.lock() {
+            // That nobody has subscribed is no error.
+            let _ = listeners.notices.send(notice);
         }
-    }
-
-    fn stop_waiting(&self, id: &RequestId) -> Option<oneshot::Sender<Result<Value, Error>>> {
-        self.open.lock().as_mut()?.waiting.remove(id)
     }
 
     /// The server is gone: whoever waits for it learns that now.
     pub(crate) fn end(&self) {
-        self.open.lock().take();
+        *self.listeners.lock() = None;
+        self.server_requests.cancel_all();
         self.questions.close();
     }
 
@@ -273,6 +261,7 @@ impl Connection {
     }
 }
 
+/// Sends `notifications/cancelled` if it is dropped while its request is pending.
 struct CancelOnDrop<'a> {
     connection: &'a Arc<Connection>,
     id: &'a RequestId,
@@ -281,14 +270,15 @@ struct CancelOnDrop<'a> {
 
 impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {
-        // `initialize` must not be cancelled, and a server that ignored the probe would not understand.
-        if self.connection.stop_waiting(self.id).is_some()
-            && ![Initialize::NAME, Discover::NAME].contains(&self.method)
-            && let Ok(runtime) = tokio::runtime::Handle::try_current()
-        {
-            let (connection, cancelled) =
-                (Arc::clone(self.connection), Cancelled::new(self.id.clone()));
-            runtime.spawn(async move { connection.notify(Cancelled::NAME, &cancelled).await });
+        let was_pending = self.connection.take_pending(self.id).is_some();
+        // The spec forbids cancelling `initialize`. A server that has ignored `server/discover`
+        // would not understand its cancellation either.
+        if !was_pending || [Initialize::NAME, Discover::NAME].contains(&self.method) {
+            return;
         }
+        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
+        let connection = Arc::clone(self.connection);
+        let cancelled = Cancelled::new(self.id.clone());
+        runtime.spawn(async move { connection.notify(Cancelled::NAME, &cancelled).await });
     }
 }

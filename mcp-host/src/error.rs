@@ -1,4 +1,4 @@
-//! How talking to a server fails.
+//! The error of a request that got no result.
 
 use std::{io, time::Duration};
 
@@ -53,8 +53,32 @@ pub enum Error {
     Unanswered(String),
 }
 
+impl Error {
+    /// Whether the request or its response was lost on the way.
+    pub(crate) fn is_connection_failure(&self) -> bool {
+        matches!(self, Self::Closed | Self::Unreachable(_) | Self::Interrupted(_))
+    }
+
+    /// Whether the same request could work later.
+    pub(crate) fn may_be_transient(&self) -> bool {
+        self.is_connection_failure() || matches!(self, Self::Http { status: 429 | 500.., .. })
+    }
+
+    pub(crate) fn no_changes_of(item: &str) -> Self {
+        Self::Unsupported(format!("the server sends no changes of `{item}`"))
+    }
+}
+
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
         Self::Protocol(error.to_string())
     }
+}
+
+/// The outcome of `work`, or [`Error::Timeout`].
+pub(crate) async fn with_timeout<T>(
+    timeout: Duration,
+    work: impl Future<Output = Result<T, Error>>,
+) -> Result<T, Error> {
+    tokio::time::timeout(timeout, work).await.unwrap_or(Err(Error::Timeout(timeout)))
 }

@@ -1,10 +1,15 @@
-//! A connection to a server that has introduced itself.
+//! The [`Host`]: a connected server, what it has said about itself, and the three seats.
 
 use std::{fmt, sync::Arc};
 
 use mcp_protocol::{Capabilities, Revision, lifecycle::Implementation};
 
-use crate::{Error, Seat, Seats, connection::Connection};
+use crate::{
+    connection::Connection,
+    error::Error,
+    notices::Notices,
+    seat::{Seat, Seats},
+};
 
 /// A connection to one server.
 pub struct Host {
@@ -43,6 +48,11 @@ impl Host {
     /// How the server would like a model to use it.
     pub fn instructions(&self) -> Option<&str> {
         self.instructions.as_deref()
+    }
+
+    /// Every notification from now on.
+    pub fn notices(&self) -> Notices {
+        Notices::new(self.connection.subscribe_to_notices())
     }
 
     /// Ends the connection. A child process gets a few seconds to exit, a few more after SIGTERM, and is then killed.

@@ -1,4 +1,4 @@
-//! The server's notifications, all of them.
+//! The server's notifications, unfiltered: progress, log messages and changes.
 
 use std::sync::Arc;
 
@@ -6,8 +6,6 @@ use mcp_protocol::{JsonObject, Notification};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::broadcast::{self, error::RecvError};
-
-use crate::Host;
 
 /// A notification from the server.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,29 +30,32 @@ impl Notice {
 
     /// Its parameters, if it is an `N`.
     pub fn decode<N: Notification>(&self) -> Option<N::Params> {
-        (self.method == N::NAME).then(|| N::Params::deserialize(&*self.params).ok())?
+        if self.method != N::NAME {
+            return None;
+        }
+        N::Params::deserialize(self.params()).ok()
     }
 }
 
 /// Every notification from now on. A reader that falls a thousand behind loses the oldest.
 #[derive(Debug)]
-pub struct Notices(broadcast::Receiver<Notice>);
+pub struct Notices {
+    receiver: broadcast::Receiver<Notice>,
+}
 
 impl Notices {
+    pub(crate) fn new(receiver: broadcast::Receiver<Notice>) -> Self {
+        Self { receiver }
+    }
+
     /// The next one, or none once the connection has ended.
     pub async fn next(&mut self) -> Option<Notice> {
         loop {
-            match self.0.recv().await {
+            match self.receiver.recv().await {
+                Ok(notice) => return Some(notice),
+                Err(RecvError::Closed) => return None,
                 Err(RecvError::Lagged(_)) => {}
-                received => return received.ok(),
             }
         }
-    }
-}
-
-impl Host {
-    /// Every notification from now on.
-    pub fn notices(&self) -> Notices {
-        Notices(self.connection.notices())
     }
 }

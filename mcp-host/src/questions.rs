@@ -1,10 +1,12 @@
-//! The server's questions, each in a queue for the seat that can answer it.
+//! The server's questions (elicitation, sampling and roots), queued for the seat that answers each.
+//!
+//! `routing` puts a question in its queue, and [`Seat::next_question`](crate::Seat::next_question)
+//! takes it out.
 
-mod routing;
+pub(crate) mod routing;
 
 use std::{
-    collections::HashMap,
-    sync::atomic::{AtomicBool, AtomicU64, Ordering},
+    sync::atomic::{AtomicBool, Ordering},
     time::Duration,
 };
 
@@ -12,25 +14,18 @@ use mcp_protocol::{
     Application, Decider, Downgrade, Empty, Model, User,
     elicitation::{Elicit, ElicitResult},
     input::ListRootsResult,
-    jsonrpc::RequestId,
     sampling::{CreateMessage, CreateMessageResult},
 };
 use parking_lot::Mutex;
 use serde::Serialize;
-use tokio::{
-    sync::{mpsc, oneshot},
-    task::AbortHandle,
-};
+use tokio::sync::{mpsc, oneshot};
 
-use self::sealed::Queue;
-use crate::Seat;
-
-const MOST_OPEN: usize = 64;
+pub(crate) const MAX_OPEN_QUESTIONS: usize = 64;
 /// How long a question may wait for its answer.
-pub(crate) const QUESTION_TIME: Duration = Duration::from_secs(15 * 60);
+pub(crate) const ANSWER_TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
 /// A decider whom a server can put questions to.
-pub trait Answers: Decider + sealed::HasQueue {
+pub trait Answers: Decider + HasQueue {
     /// What it is asked.
     type Question: Send;
     /// What it answers.
@@ -71,12 +66,94 @@ impl<D: Answers> Asked<D> {
     }
 }
 
-impl<D: Answers> Seat<D> {
-    /// The next question for this seat, or none once the connection has ended.
-    pub async fn next_question(&self) -> Option<Asked<D>> {
-        let queue = D::queue(&self.connection.questions);
-        queue.is_attended.store(true, Ordering::Relaxed);
-        let mut receiver = queue.receiver.lock().await;
+/// The private half of [`Answers`], which seals it.
+///
+/// It and the queues are `pub` only because a public trait names them. The crate exports none.
+pub trait HasQueue: Sized {
+    /// The client capabilities that say that it answers.
+    const CAPABILITIES: &'static [&'static [&'static str]];
+
+    fn queue(queues: &Queues) -> &Queue<Self>
+    where
+        Self: Answers;
+}
+
+impl HasQueue for User {
+    const CAPABILITIES: &[&[&str]] = &[&["elicitation", "form"], &["elicitation", "url"]];
+
+    fn queue(queues: &Queues) -> &Queue<Self> {
+        &queues.user
+    }
+}
+
+impl HasQueue for Model {
+    const CAPABILITIES: &[&[&str]] = &[&["sampling"]];
+
+    fn queue(queues: &Queues) -> &Queue<Self> {
+        &queues.model
+    }
+}
+
+impl HasQueue for Application {
+    const CAPABILITIES: &[&[&str]] = &[&["roots"]];
+
+    fn queue(queues: &Queues) -> &Queue<Self> {
+        &queues.application
+    }
+}
+
+/// A queue for each seat.
+#[allow(missing_debug_implementations)]
+pub struct Queues {
+    user: Queue<User>,
+    model: Queue<Model>,
+    application: Queue<Application>,
+}
+
+impl Queues {
+    pub(crate) fn new() -> Self {
+        Self { user: Queue::new(), model: Queue::new(), application: Queue::new() }
+    }
+
+    pub(crate) fn close(&self) {
+        self.user.close();
+        self.model.close();
+        self.application.close();
+    }
+}
+
+/// The questions that wait for one seat.
+#[allow(missing_debug_implementations)]
+pub struct Queue<D: Answers> {
+    /// None once the connection has ended.
+    sender: Mutex<Option<mpsc::Sender<Asked<D>>>>,
+    receiver: tokio::sync::Mutex<mpsc::Receiver<Asked<D>>>,
+    /// Whether anyone has ever come for a question.
+    has_reader: AtomicBool,
+}
+
+impl<D: Answers> Queue<D> {
+    fn new() -> Self {
+        let (sender, receiver) = mpsc::channel(MAX_OPEN_QUESTIONS);
+        Self {
+            sender: Mutex::new(Some(sender)),
+            receiver: tokio::sync::Mutex::new(receiver),
+            has_reader: AtomicBool::new(false),
+        }
+    }
+
+    /// Queues a question and waits for its answer. None if it is dropped, or the queue is closed.
+    async fn ask(&self, question: D::Question) -> Option<D::Answer> {
+        let sender = self.sender.lock().clone()?;
+        let (reply, answer) = oneshot::channel();
+        sender.send(Asked { question, reply }).await.ok()?;
+        answer.await.ok()
+    }
+
+    /// The next question that has not been withdrawn.
+    pub(crate) async fn next(&self) -> Option<Asked<D>> {
+        self.has_reader.store(true, Ordering::Relaxed);
+        let mut receiver = self.receiver.lock().await;
         loop {
             let asked = receiver.recv().await?;
             if !asked.reply.is_closed() {
@@ -84,96 +161,12 @@ impl<D: Answers> Seat<D> {
             }
         }
     }
-}
 
-mod sealed {
-    use super::{Answers, Application, Asked, AtomicBool, Model, Mutex, Questions, User, mpsc};
-
-    #[allow(missing_debug_implementations)]
-    pub struct Queue<D: Answers> {
-        pub(super) sender: Mutex<Option<mpsc::Sender<Asked<D>>>>,
-        pub(super) receiver: tokio::sync::Mutex<mpsc::Receiver<Asked<D>>>,
-        /// Whether anyone has ever come for a question.
-        pub(super) is_attended: AtomicBool,
+    fn has_reader(&self) -> bool {
+        self.has_reader.load(Ordering::Relaxed)
     }
 
-    pub trait HasQueue: Sized {
-        /// The client capabilities that say that it answers.
-        const CAPABILITIES: &'static [&'static [&'static str]];
-
-        fn queue(questions: &Questions) -> &Queue<Self>
-        where
-            Self: Answers;
-    }
-
-    impl HasQueue for User {
-        const CAPABILITIES: &[&[&str]] = &[&["elicitation", "form"], &["elicitation", "url"]];
-
-        fn queue(questions: &Questions) -> &Queue<Self> {
-            &questions.user
-        }
-    }
-
-    impl HasQueue for Model {
-        const CAPABILITIES: &[&[&str]] = &[&["sampling"]];
-
-        fn queue(questions: &Questions) -> &Queue<Self> {
-            &questions.model
-        }
-    }
-
-    impl HasQueue for Application {
-        const CAPABILITIES: &[&[&str]] = &[&["roots"]];
-
-        fn queue(questions: &Questions) -> &Queue<Self> {
-            &questions.application
-        }
-    }
-}
-
-impl<D: Answers> Queue<D> {
-    fn new() -> Self {
-        let (sender, receiver) = mpsc::channel(MOST_OPEN);
-        Self {
-            sender: Mutex::new(Some(sender)),
-            receiver: receiver.into(),
-            is_attended: false.into(),
-        }
-    }
-}
-
-#[allow(missing_debug_implementations)]
-pub struct Questions {
-    user: Queue<User>,
-    model: Queue<Model>,
-    application: Queue<Application>,
-    /// The server's own requests that are being served, in the handshake era.
-    serving: Mutex<HashMap<RequestId, AbortHandle>>,
-    served: AtomicU64,
-}
-
-impl Questions {
-    pub(crate) fn new() -> Self {
-        let (user, model, application) = (Queue::new(), Queue::new(), Queue::new());
-        Self { user, model, application, serving: Mutex::default(), served: AtomicU64::new(0) }
-    }
-
-    pub(crate) fn activity(&self) -> u64 {
-        self.served.load(Ordering::Relaxed)
-    }
-
-    pub(crate) fn was_busy_since(&self, activity: u64) -> bool {
-        self.activity() != activity || !self.serving.lock().is_empty()
-    }
-
-    pub(crate) fn withdraw(&self, id: &RequestId) {
-        self.serving.lock().remove(id).inspect(|task| task.abort());
-    }
-
-    pub(crate) fn close(&self) {
-        self.serving.lock().drain().for_each(|(_, task)| task.abort());
-        self.user.sender.lock().take();
-        self.model.sender.lock().take();
-        self.application.sender.lock().take();
+    fn close(&self) {
+        *self.sender.lock() = None;
     }
 }

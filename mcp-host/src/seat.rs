@@ -1,9 +1,12 @@
-//! Who decides, as a type.
+//! The three seats: a connection as the model, the application or the user may use it.
+//!
+//! Every method's type names its decider, and a [`Seat`] takes only those of its own. So a host that
+//! calls a tool from the user's seat does not compile.
 
-use std::{collections::HashSet, fmt, marker::PhantomData, sync::Arc};
+use std::{fmt, marker::PhantomData, sync::Arc};
 
 use mcp_protocol::{
-    Application, Decider, ListMethod, Method, Model, PageParams, User,
+    Application, Decider, ListMethod, Method, Model, User,
     completion::{Complete, CompleteParams, Reference},
     prompts::{GetPrompt, GetPromptParams, GetPromptResult, ListPrompts, PromptInfo},
     resources::{
@@ -14,9 +17,12 @@ use mcp_protocol::{
 };
 use serde_json::Value;
 
-use crate::{Error, connection::Connection, era};
-
-const MOST_PAGES: usize = 10_000;
+use crate::{
+    connection::Connection,
+    error::Error,
+    questions::{Answers, Asked},
+    request,
+};
 
 /// The three seats of a connection.
 #[derive(Debug, Clone)]
@@ -31,7 +37,7 @@ pub struct Seats {
 
 /// A connection as the decider `D` may use it.
 pub struct Seat<D> {
-    pub(crate) connection: Arc<Connection>,
+    connection: Arc<Connection>,
     decider: PhantomData<D>,
 }
 
@@ -47,8 +53,8 @@ pub trait MayDecide<Whose> {}
 #[diagnostic::do_not_recommend]
 impl<D: Decider> MayDecide<D> for D {}
 
-/// With a single impl, the compiler would infer a method's decider from the seat, and then report a mismatch
-/// of types in place of the message above.
+/// This exists only to give `MayDecide` a second impl. With a single one, the compiler would infer a method's
+/// decider from the seat, and then report a mismatch of types in place of the message above.
 enum Nobody {}
 
 #[diagnostic::do_not_recommend]
@@ -66,7 +72,7 @@ impl<D: Decider> Seat<D> {
     where
         D: MayDecide<M::Decider>,
     {
-        era::request::<M>(&self.connection, &params).await
+        request::send::<M>(&self.connection, &params).await
     }
 
     /// Every item of a list that this seat decides on, from all its pages.
@@ -77,7 +83,7 @@ impl<D: Decider> Seat<D> {
     where
         D: MayDecide<M::Decider>,
     {
-        all_pages::<M>(&self.connection)
+        request::all_pages::<M>(&self.connection)
     }
 
     /// The tools.
@@ -138,11 +144,8 @@ impl<D: Decider> Seat<D> {
     where
         D: MayDecide<Application>,
     {
-        self.complete(CompleteParams::new(
-            Reference::new(Reference::RESOURCE).uri(template),
-            variable,
-            typed,
-        ))
+        let reference = Reference::new(Reference::RESOURCE).uri(template);
+        self.complete(CompleteParams::new(reference, variable, typed))
     }
 
     /// The prompts.
@@ -162,9 +165,11 @@ impl<D: Decider> Seat<D> {
     where
         D: MayDecide<User>,
     {
-        let add =
-            |params: GetPromptParams, (name, value): &(&str, &str)| params.argument(*name, *value);
-        self.send(GetPrompt, arguments.iter().fold(GetPromptParams::new(name), add))
+        let mut params = GetPromptParams::new(name);
+        for &(argument, value) in arguments {
+            params = params.argument(argument, value);
+        }
+        self.send(GetPrompt, params)
     }
 
     /// How `typed` could go on, as an `argument` of a `prompt`.
@@ -177,45 +182,32 @@ impl<D: Decider> Seat<D> {
     where
         D: MayDecide<User>,
     {
-        self.complete(CompleteParams::new(
-            Reference::new(Reference::PROMPT).name(prompt),
-            argument,
-            typed,
-        ))
+        let reference = Reference::new(Reference::PROMPT).name(prompt);
+        self.complete(CompleteParams::new(reference, argument, typed))
     }
 
     /// Suggestions for any reference, that of a new primitive included.
     ///
     /// A reference's type is known only at run time, so this is where a wrong seat is an error.
     pub async fn complete(&self, params: CompleteParams) -> Result<Vec<String>, Error> {
-        let whose = match params.reference.kind.as_str() {
+        let decider = match params.reference.kind.as_str() {
             Reference::PROMPT => User::NAME,
             Reference::RESOURCE => Application::NAME,
             _ => D::NAME,
         };
-        if whose != D::NAME {
-            return Err(Error::Unsupported(format!(
-                "wrong seat: the {whose} decides this, not the {}",
-                D::NAME
-            )));
+        if decider != D::NAME {
+            let message = format!("wrong seat: the {decider} decides this, not the {}", D::NAME);
+            return Err(Error::Unsupported(message));
         }
-        Ok(era::request::<Complete<D>>(&self.connection, &params).await?.completion.values)
+        let result = request::send::<Complete<D>>(&self.connection, &params).await?;
+        Ok(result.completion.values)
     }
 }
 
-pub(crate) async fn all_pages<M: ListMethod>(
-    connection: &Arc<Connection>,
-) -> Result<Vec<M::Item>, Error> {
-    let (mut items, mut params, mut seen) = (Vec::new(), PageParams::default(), HashSet::new());
-    loop {
-        let mut page = era::request_json::<M>(connection, &params).await?;
-        let found = page.get_mut(M::FIELD).map(Value::take).unwrap_or_default();
-        items.extend(serde_json::from_value::<Option<Vec<M::Item>>>(found)?.into_iter().flatten());
-        let Some(cursor) = page["nextCursor"].as_str() else { return Ok(items) };
-        if !seen.insert(cursor.to_owned()) || seen.len() > MOST_PAGES {
-            return Err(Error::Protocol(format!("the pages of `{}` do not end", M::NAME)));
-        }
-        params = params.cursor(cursor);
+impl<D: Answers> Seat<D> {
+    /// The next question for this seat, or none once the connection has ended.
+    pub async fn next_question(&self) -> Option<Asked<D>> {
+        D::queue(&self.connection.questions).next().await
     }
 }
 

@@ -1,117 +1,130 @@
-//! The handshake era's session: beginning it, keeping to what it offers, and beginning again when it is lost.
+//! The session of the handshake era: `initialize`, keeping to the server's capabilities, and
+//! renewing a session that the server has forgotten.
 
 use std::sync::Arc;
 
 use mcp_protocol::{
-    Capabilities, Downgrade, Empty, Feature, Method, Notification, Revision,
+    Downgrade, Empty, Feature, Method, Notification, Revision,
     lifecycle::{Initialize, InitializeParams, InitializeResult, Initialized},
-    meta::RequestFields,
     reporting::SetLevel,
 };
-use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::watch;
 
-use crate::{Error, connection::Connection};
+use crate::{
+    connection::{Connection, Request},
+    error::Error,
+};
 
-#[derive(Default)]
-pub(crate) struct Session {
-    offered: Mutex<Capabilities>,
-    /// It is held while a session is begun again, so that requests which lose it together renew it once.
-    is_lost: tokio::sync::Mutex<bool>,
-    /// How often it has been begun again. Each time, changes may have been missed.
-    pub(crate) number: watch::Sender<u64>,
-}
-
-/// Initializes, and asks again for whatever an earlier session had been asked for.
-pub(crate) async fn begin(connection: &Arc<Connection>) -> Result<InitializeResult, Error> {
-    let plain = RequestFields::default();
-    let send = |method, params| {
-        connection.exchange(method, None, params, &plain, connection.options.timeout)
-    };
+/// Begins a session with the handshake: `initialize`, then `notifications/initialized`.
+pub(crate) async fn initialize(connection: &Arc<Connection>) -> Result<InitializeResult, Error> {
     let options = &connection.options;
-    let proposed = options.revision.unwrap_or(Revision::LATEST_HANDSHAKE);
-    connection.speak(proposed);
-    let (mut info, mut capabilities) = (options.info.clone(), options.capabilities.clone());
-    info.downgrade(proposed);
-    capabilities.downgrade(proposed);
-    let result = InitializeResult::deserialize(
-        send(Initialize::NAME, json!(InitializeParams::new(proposed, capabilities, info))).await?,
-    )?;
+    let proposed = options.pinned_revision.unwrap_or(Revision::LATEST_HANDSHAKE);
+    connection.set_revision(proposed);
 
-    let offered =
-        result.protocol_version.parse::<Revision>().ok().filter(|it| it.has(Feature::Handshake));
-    let Some(revision) =
-        offered.filter(|offered| options.revision.is_none_or(|pinned| pinned == *offered))
-    else {
-        let offered = result.protocol_version;
-        return Err(Error::Unsupported(format!(
-            "the server offers revision {offered} in place of {proposed}"
-        )));
+    let mut info = options.info.clone();
+    info.downgrade(proposed);
+    let mut capabilities = options.capabilities.clone();
+    capabilities.downgrade(proposed);
+    let params = InitializeParams::new(proposed, capabilities, info);
+    let result = connection.exchange(&Request::new(Initialize::NAME, json!(params))).await?;
+    let result = InitializeResult::deserialize(result)?;
+
+    let offered = &result.protocol_version;
+    let Some(revision) = acceptable_revision(offered, options.pinned_revision) else {
+        let message = format!("the server offers revision {offered} in place of {proposed}");
+        return Err(Error::Unsupported(message));
     };
-    connection.speak(revision);
-    connection.session.offered.lock().clone_from(&result.capabilities);
+    connection.set_revision(revision);
+    *connection.session.server_capabilities.lock() = result.capabilities.clone();
     connection.notify(Initialized::NAME, &Empty {}).await?;
-    if let Some(level) = options.log_level.filter(|_| result.capabilities.has(&["logging"])) {
-        send(SetLevel::NAME, json!(SetLevel::new(level))).await?;
+
+    if let Some(level) = options.log_level
+        && result.capabilities.has(&["logging"])
+    {
+        connection.exchange(&Request::new(SetLevel::NAME, json!(SetLevel::new(level)))).await?;
     }
-    let watched: Vec<_> = connection.watched.lock().keys().cloned().collect();
-    for (keyed, item) in watched {
-        // An item that is gone meanwhile has no more changes to tell of.
-        let _ = send(keyed.subscribe, json!({ keyed.key: item })).await;
-    }
+    restore_subscriptions(connection).await;
     Ok(result)
 }
 
-/// One request in either era. A server that has forgotten the session has not run it, so it is sent again.
+fn acceptable_revision(offered: &str, pinned: Option<Revision>) -> Option<Revision> {
+    let offered: Revision = offered.parse().ok()?;
+    let is_wanted = pinned.is_none() || pinned == Some(offered);
+    (is_wanted && offered.has(Feature::Handshake)).then_some(offered)
+}
+
+/// Subscribes again to whatever was watched in an earlier session.
+async fn restore_subscriptions(connection: &Arc<Connection>) {
+    for (keyed, item) in connection.session.watched_items() {
+        let subscribe = Request::new(keyed.subscribe, json!({ keyed.key: item }));
+        // An item that is gone meanwhile has no more changes to tell of.
+        let _ = connection.exchange(&subscribe).await;
+    }
+}
+
+/// One request and its response: within the session, if the era has one.
 pub(crate) async fn exchange(
     connection: &Arc<Connection>,
-    method: &'static str,
-    subject: Option<&'static str>,
-    params: &Value,
-    retry: &RequestFields,
+    request: &Request,
 ) -> Result<Value, Error> {
-    let send =
-        || connection.exchange(method, subject, params.clone(), retry, connection.options.timeout);
-    if !connection.revision().has(Feature::Handshake) {
-        return send().await;
+    if !connection.has_handshake() {
+        return connection.exchange(request).await;
     }
-    ensure_offered(connection, method)?;
-    let number = renew(connection, None).await?;
-    match send().await {
-        Err(Error::Http { status: 404, .. }) => renew(connection, Some(number)).await?,
-        outcome => return outcome,
-    };
-    send().await
+    ensure_offered(connection, request.method)?;
+    let generation = renew_if_lost(connection, None).await?;
+    match connection.exchange(request).await {
+        // A server that has forgotten the session has not run the request, so it is sent again.
+        Err(Error::Http { status: 404, .. }) => {
+            renew_if_lost(connection, Some(generation)).await?;
+            connection.exchange(request).await
+        }
+        outcome => outcome,
+    }
 }
 
-/// The number of a session that works, as far as is known, now that the one numbered `lost` does not.
-async fn renew(connection: &Arc<Connection>, lost: Option<u64>) -> Result<u64, Error> {
-    let Session { is_lost, number, .. } = &connection.session;
-    let mut is_lost = is_lost.lock().await;
-    *is_lost |= lost == Some(*number.borrow());
+/// Returns the generation of a session that works, as far as is known.
+///
+/// A caller that has found a session lost passes its generation. If another request has renewed it
+/// since, there is nothing left to do.
+async fn renew_if_lost(
+    connection: &Arc<Connection>,
+    lost_generation: Option<u64>,
+) -> Result<u64, Error> {
+    let session = &connection.session;
+    let mut is_lost = session.is_lost.lock().await;
+    if lost_generation == Some(*session.generation.borrow()) {
+        *is_lost = true;
+    }
     if *is_lost {
-        begin(connection).await?;
+        initialize(connection).await?;
         *is_lost = false;
-        number.send_modify(|number| *number += 1);
+        session.generation.send_modify(|generation| *generation += 1);
     }
-    Ok(*number.borrow())
+    Ok(*session.generation.borrow())
 }
 
-/// The spec forbids using what was not negotiated. An extension's methods are left to the server to judge.
+/// The spec forbids using a capability that the server did not declare.
 pub(crate) fn ensure_offered(connection: &Connection, method: &str) -> Result<(), Error> {
-    let path = match method.split('/').collect::<Vec<_>>()[..] {
-        ["resources", "subscribe"] => vec!["resources", "subscribe"],
-        [kind @ ("tools" | "resources" | "prompts"), ..] => vec![kind],
-        ["notifications", kind @ ("tools" | "resources" | "prompts"), "list_changed"] => {
-            vec![kind, "listChanged"]
+    let Some(path) = required_capability(method, connection.revision()) else { return Ok(()) };
+    if connection.session.server_capabilities.lock().has(&path) {
+        return Ok(());
+    }
+    Err(Error::Unsupported(format!("the server does not offer `{}`", path.join("."))))
+}
+
+/// None also for an extension's method, which is left to the server to judge.
+fn required_capability(method: &str, revision: Revision) -> Option<Vec<&str>> {
+    let segments: Vec<&str> = method.split('/').collect();
+    match segments[..] {
+        ["resources", "subscribe"] => Some(vec!["resources", "subscribe"]),
+        [primitive @ ("tools" | "resources" | "prompts"), ..] => Some(vec![primitive]),
+        ["notifications", primitive @ ("tools" | "resources" | "prompts"), "list_changed"] => {
+            Some(vec![primitive, "listChanged"])
         }
-        ["completion", _] if connection.revision().has(Feature::CompletionsCapability) => {
-            vec!["completions"]
+        ["completion", _] if revision.has(Feature::CompletionsCapability) => {
+            Some(vec!["completions"])
         }
-        _ => return Ok(()),
-    };
-    let refusal = || Error::Unsupported(format!("the server does not offer `{}`", path.join(".")));
-    connection.session.offered.lock().has(&path).then_some(()).ok_or_else(refusal)
+        _ => None,
+    }
 }

@@ -1,4 +1,4 @@
-//! Moving frames to and from a server.
+//! What a connection needs of a transport. There are two: `stream` for stdio, and `http`.
 
 #[cfg(feature = "http")]
 pub(crate) mod http;
@@ -10,22 +10,29 @@ use async_trait::async_trait;
 use mcp_protocol::Revision;
 use serde_json::Value;
 
-use crate::Error;
+use crate::error::Error;
 
 /// The longest frame that a server may send.
-const MOST_FRAME_BYTES: usize = 64 << 20;
+const MAX_FRAME_BYTES: usize = 64 << 20;
 
 /// A message on its way out, with what a transport may have to mirror of it.
 #[cfg_attr(not(feature = "http"), allow(dead_code))]
 pub(crate) struct Outbound {
-    pub(crate) text: String,
     pub(crate) message: Value,
     /// The parameter that says what a request is about.
     pub(crate) subject: Option<&'static str>,
     pub(crate) revision: Revision,
 }
 
-/// Incoming frames go to [`Connection::receive`](crate::connection::Connection::receive).
+impl Outbound {
+    /// None for a response.
+    #[cfg(feature = "http")]
+    pub(crate) fn method(&self) -> Option<&str> {
+        self.message["method"].as_str()
+    }
+}
+
+/// The sending half of a transport. It hands what it reads to [`receive`](crate::incoming::receive).
 #[async_trait]
 pub(crate) trait Transport: Send + Sync {
     async fn send(&self, outbound: Outbound) -> Result<(), Error>;
@@ -34,7 +41,7 @@ pub(crate) trait Transport: Send + Sync {
     fn inspect(&self, _method: &str, _result: &mut Value) {}
 
     /// How long to wait before trying again. None if a server that is gone cannot come back.
-    fn retry_pause(&self) -> Option<Duration> {
+    fn retry_delay(&self) -> Option<Duration> {
         None
     }
 

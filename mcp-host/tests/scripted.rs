@@ -48,7 +48,9 @@ fn older(
     move |method, params| match method {
         "server/discover" => probe.clone(),
         "initialize" => json!({ "result": {
-            "protocolVersion": "2025-03-26", "capabilities": { "tools": {}, "prompts": {} }, "serverInfo": { "name": "old", "version": "1" },
+            "protocolVersion": "2025-03-26",
+            "capabilities": { "tools": {}, "prompts": {} },
+            "serverInfo": { "name": "old", "version": "1" },
         } }),
         "notifications/initialized" => Value::Null,
         _ => rest(params),
@@ -148,7 +150,9 @@ async fn a_question_that_the_host_does_not_take_gets_the_spec_s_code() {
     let mut lines = BufReader::new(input).lines();
     let server = async {
         lines.next_line().await.unwrap();
-        let hello = json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "serverInfo": { "name": "s" } });
+        let hello = json!({
+            "protocolVersion": "2025-11-25", "capabilities": {}, "serverInfo": { "name": "s" },
+        });
         let mut say = async |message: Value| {
             output.write_all(format!("{message}\n").as_bytes()).await.unwrap();
             serde_json::from_str::<Value>(&lines.next_line().await.unwrap().unwrap()).unwrap()
@@ -205,7 +209,11 @@ async fn a_watch_on_a_folder_hears_of_the_files_in_it() {
     let (ours, theirs) = tokio::io::duplex(4096);
     let (input, mut output) = tokio::io::split(theirs);
     let server = async move {
-        let hello = json!({ "protocolVersion": "2025-11-25", "capabilities": { "resources": { "subscribe": true } }, "serverInfo": { "name": "s" } });
+        let hello = json!({
+            "protocolVersion": "2025-11-25",
+            "capabilities": { "resources": { "subscribe": true } },
+            "serverInfo": { "name": "s" },
+        });
         let mut lines = BufReader::new(input).lines();
         for (id, result, lines_before) in [(1, hello, 1), (2, json!({}), 2)] {
             for _ in 0..lines_before {
@@ -215,7 +223,11 @@ async fn a_watch_on_a_folder_hears_of_the_files_in_it() {
             output.write_all(format!("{answer}\n").as_bytes()).await.unwrap();
         }
         for uri in ["file:///docs-old/a.md", "file:///docs/a.md", "file:///docs"] {
-            let notice = json!({ "jsonrpc": "2.0", "method": "notifications/resources/updated", "params": { "uri": uri } });
+            let notice = json!({
+                "jsonrpc": "2.0",
+                "method": "notifications/resources/updated",
+                "params": { "uri": uri },
+            });
             output.write_all(format!("{notice}\n").as_bytes()).await.unwrap();
         }
     };
@@ -239,7 +251,8 @@ async fn a_child_that_does_not_exit_is_asked_to_before_it_is_killed() {
         "protocolVersion": "2025-11-25", "capabilities": {}, "serverInfo": { "name": "s" },
     } });
     let script = format!(
-        "trap 'touch asked; kill $!; exit' TERM; read line; echo '{hello}'; sleep 20 >&- 2>&- & wait"
+        "trap 'touch asked; kill $!; exit' TERM; read line; echo '{hello}'; \
+         sleep 20 >&- 2>&- & wait"
     );
     let mut server = std::process::Command::new("sh");
     server.args(["-c", &script]).current_dir(folder.path());

@@ -1,40 +1,41 @@
-//! Streamable HTTP: a POST for every message.
+//! The Streamable HTTP transport: a POST for every message, with the response in its body.
 
-mod events;
-mod target;
+mod endpoint;
+mod get_stream;
+mod param_headers;
+mod sse;
 
 use std::{
-    collections::HashMap,
     sync::{Arc, Weak},
     time::Duration,
 };
 
 use async_trait::async_trait;
 use mcp_protocol::{
-    Feature, ListMethod, Method, Notification, Revision,
-    headers::{self, Mirror},
-    lifecycle::{Cancelled, Initialize, Initialized, Ping},
-    meta::RequestFields,
+    Feature, Method, Notification, Revision, headers,
+    lifecycle::{Cancelled, Initialize, Initialized},
     tools::{CallTool, ListTools},
 };
 use parking_lot::Mutex;
-use reqwest::{RequestBuilder, StatusCode, header::CONTENT_TYPE};
+use reqwest::{RequestBuilder, header::CONTENT_TYPE};
 use serde_json::Value;
-use tokio::task::JoinSet;
+use tokio::{sync::oneshot, task::JoinSet};
 
-use self::target::{Target, failure};
+use self::{
+    endpoint::{Endpoint, transport_error},
+    param_headers::ParamHeaders,
+};
 use super::{Outbound, Transport};
-use crate::{Direction, Error, connection::Connection, session};
+use crate::{connection::Connection, error::Error, options::Direction};
 
-/// How long to wait for what is a courtesy: the GET stream opening, the DELETE being heard.
-const COURTESY: Duration = Duration::from_secs(3);
+/// How long to wait for what a server need not offer: the GET stream, and the DELETE of a session.
+const OPTIONAL_REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
 
 struct Http {
-    target: Arc<Target>,
-    /// Each listed tool's arguments that go into headers too.
-    mirrors: Mutex<HashMap<String, Vec<Mirror>>>,
-    /// Keeps the session's GET stream open.
-    listener: Mutex<JoinSet<()>>,
+    endpoint: Arc<Endpoint>,
+    param_headers: ParamHeaders,
+    /// The task that keeps the session's GET stream open. Dropping a `JoinSet` aborts it.
+    get_stream: Mutex<JoinSet<()>>,
 }
 
 pub(crate) fn open(
@@ -42,152 +43,98 @@ pub(crate) fn open(
     token: Option<&str>,
     connection: Weak<Connection>,
 ) -> Result<Box<dyn Transport>, Error> {
-    let target = Arc::new(Target::new(url, token, connection)?);
-    Ok(Box::new(Http { target, mirrors: Mutex::default(), listener: Mutex::default() }))
+    Ok(Box::new(Http {
+        endpoint: Arc::new(Endpoint::new(url, token, connection)?),
+        param_headers: ParamHeaders::default(),
+        get_stream: Mutex::default(),
+    }))
 }
 
 #[async_trait]
 impl Transport for Http {
     async fn send(&self, outbound: Outbound) -> Result<(), Error> {
-        let Outbound { text, message, subject, revision } = outbound;
-        let (method, stateless) = (message["method"].as_str(), !revision.has(Feature::Handshake));
-        if stateless && method == Some(Cancelled::NAME) {
+        let method = outbound.method();
+        let is_stateless = !outbound.revision.has(Feature::Handshake);
+        if is_stateless && method == Some(Cancelled::NAME) {
             // The request's stream was closed, which says the same.
             return Ok(());
         }
-        let begins = method == Some(Initialize::NAME);
-        let mut request =
-            self.target.request(reqwest::Method::POST, Some(revision).filter(|_| !begins));
-        if let Some(method) = method.filter(|_| stateless) {
-            request = self.mirror(
-                request.header(headers::METHOD, method),
-                method,
-                subject,
-                &message["params"],
-            );
+        let is_initialize = method == Some(Initialize::NAME);
+        let mut request = if is_initialize {
+            self.endpoint.first_request()
+        } else {
+            self.endpoint.request(reqwest::Method::POST, outbound.revision)
+        };
+        if is_stateless {
+            request = self.mirror_in_headers(request, &outbound);
         }
-        self.target.connection()?.tap(Direction::Sent, text.as_bytes());
-        let response = request
-            .header(CONTENT_TYPE, "application/json")
-            .body(text)
-            .send()
-            .await
-            .map_err(failure)?;
+        let body = outbound.message.to_string();
+        self.endpoint.connection()?.tap(Direction::Sent, body.as_bytes());
+        let request = request.header(CONTENT_TYPE, "application/json").body(body);
+        let response = request.send().await.map_err(transport_error)?;
+
         // The old id stays until there is a new one, so that requests meanwhile learn that it is lost.
-        if begins && response.status().is_success() {
-            *self.target.session.lock() = response
-                .headers()
-                .get(headers::SESSION_ID)
-                .and_then(|id| Some(id.to_str().ok()?.to_owned()));
+        if is_initialize && response.status().is_success() {
+            self.endpoint.take_session_id_from(&response);
         }
-        self.target.read(response).await?;
+        self.endpoint.read(response).await?;
 
         if method == Some(Initialized::NAME) {
-            self.listen(revision).await;
+            self.open_get_stream(outbound.revision).await;
         }
-        // A request's answer comes in the response to its POST or never.
-        if method.is_some() && message.get("id").is_some() { Err(Error::Closed) } else { Ok(()) }
+        // A request's response comes in the body of its POST or never. If it did come, the
+        // connection has it already, and ignores this error.
+        let is_request = method.is_some() && outbound.message.get("id").is_some();
+        if is_request { Err(Error::Closed) } else { Ok(()) }
     }
 
-    /// Notes which arguments are mirrored. The spec has a tool that marks them wrongly left out.
     fn inspect(&self, method: &str, result: &mut Value) {
-        let tools = result.get_mut(ListTools::FIELD).filter(|_| method == ListTools::NAME);
-        let Some(Value::Array(tools)) = tools else { return };
-        tools.retain(|tool| {
-            let name = tool["name"].as_str().unwrap_or_default();
-            let found = tool["inputSchema"].as_object().map_or(Ok(Vec::new()), Mirror::find_all);
-            let found =
-                found.inspect_err(|error| tracing::warn!(tool = name, %error, "left a tool out"));
-            found.map(|found| self.mirrors.lock().insert(name.to_owned(), found)).is_ok()
-        });
+        if method == ListTools::NAME {
+            self.param_headers.learn_from(result);
+        }
     }
 
-    fn retry_pause(&self) -> Option<Duration> {
-        Some(*self.target.retry.lock())
+    fn retry_delay(&self) -> Option<Duration> {
+        Some(self.endpoint.retry_delay())
     }
 
     async fn close(&self, revision: Revision) -> Result<(), Error> {
-        self.listener.lock().abort_all();
-        if self.target.session.lock().is_some() {
+        self.get_stream.lock().abort_all();
+        if self.endpoint.has_session() {
+            let delete = self.endpoint.request(reqwest::Method::DELETE, revision);
             // A server need not allow it, and forgets the session in time.
-            let _ = self
-                .target
-                .request(reqwest::Method::DELETE, Some(revision))
-                .timeout(COURTESY)
-                .send()
-                .await;
+            let _ = delete.timeout(OPTIONAL_REQUEST_TIMEOUT).send().await;
         }
         Ok(())
     }
 }
 
 impl Http {
-    fn mirror(
+    /// The stateless era repeats parts of the body in headers, so that a proxy can route by them.
+    fn mirror_in_headers(
         &self,
         mut request: RequestBuilder,
-        method: &str,
-        subject: Option<&str>,
-        params: &Value,
+        outbound: &Outbound,
     ) -> RequestBuilder {
-        let Some(name) = subject.and_then(|key| params[key].as_str()) else { return request };
-        for mirror in
-            self.mirrors.lock().get(name).filter(|_| method == CallTool::NAME).into_iter().flatten()
-        {
-            if let Some(value) = mirror.value(&params["arguments"]) {
-                let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                request = request.header(mirror.header(), &*headers::encode(&text));
-            }
+        let Some(method) = outbound.method() else { return request };
+        request = request.header(headers::METHOD, method);
+
+        let params = &outbound.message["params"];
+        let Some(name) = outbound.subject.and_then(|key| params[key].as_str()) else {
+            return request;
+        };
+        if method == CallTool::NAME {
+            request = self.param_headers.add_to(request, name, &params["arguments"]);
         }
         request.header(headers::NAME, &*headers::encode(name))
     }
 
-    /// Opens the session's stream of changes, and opens it again whenever it breaks.
-    async fn listen(&self, revision: Revision) {
-        let (target, (opened, is_open)) =
-            (Arc::clone(&self.target), tokio::sync::oneshot::channel::<()>());
-        self.listener.lock().abort_all();
-        self.listener.lock().spawn(async move {
-            let (mut opened, mut has_worked) = (Some(opened), false);
-            loop {
-                let response = target.request(reqwest::Method::GET, Some(revision)).send().await;
-                drop(opened.take());
-                match response {
-                    Ok(response) if response.status() == StatusCode::NOT_FOUND && has_worked => {
-                        // On a task of its own, since the new session's listener ends this one.
-                        return drop(tokio::spawn(find_session(target)));
-                    }
-                    // The server has no such stream.
-                    Ok(response)
-                        if response.status().is_client_error()
-                            && response.status() != StatusCode::TOO_MANY_REQUESTS =>
-                    {
-                        return;
-                    }
-                    Ok(response) => {
-                        has_worked |= response.status().is_success();
-                        drop(target.read(response).await);
-                    }
-                    Err(error) => tracing::debug!(%error, "cannot open the stream of changes"),
-                }
-                let pause = *target.retry.lock();
-                tokio::time::sleep(pause).await;
-            }
-        });
-        let _ = tokio::time::timeout(COURTESY, is_open).await;
-    }
-}
-
-/// Any request begins a lost session again, and a host that only watches would make none.
-async fn find_session(target: Arc<Target>) {
-    while let Ok(connection) = target.connection() {
-        let (nothing, plain) = (serde_json::json!({}), RequestFields::default());
-        if let Ok(_) | Err(Error::Closed) =
-            session::exchange(&connection, Ping::NAME, None, &nothing, &plain).await
-        {
-            return;
-        }
-        drop(connection);
-        let pause = *target.retry.lock();
-        tokio::time::sleep(pause).await;
+    /// Waits until the stream is open, so that no change after the handshake is missed.
+    async fn open_get_stream(&self, revision: Revision) {
+        let (on_first_attempt, first_attempt) = oneshot::channel();
+        let task = get_stream::keep_open(Arc::clone(&self.endpoint), revision, on_first_attempt);
+        self.get_stream.lock().abort_all();
+        self.get_stream.lock().spawn(task);
+        let _ = tokio::time::timeout(OPTIONAL_REQUEST_TIMEOUT, first_attempt).await;
     }
 }

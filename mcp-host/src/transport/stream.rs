@@ -1,4 +1,4 @@
-//! A message a line, over a child's stdin and stdout or any other pair of streams.
+//! The stdio transport: a message on each line, over a child's pipes or any other pair of streams.
 
 use std::{process::Stdio, sync::Weak, time::Duration};
 
@@ -12,11 +12,13 @@ use tokio::{
     task::AbortHandle,
 };
 
-use super::{MOST_FRAME_BYTES, Outbound, Transport};
-use crate::{Direction, Error, connection::Connection};
+use super::{MAX_FRAME_BYTES, Outbound, Transport};
+use crate::{connection::Connection, error::Error, incoming, options::Direction};
 
 /// How long a child has to exit once its stdin is closed, and again after SIGTERM.
-const EXIT_GRACE: Duration = Duration::from_secs(5);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
+
+const MAX_QUEUED_LINES: usize = 64;
 
 struct Stream {
     /// A task writes the lines, so that a request that is dropped never leaves half of one.
@@ -32,7 +34,8 @@ pub(crate) fn spawn(
     let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn();
     let program = command.as_std().get_program().to_string_lossy().into_owned();
     let mut child = started.map_err(|cause| Error::Spawn { program, cause })?;
-    let (input, output) = child.stdout.take().zip(child.stdin.take()).ok_or(Error::Closed)?;
+    let input = child.stdout.take().ok_or(Error::Closed)?;
+    let output = child.stdin.take().ok_or(Error::Closed)?;
     Ok(open(input, output, Some(child), connection))
 }
 
@@ -42,41 +45,58 @@ pub(crate) fn open(
     child: Option<Child>,
     connection: Weak<Connection>,
 ) -> Box<dyn Transport> {
-    let (lines, to_write) = mpsc::channel(64);
-    tokio::spawn(write(output, to_write, connection.clone()));
-    let reader = tokio::spawn(read(input, connection)).abort_handle();
+    let (lines, to_write) = mpsc::channel(MAX_QUEUED_LINES);
+    tokio::spawn(write_lines(output, to_write, connection.clone()));
+    let reader = tokio::spawn(read_lines(input, connection)).abort_handle();
     Box::new(Stream { lines: Mutex::new(Some(lines)), reader, child: Mutex::new(child) })
 }
 
-async fn read(input: impl AsyncRead + Unpin, connection: Weak<Connection>) {
+async fn read_lines(input: impl AsyncRead + Unpin, connection: Weak<Connection>) {
     let mut input = BufReader::new(input);
     loop {
-        let mut line = Vec::new();
-        let read = (&mut input).take(MOST_FRAME_BYTES as u64).read_until(b'\n', &mut line).await;
+        let line = next_line(&mut input).await;
         let Some(connection) = connection.upgrade() else { return };
-        match read {
-            Ok(0) | Err(_) => return connection.end(),
-            Ok(MOST_FRAME_BYTES) => {
-                tracing::error!(
-                    "the server sent a line longer than the limit of {MOST_FRAME_BYTES} bytes"
-                );
-                return connection.end();
-            }
-            Ok(_) if line.trim_ascii().is_empty() => {}
-            Ok(_) => connection.receive(&line),
+        let Some(line) = line else {
+            connection.end();
+            return;
+        };
+        if !line.trim_ascii().is_empty() {
+            incoming::receive(&connection, &line);
         }
     }
 }
 
-async fn write(
+/// None if the input has ended or failed, or the line is too long.
+async fn next_line(input: &mut BufReader<impl AsyncRead + Unpin>) -> Option<Vec<u8>> {
+    let mut line = Vec::new();
+    let length = input.take(MAX_FRAME_BYTES as u64).read_until(b'\n', &mut line).await.ok()?;
+    match length {
+        0 => None,
+        MAX_FRAME_BYTES => {
+            tracing::error!(
+                "the server sent a line longer than the limit of {MAX_FRAME_BYTES} bytes"
+            );
+            None
+        }
+        _ => Some(line),
+    }
+}
+
+async fn write_lines(
     mut output: impl AsyncWrite + Unpin,
     mut lines: mpsc::Receiver<String>,
     connection: Weak<Connection>,
 ) {
     while let Some(line) = lines.recv().await {
-        connection.upgrade().inspect(|connection| connection.tap(Direction::Sent, line.as_bytes()));
-        if output.write_all(line.as_bytes()).await.and(output.flush().await).is_err() {
-            connection.upgrade().inspect(|connection| connection.end());
+        if let Some(connection) = connection.upgrade() {
+            connection.tap(Direction::Sent, line.as_bytes());
+        }
+        let written = output.write_all(line.as_bytes()).await;
+        let flushed = output.flush().await;
+        if written.is_err() || flushed.is_err() {
+            if let Some(connection) = connection.upgrade() {
+                connection.end();
+            }
             return;
         }
     }
@@ -88,11 +108,13 @@ async fn write(
 impl Transport for Stream {
     async fn send(&self, outbound: Outbound) -> Result<(), Error> {
         let lines = self.lines.lock().clone().ok_or(Error::Closed)?;
-        lines.send(outbound.text + "\n").await.map_err(|_| Error::Closed)
+        let line = format!("{}\n", outbound.message);
+        lines.send(line).await.map_err(|_| Error::Closed)
     }
 
     async fn close(&self, _: Revision) -> Result<(), Error> {
-        self.lines.lock().take();
+        // The writer then sends what is queued, and closes the server's input.
+        *self.lines.lock() = None;
         let child = self.child.lock().take();
         if let Some(child) = child {
             stop(child).await;
@@ -103,22 +125,28 @@ impl Transport for Stream {
 
 /// The spec's order: the end of its input, then SIGTERM, then SIGKILL.
 async fn stop(mut child: Child) {
-    if tokio::time::timeout(EXIT_GRACE, child.wait()).await.is_ok() {
+    if exits_in_time(&mut child).await {
         return;
     }
-    if terminate(&child) && tokio::time::timeout(EXIT_GRACE, child.wait()).await.is_ok() {
+    let was_signalled = terminate(&child);
+    if was_signalled && exits_in_time(&mut child).await {
         return;
     }
     // It fails only if the child has just exited after all.
     let _ = child.kill().await;
 }
 
-/// Whether SIGTERM was sent.
+async fn exits_in_time(child: &mut Child) -> bool {
+    tokio::time::timeout(EXIT_TIMEOUT, child.wait()).await.is_ok()
+}
+
+/// Sends SIGTERM, and returns whether that worked.
 #[cfg(unix)]
 fn terminate(child: &Child) -> bool {
     use rustix::process::{Pid, Signal, kill_process};
-    let pid = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
-    pid.is_some_and(|pid| kill_process(pid, Signal::TERM).is_ok())
+    let Some(id) = child.id() else { return false };
+    let Some(pid) = id.try_into().ok().and_then(Pid::from_raw) else { return false };
+    kill_process(pid, Signal::TERM).is_ok()
 }
 
 #[cfg(not(unix))]
