@@ -11,6 +11,7 @@ mod ledger;
 mod members;
 mod moving;
 mod partial;
+#[cfg(feature = "postgres")]
 mod postgres;
 mod schema;
 mod series;
@@ -18,6 +19,8 @@ mod settings;
 mod sql;
 mod sqlite;
 mod tokens;
+#[cfg(not(feature = "postgres"))]
+mod without_postgres;
 
 use std::{
     fmt,
@@ -33,6 +36,8 @@ use parking_lot::{Mutex, RwLock};
 
 pub(crate) use self::ledger::{Filter, Ledger};
 use self::sql::{Access, LOCK_TIMEOUT, Sql, locked};
+#[cfg(not(feature = "postgres"))]
+use self::without_postgres as postgres;
 pub use self::{backup::Restored, copy::Copied, follower::Follower};
 use crate::{Error, error::Fault};
 
@@ -73,6 +78,8 @@ impl Store {
     ///
     /// It must exist; its tables are made at first use. What the URL lacks is taken from `PGPASSWORD`, `PGSSLMODE`,
     /// `PGSSLROOTCERT` and `PGCHANNELBINDING`.
+    ///
+    /// In a build without the feature `postgres`, every URL is an error.
     pub fn postgres(url: &str) -> Result<Self, Error> {
         Ok(Self::at(Place::Postgres(Box::new(postgres::Address::parse(url)?))))
     }

@@ -2,6 +2,7 @@
 
 mod address;
 mod connection;
+mod listener;
 mod tls;
 
 use std::{collections::HashMap, time::Duration};
@@ -11,7 +12,8 @@ use tokio_postgres::{
     types::{ToSql, Type},
 };
 
-pub(super) use self::{address::Address, connection::Connection};
+pub(super) use self::{address::Address, listener::Listener};
+use self::{connection::Connection, listener::CHANNEL};
 use super::{
     schema,
     sql::{Access, Cell, LOCK_TIMEOUT, Row, Sql, damaged, failure, unavailable},
@@ -25,8 +27,6 @@ const STEPS: [(i64, &str); 2] = [
 ];
 /// The advisory lock at which writers take turns: "Reservo" in ASCII.
 const WRITE_LOCK: i64 = 0x0052_6573_6572_766F;
-/// Where each write is announced.
-pub(super) const CHANNEL: &str = "reservo";
 
 struct Postgres {
     connection: Connection,

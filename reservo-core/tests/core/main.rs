@@ -24,6 +24,9 @@ mod series;
 mod storage;
 mod suggesting;
 mod upgrade;
+#[cfg(feature = "postgres")]
 mod urls;
 mod venue_file;
+#[cfg(not(feature = "postgres"))]
+mod without_postgres;
 mod world;

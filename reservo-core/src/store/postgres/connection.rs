@@ -9,7 +9,7 @@ use tokio::{
 };
 use tokio_postgres::{AsyncMessage, Client, error::SqlState};
 
-use super::Address;
+use super::address::Address;
 use crate::{
     Error,
     error::Fault,
@@ -19,7 +19,7 @@ use crate::{
 /// How long a statement may take, a wait for the write lock included.
 const PATIENCE: Duration = LOCK_TIMEOUT.saturating_mul(2);
 
-pub(in crate::store) struct Connection {
+pub(super) struct Connection {
     client: Client,
     notified: Arc<Notify>,
     driver: Driver,
@@ -29,7 +29,7 @@ pub(in crate::store) struct Connection {
 struct Driver(Option<Runtime>);
 
 impl Connection {
-    pub(in crate::store) fn open(address: &Address) -> Result<Self, Error> {
+    pub(super) fn open(address: &Address) -> Result<Self, Error> {
         let runtime = Builder::new_current_thread().enable_all().build();
         let driver = Driver(Some(runtime.map_err(|error| unreachable(&error.to_string()))?));
         let (tls, notified) = (address.tls.connector()?, Arc::new(Notify::new()));
@@ -50,7 +50,7 @@ impl Connection {
         Ok(Self { client, notified, driver })
     }
 
-    pub(in crate::store) fn run<T>(
+    pub(super) fn run<T>(
         &self,
         work: impl AsyncFnOnce(&Client) -> Result<T, tokio_postgres::Error>,
     ) -> Result<T, Error> {
@@ -78,7 +78,7 @@ impl Connection {
     }
 
     /// Whether a notification came within `patience`, or the connection ended.
-    pub(in crate::store) fn is_notified_within(&self, patience: Duration) -> bool {
+    pub(super) fn is_notified_within(&self, patience: Duration) -> bool {
         self.driver
             .run(patience, async {
                 self.notified.notified().await;
@@ -87,7 +87,7 @@ impl Connection {
             .is_ok()
     }
 
-    pub(in crate::store) fn is_closed(&self) -> bool {
+    pub(super) fn is_closed(&self) -> bool {
         self.client.is_closed()
     }
 }
