@@ -32,14 +32,15 @@ impl HttpOptions {
     /// Who the requests will be from, given `--member`. It fails if this build cannot serve them.
     pub(crate) fn callers(&self, member: Option<String>) -> Result<Callers> {
         let Some(address) = self.address else { return Ok(Callers::One(member)) };
-        features::HTTP.require()?;
         if !self.no_auth {
+            // This feature turns on HTTP too.
             features::SIGN_IN.require()?;
             if member.is_some() {
                 tracing::warn!("--member is not used: each request is from the owner of its token");
             }
             return Ok(Callers::SignedIn);
         }
+        features::HTTP.require()?;
         ensure!(
             address.ip().is_loopback(),
             "--no-auth is for loopback only, and {address} is not; \

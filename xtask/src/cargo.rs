@@ -14,40 +14,31 @@ use tempfile::TempDir;
 
 /// The top of the workspace.
 pub fn root() -> PathBuf {
-    // `cargo run` says where the package is now, which holds even if the clone was moved after the build.
-    let package = env::var_os("CARGO_MANIFEST_DIR")
-        .map_or_else(|| env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
-    let xtask = package.ancestors().find(|folder| folder.ends_with("xtask"));
-    xtask
-        .unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")))
-        .parent()
-        .map(Path::to_owned)
-        .unwrap_or_default()
+    let compiled_in = Path::new(env!("CARGO_MANIFEST_DIR"));
+    // `cargo run` says where its package is now, which holds even if the clone was moved after the
+    // build. That package is `xtask/`, or lies in it.
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let xtask = package.ancestors().find(|folder| folder.ends_with("xtask")).unwrap_or(compiled_in);
+    xtask.parent().map(Path::to_owned).unwrap_or_default()
 }
 
 /// Cargo, at the top of the workspace.
 pub fn command() -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    // What `cargo run` tells this program about its own package would make build scripts run again.
-    let is_ours =
-        |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
-    for (name, _) in env::vars_os().filter(|(name, _)| is_ours(&name.to_string_lossy())) {
-        cargo.env_remove(name);
-    }
+    let mut cargo = launcher::cargo();
     cargo.current_dir(root());
     cargo
 }
 
 /// Runs `cargo build` with `arguments`, and returns the program that it made.
 pub fn build(arguments: &[&str]) -> Result<PathBuf> {
-    let _turn = turn_to_build()?;
-    build_now(arguments)
+    let _lock = lock_builds()?;
+    build_unlocked(arguments)
 }
 
 /// A program under a name of its own, for as long as this is kept.
 ///
-/// On macOS every `cargo build` removes the program and copies it anew, so one that runs in parallel would take it
-/// away just as it is started.
+/// On macOS every `cargo build` removes the program and copies it anew, so one that runs in
+/// parallel would take it away just as it is started.
 #[derive(Debug)]
 pub struct Pinned {
     path: PathBuf,
@@ -57,11 +48,13 @@ pub struct Pinned {
 impl Pinned {
     /// Like [`build`].
     pub fn build(arguments: &[&str]) -> Result<Self> {
-        let _turn = turn_to_build()?;
-        let built = build_now(arguments)?;
+        let _lock = lock_builds()?;
+        let built = build_unlocked(arguments)?;
         let folder = tempfile::tempdir_in(built.parent().context("the program has no folder")?)?;
         let path = folder.path().join(built.file_name().context("the program has no name")?);
-        fs::hard_link(&built, &path).or_else(|_| fs::copy(&built, &path).map(drop))?;
+        if fs::hard_link(&built, &path).is_err() {
+            fs::copy(&built, &path)?;
+        }
         Ok(Self { path, _folder: folder })
     }
 
@@ -72,27 +65,27 @@ impl Pinned {
 }
 
 /// Keeps other processes from building, until it is dropped.
-fn turn_to_build() -> Result<File> {
-    let target =
-        env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), |it| root().join(it));
+fn lock_builds() -> Result<File> {
+    let target = root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
     fs::create_dir_all(&target)?;
     let lock = File::create(target.join("xtask.lock"))?;
     lock.lock()?;
     Ok(lock)
 }
 
-fn build_now(arguments: &[&str]) -> Result<PathBuf> {
+fn build_unlocked(arguments: &[&str]) -> Result<PathBuf> {
     let mut cargo = command();
     cargo.args(["build", "--message-format=json-render-diagnostics"]).args(arguments);
     let output = cargo.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
     ensure!(output.status.success(), "`cargo build {}` failed", arguments.join(" "));
-    let program =
-        |line: &str| Some(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?.into());
-    String::from_utf8_lossy(&output.stdout)
-        .lines()
-        .rev()
-        .find_map(program)
-        .context("cargo built no program")
+    let messages = String::from_utf8_lossy(&output.stdout);
+    messages.lines().rev().find_map(executable).context("cargo built no program")
+}
+
+/// The program that a line of cargo's JSON tells of.
+fn executable(line: &str) -> Option<PathBuf> {
+    let message: Value = line.parse().ok()?;
+    message["executable"].as_str().map(PathBuf::from)
 }
 
 /// Runs `command` to its end. Anything but success is an error.
@@ -124,10 +117,11 @@ pub struct Listening {
 impl Listening {
     /// Starts a server whose first line of output is its URL.
     pub fn start(command: &mut Command) -> Result<Self> {
-        let mut server =
-            Self { child: command.stdout(Stdio::piped()).spawn()?, url: String::new() };
-        BufReader::new(server.child.stdout.as_mut().context("no stdout")?)
-            .read_line(&mut server.url)?;
+        let child = command.stdout(Stdio::piped()).spawn()?;
+        // From here on, a failure drops this and so ends the child.
+        let mut server = Self { child, url: String::new() };
+        let stdout = server.child.stdout.as_mut().context("no stdout")?;
+        BufReader::new(stdout).read_line(&mut server.url)?;
         ensure!(server.url.starts_with("http"), "{command:?} printed no URL");
         Ok(server)
     }
@@ -141,6 +135,8 @@ impl Listening {
 impl Drop for Listening {
     fn drop(&mut self) {
         // It may have exited by itself.
-        let _ = self.child.kill().and_then(|()| self.child.wait());
+        if self.child.kill().is_ok() {
+            let _ = self.child.wait();
+        }
     }
 }

@@ -5,7 +5,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use jiff::{ToSpan, ZonedDateTime};
 use mcp_host::{Application, Host, Implementation, Model, Revision, Seat, Seats, User};
-use mcp_protocol::{Content, Decider};
+use mcp_protocol::{Content, prompts::PromptMessage};
 use serde_json::{Value, json};
 
 use xtask::{
@@ -18,14 +18,15 @@ const POLICY: &str = "reservo://policies/cancellation-policy";
 const INDENT: &str = "             ";
 
 pub(crate) async fn run(wire: bool, revision: Option<Revision>) -> Result<()> {
-    let site = Site::new()?;
-    let mut host =
-        Host::builder(Implementation::new("demo", env!("CARGO_PKG_VERSION"))).revision(revision);
+    let site = Site::stdio_only()?;
+    let info = Implementation::new("demo", env!("CARGO_PKG_VERSION"));
+    let mut builder = Host::builder(info).revision(revision);
     if wire {
-        host = host
-            .on_wire(|direction, frame| line(format!("{DIM}{}{frame}{DIM:#}", arrow(direction))));
+        builder = builder.on_wire(|direction, frame| {
+            line(format!("{DIM}{}{frame}{DIM:#}", arrow(direction)));
+        });
     }
-    let host = host.spawn(site.command(site.reservo())).await?;
+    let host = builder.spawn(site.command(site.reservo())).await?;
     let server = host.server().context("the server gave no name")?;
     line(format!(
         "{BOLD}{} {}{BOLD:#} on MCP {}, with a temporary database.",
@@ -45,16 +46,19 @@ pub(crate) async fn run(wire: bool, revision: Option<Revision>) -> Result<()> {
 }
 
 async fn the_user_picks_a_prompt(user: &Seat<User>) -> Result<()> {
-    for (typed, arguments) in
-        [(String::new(), &[][..]), (format!(" room={ROOM}"), &[("room", ROOM)])]
-    {
-        decides::<User>(&format!("picks /plan_booking{typed}"));
-        for message in user.get_prompt("plan_booking", arguments).await?.messages {
-            match message.content {
-                Content::Text(block) => answer(&format!("\"{}\"", block.text)),
-                Content::Resource(embedded) => answer(&format!("+ {}", embedded.resource.uri)),
-                other => bail!("the prompt holds {other:?}"),
-            }
+    decides::<User>("picks /plan_booking");
+    show_messages(user.get_prompt("plan_booking", &[]).await?.messages)?;
+
+    decides::<User>(&format!("picks /plan_booking room={ROOM}"));
+    show_messages(user.get_prompt("plan_booking", &[("room", ROOM)]).await?.messages)
+}
+
+fn show_messages(messages: Vec<PromptMessage>) -> Result<()> {
+    for message in messages {
+        match message.content {
+            Content::Text(block) => answer(&format!("\"{}\"", block.text)),
+            Content::Resource(embedded) => answer(&format!("+ {}", embedded.resource.uri)),
+            other => bail!("the prompt holds {other:?}"),
         }
     }
     Ok(())
@@ -63,9 +67,10 @@ async fn the_user_picks_a_prompt(user: &Seat<User>) -> Result<()> {
 async fn the_application_attaches_the_policy(application: &Seat<Application>) -> Result<()> {
     decides::<Application>(&format!("attaches {POLICY}"));
     let contents = application.read_resource(POLICY).await?;
-    let policy = contents.first().and_then(|it| it.as_text()).context("the policy has no text")?;
+    let policy = contents.first().context("the policy is empty")?;
+    let markdown = policy.as_text().context("the policy has no text")?;
     // The rows of its table, without the heading and the rule under it.
-    for row in policy.lines().filter(|row| row.starts_with('|')).skip(2) {
+    for row in markdown.lines().filter(|row| row.starts_with('|')).skip(2) {
         answer(&row.trim_matches(['|', ' ']).replace(" | ", ": refund "));
     }
     Ok(())
@@ -73,25 +78,19 @@ async fn the_application_attaches_the_policy(application: &Seat<Application>) ->
 
 async fn the_model_calls_tools(model: &Seat<Model>) -> Result<()> {
     for tier in ["basic", "pro"] {
-        let quote =
-            call(model, "get_quote", json!({ "room": ROOM, "tier": tier, "hours": 3 })).await?;
+        let arguments = json!({ "room": ROOM, "tier": tier, "hours": 3 });
+        let quote = call(model, "get_quote", arguments).await?;
         answer(&format!("{} cents ({})", quote["price_cents"], text(&quote["currency"])));
     }
 
     // Three days on, ten o'clock is open and can be cancelled for free, whatever the hour is now.
     let day = ZonedDateTime::now().date().checked_add(3.days())?;
-    let booked = call(
-        model,
-        "book_room",
-        json!({ "room": ROOM, "start": format!("{day}T10:00"), "hours": 3 }),
-    )
-    .await?;
-    let booking = &booked["bookings"][0];
-    let (id, weekday) = (text(&booking["booking_id"]), text(&booking["weekday"]));
-    answer(&format!(
-        "{id} on {weekday}: {} cents, at the caller's own tier",
-        booked["total_cents"]
-    ));
+    let arguments = json!({ "room": ROOM, "start": format!("{day}T10:00"), "hours": 3 });
+    let booked = call(model, "book_room", arguments).await?;
+    let id = text(&booked["bookings"][0]["booking_id"]);
+    let weekday = text(&booked["bookings"][0]["weekday"]);
+    let total = &booked["total_cents"];
+    answer(&format!("{id} on {weekday}: {total} cents, at the caller's own tier"));
 
     let overlapping = json!({ "room": ROOM, "start": format!("{day}T12:00"), "hours": 2 });
     announce("book_room", &overlapping);
@@ -101,10 +100,9 @@ async fn the_model_calls_tools(model: &Seat<Model>) -> Result<()> {
 
     let cancelled = call(model, "cancel_booking", json!({ "booking_id": id })).await?;
     let status = text(&cancelled["bookings"][0]["status"]);
-    answer(&format!(
-        "{status}: {} cents refunded, a fee of {}",
-        cancelled["refund_cents"], cancelled["fee_cents"]
-    ));
+    let refund = &cancelled["refund_cents"];
+    let fee = &cancelled["fee_cents"];
+    answer(&format!("{status}: {refund} cents refunded, a fee of {fee}"));
     Ok(())
 }
 
@@ -124,11 +122,9 @@ async fn who_decides(Seats { model, application, user }: &Seats) -> Result<()> {
 /// Who decides is read off the seat that could list the pieces.
 fn row<D: Painted>(_: &Seat<D>, primitive: &str, pieces: impl Iterator<Item = String>) {
     let colour = D::COLOUR;
-    wrapped(
-        &format!("{colour}{:<13}{primitive:<11}{colour:#}", <D as Decider>::NAME),
-        colour,
-        &pieces.collect::<Vec<_>>().join(", "),
-    );
+    let lead = format!("{colour}{:<13}{primitive:<11}{colour:#}", D::NAME);
+    let pieces: Vec<String> = pieces.collect();
+    wrapped(&lead, colour, &pieces.join(", "));
 }
 
 /// Calls a tool that should succeed, and returns its data.
@@ -140,13 +136,18 @@ async fn call(model: &Seat<Model>, tool: &str, arguments: Value) -> Result<Value
 }
 
 fn announce(tool: &str, arguments: &Value) {
-    let shown = |(name, value): (&String, &Value)| format!("{name}={}", text(value));
-    let arguments: Vec<String> = arguments.as_object().into_iter().flatten().map(shown).collect();
-    decides::<Model>(&format!("calls {tool} {}", arguments.join(" ")));
+    let mut sentence = format!("calls {tool}");
+    if let Value::Object(arguments) = arguments {
+        for (name, value) in arguments {
+            sentence += &format!(" {name}={}", text(value));
+        }
+    }
+    decides::<Model>(&sentence);
 }
 
 fn decides<D: Painted>(what: &str) {
-    let (name, bold) = (D::NAME.to_uppercase(), D::COLOUR.bold());
+    let name = D::NAME.to_uppercase();
+    let bold = D::COLOUR.bold();
     wrapped(&format!("{bold}{name:<13}{bold:#}"), D::COLOUR, what);
 }
 
@@ -154,6 +155,10 @@ fn answer(what: &str) {
     wrapped(INDENT, PLAIN, what);
 }
 
+/// `value`, without the quotes of a string.
 fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }

@@ -74,7 +74,7 @@ enum Task {
         #[arg(long, default_value_t = 600)]
         seconds: u32,
     },
-    /// Compile each library with each of its features alone
+    /// Compile each library with each of its features alone, and Reservo with every combination
     Features,
     /// Check that no library has broken its API since REV (needs cargo-semver-checks)
     Semver {

@@ -1,10 +1,13 @@
-//! The terminal. Each decider has a colour, which is left out when output is piped or `NO_COLOR` is set.
+//! Printing to the terminal.
+//!
+//! Each decider has a colour, which is left out when output is piped or `NO_COLOR` is set.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write, stdout};
 
 use anstyle::{AnsiColor, Style};
 use mcp_host::{Application, Direction, Model, User};
 use mcp_protocol::Decider;
+use textwrap::WordSplitter;
 
 /// For headings.
 pub const BOLD: Style = Style::new().bold();
@@ -39,15 +42,13 @@ pub fn line(text: impl AsRef<str>) {
 /// Prints `text` after `lead`, wrapped to the terminal, with its further lines indented as far.
 pub fn wrapped(lead: &str, style: Style, text: &str) {
     let indent = " ".repeat(textwrap::core::display_width(lead));
-    let width = if std::io::IsTerminal::is_terminal(&std::io::stdout()) {
-        textwrap::termwidth().min(120)
-    } else {
-        100
-    };
-    let options = textwrap::Options::new(width.saturating_sub(indent.len()).max(20))
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    for (index, part) in textwrap::wrap(text, options).iter().enumerate() {
-        line(format!("{}{style}{part}{style:#}", if index == 0 { lead } else { &indent }));
+    let screen_width = if stdout().is_terminal() { textwrap::termwidth().min(120) } else { 100 };
+    let text_width = screen_width.saturating_sub(indent.len()).max(20);
+    let options = textwrap::Options::new(text_width).word_splitter(WordSplitter::NoHyphenation);
+    let mut prefix = lead;
+    for part in textwrap::wrap(text, options) {
+        line(format!("{prefix}{style}{part}{style:#}"));
+        prefix = &indent;
     }
 }
 

@@ -1,4 +1,4 @@
-//! Somewhere for the real `reservo` to run without touching anyone's bookings.
+//! Running the real `reservo` on a temporary database, so that nobody's bookings are touched.
 
 use std::{ffi::OsStr, path::Path, process::Command};
 
@@ -19,12 +19,18 @@ pub struct Site {
 }
 
 impl Site {
-    /// Builds the binary.
+    /// Builds the binary, with all its features.
     pub fn new() -> Result<Self> {
-        Ok(Self {
-            reservo: Pinned::build(&["--package", "reservo-server"])?,
-            folder: tempfile::tempdir()?,
-        })
+        Self::build(&["--package", "reservo-server"])
+    }
+
+    /// Builds it without HTTP, sign-in and PostgreSQL, which is much quicker.
+    pub fn stdio_only() -> Result<Self> {
+        Self::build(&launcher::build_arguments("reservo-demo"))
+    }
+
+    fn build(arguments: &[&str]) -> Result<Self> {
+        Ok(Self { reservo: Pinned::build(arguments)?, folder: tempfile::tempdir()? })
     }
 
     /// The binary.
@@ -35,10 +41,10 @@ impl Site {
     /// `program`, in an environment that points `reservo` at this site.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        for (name, _) in
-            std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("RESERVO_"))
-        {
-            command.env_remove(name);
+        for (name, _) in std::env::vars_os() {
+            if name.to_string_lossy().starts_with("RESERVO_") {
+                command.env_remove(name);
+            }
         }
         command.env("RESERVO_DB", self.folder.path().join("reservo.db"));
         command

@@ -1,35 +1,51 @@
-//! `cargo xtask features`: each library compiles with no feature, and with each one alone.
+//! `cargo xtask features`: a build of the whole workspace turns on every feature, which hides one
+//! that needs another and does not say so.
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 use xtask::{cargo, screen::line};
 
 pub(crate) fn run() -> Result<()> {
-    let metadata: Value =
-        cargo::output(cargo::command().args(["metadata", "--format-version=1", "--no-deps"]))?
-            .parse()?;
+    let arguments = ["metadata", "--format-version=1", "--no-deps"];
+    let metadata: Value = cargo::output(cargo::command().args(arguments))?.parse()?;
     for package in metadata["packages"].as_array().context("no packages")? {
-        let (name, features) =
-            package["name"].as_str().zip(package["features"].as_object()).context("no name")?;
-        for feature in
-            features.keys().map(String::as_str).chain([""]).filter(|_| name.starts_with("mcp-"))
-        {
-            let check = [
-                "clippy",
-                "--quiet",
-                "--locked",
-                "--no-deps",
-                "--package",
-                name,
-                "--features",
-                feature,
-                "--",
-                "-Dwarnings",
-            ];
-            cargo::run(cargo::command().args(check))
-                .with_context(|| format!("{name} with [{feature}]"))?;
-            line(format!("ok  {name} with [{feature}]"));
+        let name = package["name"].as_str().context("a package has no name")?;
+        let table = package["features"].as_object().context("a package has no features")?;
+        let features: Vec<&str> =
+            table.keys().map(String::as_str).filter(|feature| *feature != "default").collect();
+
+        if name.starts_with("mcp-") {
+            check(name, &[])?;
+            for feature in features {
+                check(name, &[feature])?;
+            }
+        } else if name.starts_with("reservo-") {
+            for combination in combinations(&features) {
+                check(name, &combination)?;
+            }
         }
     }
+    Ok(())
+}
+
+/// Every subset of `features`, from none to all.
+fn combinations<'a>(features: &[&'a str]) -> Vec<Vec<&'a str>> {
+    let mut subsets = vec![Vec::new()];
+    for feature in features {
+        for mut subset in subsets.clone() {
+            subset.push(*feature);
+            subsets.push(subset);
+        }
+    }
+    subsets
+}
+
+fn check(package: &str, features: &[&str]) -> Result<()> {
+    let features = features.join(",");
+    let mut clippy = cargo::command();
+    clippy.args(["clippy", "--quiet", "--locked", "--no-deps", "--package", package]);
+    clippy.args(["--no-default-features", "--features", &features, "--", "-Dwarnings"]);
+    cargo::run(&mut clippy).with_context(|| format!("{package} with [{features}]"))?;
+    line(format!("ok  {package} with [{features}]"));
     Ok(())
 }

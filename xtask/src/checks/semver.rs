@@ -20,7 +20,7 @@ pub(crate) fn run(revision: &str) -> Result<()> {
     let libraries: Vec<&str> = files
         .lines()
         .filter_map(|file| file.trim_start_matches("extensions/").strip_suffix("/src/lib.rs"))
-        .filter(|name| name.starts_with("mcp-") || *name == "reservo-core")
+        .filter(|name| name.starts_with("mcp-") || name.starts_with("reservo-"))
         .collect();
     ensure!(!libraries.is_empty(), "`{revision}` has no libraries");
     cargo::output(cargo::command().args(["semver-checks", "--version"]))

@@ -3,10 +3,11 @@
 use anyhow::{Context, Result};
 use mcp_host::Application;
 
-use super::{Lesson, expect_refusal, step};
+use super::lesson::{Lesson, expect_refusal, step};
 
 pub(super) async fn walk() -> Result<()> {
-    let how = "The host's own logic reads one by its URI and puts it before the model. Neither the model nor the user asks for it.";
+    let how = "The host's own logic reads one by its URI and puts it before the model. \
+        Neither the model nor the user asks for it.";
     let lesson = Lesson::begin::<Application>("resources", "atlas", how).await?;
     let application = lesson.host.seats().application;
 
@@ -24,7 +25,8 @@ pub(super) async fn walk() -> Result<()> {
     application.read_resource("atlas://map").await?;
 
     step(
-        "A mistake. It is a protocol error, for the application to deal with: no model is there to retry.",
+        "A mistake. \
+         It is a protocol error, for the application to deal with: no model is there to retry.",
     );
     expect_refusal(application.read_resource("atlas://peaks/Olympus").await)?;
 

@@ -4,10 +4,11 @@ use anyhow::{Result, ensure};
 use mcp_host::Model;
 use serde_json::json;
 
-use super::{Lesson, step};
+use super::lesson::{Lesson, step};
 
 pub(super) async fn walk() -> Result<()> {
-    let how = "It reads each tool's description and schema, and calls one when it sees fit. Nobody picks it from a menu.";
+    let how = "It reads each tool's description and schema, and calls one when it sees fit. \
+        Nobody picks it from a menu.";
     let lesson = Lesson::begin::<Model>("tools", "kitchen", how).await?;
     let model = lesson.host.seats().model;
 
@@ -15,12 +16,14 @@ pub(super) async fn walk() -> Result<()> {
     model.tools().await?;
 
     step(
-        "tools/call: typed arguments go in. The result comes twice, for hosts that read only one form.",
+        "tools/call: typed arguments go in. \
+         The result comes twice, for hosts that read only one form.",
     );
     model.call_tool("weigh", json!({ "ingredient": "flour", "cups": 2 })).await?;
 
     step(
-        "A mistake. It comes back as a result with isError, so that the model reads it and tries again.",
+        "A mistake. \
+         It comes back as a result with isError, so that the model reads it and tries again.",
     );
     let result =
         model.call_tool("weigh", json!({ "ingredient": "flour", "cups": "a few" })).await?;
