@@ -53,7 +53,10 @@ fn crates_depend_only_along_the_arrows() {
 
 #[test]
 fn extensions_depend_only_on_the_framework() {
-    let arrows = Arrows { always: FRAMEWORK.into(), in_tests: vec!["mcp-host"] };
+    let arrows = Arrows {
+        always: FRAMEWORK.into(),
+        in_tests: vec!["mcp-host", "reservo-ops", "reservo-server"],
+    };
     for package in packages_in(|folder| folder == "extensions") {
         assert_follows(&package, &arrows);
     }
