@@ -17,17 +17,17 @@ pub struct App {
 struct Shared {
     venue: RwLock<Arc<Venue>>,
     store: Store,
-    callers: Callers,
+    auth_mode: AuthMode,
     forms: Forms,
     queues: Queues,
 }
 
-/// Who the requests are from.
-pub(crate) enum Callers {
-    /// All from this member or, with none, from the built-in operator `local`.
-    One(Option<String>),
-    /// Each from the member whose token came with it.
-    SignedIn,
+/// How the server knows who is calling.
+pub(crate) enum AuthMode {
+    /// Every request is from this member or, with none, from the built-in operator `local`.
+    SingleMember(Option<String>),
+    /// Each request is from the member whose token came with it.
+    SignIn,
 }
 
 /// Whether a host that declares forms is believed.
@@ -39,9 +39,9 @@ pub(crate) enum Forms {
 }
 
 impl App {
-    pub(crate) fn new(venue: Venue, store: Store, callers: Callers, forms: Forms) -> Self {
+    pub(crate) fn new(venue: Venue, store: Store, auth_mode: AuthMode, forms: Forms) -> Self {
         let venue = RwLock::new(Arc::new(venue));
-        let shared = Shared { venue, store, callers, forms, queues: Queues::new() };
+        let shared = Shared { venue, store, auth_mode, forms, queues: Queues::new() };
         Self { shared: Arc::new(shared) }
     }
 
@@ -63,8 +63,8 @@ impl App {
         &self.shared.store
     }
 
-    pub(crate) fn callers(&self) -> &Callers {
-        &self.shared.callers
+    pub(crate) fn auth_mode(&self) -> &AuthMode {
+        &self.shared.auth_mode
     }
 
     pub(crate) fn queues(&self) -> &Queues {

@@ -11,7 +11,7 @@ use crate::{app::App, identity::is_operator};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct VenueChange<'a> {
-    /// It has the new venue.
+    /// The shared state, which has the new venue.
     pub app: &'a App,
     /// The venue as it was.
     pub before: &'a Venue,
@@ -31,7 +31,7 @@ pub struct BookingChange<'a> {
     pub touches: &'a [Touch],
     /// The server's resources.
     pub resources: &'a Resources,
-    /// Where nobody signs in, the member whom every subscriber stands for.
+    /// Without sign-in, subscribers have no identity: all of them are this member.
     pub(crate) only_caller: Option<Identity>,
 }
 

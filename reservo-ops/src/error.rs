@@ -3,11 +3,11 @@
 use mcp_runtime::Error;
 use reservo_core::ErrorKind;
 
-/// What a member is told of a failure whose own words name the server's files and hosts.
+/// What a member is told of a database failure, whose real message names files and hosts.
 pub(crate) const DATABASE_DOWN: &str = "The venue's database is not available. \
     Try again shortly; a retry never books or charges twice.";
 
-/// A refusal of the domain, as a handler returns it.
+/// Turns an error of `reservo-core` into the one that a handler returns.
 pub fn protocol_error(error: reservo_core::Error) -> Error {
     match error.kind() {
         ErrorKind::Invalid => Error::invalid_argument(error.to_string()),

@@ -7,7 +7,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use anyhow::{Result, ensure};
 use http::Uri;
 
-use crate::{app::Callers, features};
+use crate::{app::AuthMode, features};
 
 #[derive(clap::Args)]
 pub(crate) struct HttpOptions {
@@ -30,15 +30,15 @@ pub(crate) struct HttpOptions {
 
 impl HttpOptions {
     /// Who the requests will be from, given `--member`. It fails if this build cannot serve them.
-    pub(crate) fn callers(&self, member: Option<String>) -> Result<Callers> {
-        let Some(address) = self.address else { return Ok(Callers::One(member)) };
+    pub(crate) fn auth_mode(&self, member: Option<String>) -> Result<AuthMode> {
+        let Some(address) = self.address else { return Ok(AuthMode::SingleMember(member)) };
         if !self.no_auth {
             // This feature turns on HTTP too.
             features::SIGN_IN.require()?;
             if member.is_some() {
                 tracing::warn!("--member is not used: each request is from the owner of its token");
             }
-            return Ok(Callers::SignedIn);
+            return Ok(AuthMode::SignIn);
         }
         features::HTTP.require()?;
         ensure!(
@@ -52,7 +52,7 @@ impl HttpOptions {
                 "with --no-auth, whoever gets through the proxy at --public-url needs no token"
             );
         }
-        Ok(Callers::One(member))
+        Ok(AuthMode::SingleMember(member))
     }
 
     /// The endpoint's URL as hosts know it, for a server that is `listening` there.

@@ -3,7 +3,7 @@
 use mcp_runtime::Identity;
 use reservo_core::Member;
 
-/// It comes from the list of members, never from a token.
+/// The list of members gives this scope. A token never does.
 const OPERATOR_SCOPE: &str = "operator";
 
 pub(crate) fn identity_of(member: &Member) -> Identity {

@@ -11,12 +11,13 @@ use super::{
     screen::{count, print_line, spinner},
 };
 use crate::{
-    app::{App, Callers, desk_of},
+    app::{App, AuthMode, desk_of},
     composition::Composition,
 };
 
 pub(super) fn run(common: &Common, compose: impl FnOnce(&App) -> Composition) -> Result<()> {
-    let app = App::new(common.venue()?, common.store()?, Callers::One(None), common.forms());
+    let app =
+        App::new(common.venue()?, common.store()?, AuthMode::SingleMember(None), common.forms());
     let file = common.venue_file();
     describe_venue(&app, file.is_none())?;
     check_database(&app, common.member.as_deref())?;

@@ -27,8 +27,8 @@ pub(super) fn run(
     if let Some(file) = &file {
         file.wait_until_settled();
     }
-    let callers = options.http.callers(common.member.clone())?;
-    let app = App::new(common.venue()?, common.store()?, callers, common.forms());
+    let auth_mode = options.http.auth_mode(common.member.clone())?;
+    let app = App::new(common.venue()?, common.store()?, auth_mode, common.forms());
     let Composition { mut server, tools, resources, prompts, venue_hooks, booking_hooks } =
         compose(&app);
 
@@ -48,15 +48,14 @@ pub(super) fn run(
     }
     let follower = DatabaseFollower { app: app.clone(), resources, hooks: booking_hooks };
 
-    // Handlers are quick, or on a thread of their own. Passing them between threads would cost more
-    // than they do.
+    // One thread is enough: a handler is quick, or does its work on a blocking thread.
     let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
     let served = match options.http.address {
         #[cfg(feature = "http")]
         Some(address) => {
             runtime.block_on(crate::web::serve(&app, server, follower, address, &options.http))
         }
-        // In a build without HTTP, `callers` has refused an address.
+        // In a build without HTTP, `auth_mode` has refused an address.
         _ => runtime.block_on(serve_stdio(server, follower)),
     };
     // The followers' threads never let go of the database, so dropping it would not close it.

@@ -11,14 +11,14 @@ use reservo_core::{Bookmark, Desk, Error, News, Venue};
 use tokio::sync::oneshot;
 
 use crate::{
-    app::{App, Callers, desk_of},
+    app::{App, AuthMode, desk_of},
     change::BookingChange,
     composition::BookingHook,
     identity::identity_of,
 };
 
-/// A write is stamped when it begins, so one that ends after a subscription may be from a little
-/// before it.
+/// A write gets its timestamp when it begins, so one that commits after a subscription may be dated
+/// a little before it.
 const LOOK_BACK: SignedDuration = SignedDuration::from_millis(250);
 
 pub(crate) struct DatabaseFollower {
@@ -49,7 +49,8 @@ impl DatabaseFollower {
         }
     }
 
-    /// For a server of many. `on_poll` is told the outcome of every look at the database.
+    /// For HTTP, where health checks and open streams depend on it too. `on_poll` is told the
+    /// outcome of every poll.
     #[cfg(feature = "http")]
     pub(crate) fn follow_always(
         self,
@@ -96,9 +97,9 @@ impl DatabaseFollower {
         Ok(news)
     }
 
-    /// Whom all requests are from, unless members sign in.
+    /// The member who sends every request, unless members sign in.
     fn only_caller(&self, venue: &Venue) -> Result<Option<Identity>, Error> {
-        let Callers::One(member) = self.app.callers() else { return Ok(None) };
+        let AuthMode::SingleMember(member) = self.app.auth_mode() else { return Ok(None) };
         match desk_of(member.as_deref(), venue, self.app.store()) {
             Ok(desk) => Ok(Some(identity_of(desk.member()))),
             Err(error) if error.is_database_failure() => Err(error),

@@ -10,7 +10,7 @@ use reservo_core::{Desk, Venue};
 
 use crate::{app::App, change::VenueChange, composition::VenueHook, venue_file::VenueFile};
 
-/// Of one kind, for one edit.
+/// How many warnings of one kind are logged for one edit.
 const MAX_WARNINGS: usize = 20;
 
 pub(crate) struct VenueFollower {

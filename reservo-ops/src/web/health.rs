@@ -5,10 +5,7 @@ use std::{sync::Arc, time::Duration};
 use http::{Response, StatusCode};
 use mcp_runtime::Server;
 use reservo_core::{Error, ErrorKind};
-use tokio::{
-    task::{JoinError, spawn_blocking},
-    time::timeout,
-};
+use tokio::{task::spawn_blocking, time::timeout};
 
 use super::metrics::Metrics;
 use crate::app::App;
@@ -16,13 +13,15 @@ use crate::app::App;
 /// Less than a load balancer usually waits, so that it gets an answer and no timeout.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 
+const NO_ANSWER: &str = "the database is not available";
+
 pub(super) struct Health {
     app: App,
     server: Server,
     metrics: Metrics,
     /// What the log last said is wrong with the database.
     outage: parking_lot::Mutex<Option<String>>,
-    /// Anyone may ask for `/readyz`, so they get one connection between them.
+    /// `/readyz` needs no token, so all its requests share one connection.
     probe_lock: Arc<tokio::sync::Mutex<()>>,
 }
 
@@ -36,7 +35,7 @@ impl Health {
         Self { app, server, metrics, outage: None.into(), probe_lock: Arc::default() }
     }
 
-    /// Fails on what waiting would not mend, such as a wrong password. A database that is down may
+    /// Fails on what waiting would not fix, such as a wrong password. A database that is down may
     /// come up.
     pub(super) async fn start(self: &Arc<Self>) -> anyhow::Result<()> {
         let health = Arc::clone(self);
@@ -51,11 +50,9 @@ impl Health {
 
     /// `/readyz`.
     pub(super) async fn ready(self: Arc<Self>) -> Response<String> {
-        let cause = match timeout(PROBE_TIMEOUT, Arc::clone(&self).probe_in_turn()).await {
-            Ok(Ok(Ok(()))) => return Response::new("ready\n".to_owned()),
-            Ok(Ok(Err(error))) => error.summary(),
-            // The probe took too long, or its thread failed.
-            Err(_) | Ok(Err(_)) => "the database is not available",
+        let probe = timeout(PROBE_TIMEOUT, Arc::clone(&self).probe_exclusively());
+        let Err(cause) = probe.await.unwrap_or(Err(NO_ANSWER)) else {
+            return Response::new("ready\n".to_owned());
         };
         self.metrics.set_database_up(false);
         let mut refusal = Response::new(format!("not ready: {cause}\n"));
@@ -63,7 +60,7 @@ impl Health {
         refusal
     }
 
-    /// Records how the follower's look at the database went. It may block.
+    /// Records how a poll of the database for new bookings went. It may block.
     pub(super) fn record_poll(&self, failure: Option<Error>) {
         let was_down = self.outage.lock().is_some();
         let outcome = match failure {
@@ -75,16 +72,17 @@ impl Health {
         self.report(&outcome);
     }
 
-    /// Waits for any other probe, and then probes on a thread that may block.
-    async fn probe_in_turn(self: Arc<Self>) -> Result<Result<(), Error>, JoinError> {
+    /// Waits for any other probe, and then probes on a thread that may block. The error is a cause
+    /// that anyone may be told.
+    async fn probe_exclusively(self: Arc<Self>) -> Result<(), &'static str> {
         let guard = Arc::clone(&self.probe_lock).lock_owned().await;
         let thread = spawn_blocking(move || {
             let outcome = self.probe();
             self.report(&outcome);
             drop(guard);
-            outcome
+            outcome.map_err(|error| error.summary())
         });
-        thread.await
+        thread.await.unwrap_or(Err(NO_ANSWER))
     }
 
     /// Whether a booking could be stored.

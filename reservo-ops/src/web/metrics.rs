@@ -1,4 +1,4 @@
-//! `/metrics`, for Prometheus. No label names a member, or holds anything that a caller chose freely.
+//! `/metrics`, for Prometheus. No label names a member, or holds text that a caller made up.
 
 use std::{
     sync::{Arc, atomic::Ordering},

@@ -32,8 +32,8 @@ pub(super) fn auth(app: &App, public_url: &Uri, issuer_url: Option<&str>) -> any
         Issuer::new(issuer_url, &audience).map_err(|why| anyhow!("--oauth-issuer: {why}"))?;
     let auth = Auth::new(SignIn::new(app, Some(issuer.clone()))).oauth(&audience, issuer_url)?;
     tokio::spawn(async move { issuer.prefetch().await });
-    // Membership is what gives access, so no scope is required. These make providers tell the
-    // address.
+    // Membership is what gives access, so no scope is required. These make a provider put the
+    // e-mail address into its tokens.
     Ok(auth.suggest_scopes(&["openid", "email"]))
 }
 

@@ -29,8 +29,8 @@ impl Resource for Booking {
     }
 
     async fn read(&self, args: Args, cx: Context) -> Result<String, Error> {
-        let turn = self.app.turn(&cx).await?;
-        turn.at_desk(move |desk| desk.calendar(&args.booking_id)).await
+        let database = self.app.database(&cx).await?;
+        database.at_desk(move |desk| desk.calendar(&args.booking_id)).await
     }
 }
 

@@ -39,8 +39,8 @@ impl Resource for Schedule {
     }
 
     async fn read(&self, args: Args, cx: Context) -> Result<String, Error> {
-        let turn = self.app.turn(&cx).await?;
-        turn.at_desk(move |desk| read_day(desk, args)).await
+        let database = self.app.database(&cx).await?;
+        database.at_desk(move |desk| read_day(desk, args)).await
     }
 
     async fn complete(&self, params: CompleteParams, _: Context) -> Result<Vec<String>, Error> {

@@ -85,8 +85,8 @@ impl Tool for BookRoom {
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let request = to_request(args, &self.app.venue());
-        let turn = self.app.turn(&cx).await?;
-        let booked = cx.act(turn.at_desk(move |desk| book(desk, &request))).await?;
+        let database = self.app.database(&cx).await?;
+        let booked = cx.act(database.at_desk(move |desk| book(desk, &request))).await?;
         Ok(Structured(booked))
     }
 }

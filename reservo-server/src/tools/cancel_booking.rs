@@ -71,9 +71,9 @@ impl Tool for CancelBooking {
         let only_preview = args.preview.unwrap_or(false);
         let accept_fee = args.accept_fee.unwrap_or(false);
 
-        let turn = self.app.turn(&cx).await?;
+        let database = self.app.database(&cx).await?;
         let to_preview = request.clone();
-        let preview = turn.at_desk(move |desk| preview(desk, &to_preview)).await?;
+        let preview = database.at_desk(move |desk| preview(desk, &to_preview)).await?;
         if only_preview || preview.result.already_cancelled {
             return Ok(Structured(Cancelled { preview: only_preview, ..preview.result }));
         }
@@ -86,7 +86,7 @@ impl Tool for CancelBooking {
 
         let agreed_fee = preview.fee;
         let cancelled =
-            cx.act(turn.at_desk(move |desk| cancel(desk, &request, agreed_fee))).await?;
+            cx.act(database.at_desk(move |desk| cancel(desk, &request, agreed_fee))).await?;
         Ok(Structured(cancelled))
     }
 }

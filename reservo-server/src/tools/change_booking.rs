@@ -55,17 +55,17 @@ impl Tool for ChangeBooking {
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let request = to_request(args, &self.app.venue());
-        let turn = self.app.turn(&cx).await?;
-        if turn.may_be_operator() {
+        let database = self.app.database(&cx).await?;
+        if database.may_be_operator() {
             let to_preview = request.clone();
             let question =
-                turn.at_desk(move |desk| question_for_operator(desk, &to_preview)).await?;
+                database.at_desk(move |desk| question_for_operator(desk, &to_preview)).await?;
             if let Some(question) = question {
                 let refusal = "The user did not agree. Nothing was changed.";
                 consent::ask(&self.app, &cx, "other_member", question, refusal)?;
             }
         }
-        let changed = cx.act(turn.at_desk(move |desk| change(desk, &request))).await?;
+        let changed = cx.act(database.at_desk(move |desk| change(desk, &request))).await?;
         Ok(Structured(changed))
     }
 }

@@ -67,8 +67,8 @@ impl Tool for FindRooms {
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let search = to_search(args, &self.app.venue());
-        let turn = self.app.turn(&cx).await?;
-        let found = turn.at_desk(move |desk| find(desk, &search)).await?;
+        let database = self.app.database(&cx).await?;
+        let found = database.at_desk(move |desk| find(desk, &search)).await?;
         Ok(Structured(found))
     }
 }

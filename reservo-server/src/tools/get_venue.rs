@@ -67,8 +67,8 @@ impl Tool for GetVenue {
     }
 
     async fn call(&self, _: NoArguments, cx: Context) -> Result<Self::Output, Error> {
-        let turn = self.app.turn(&cx).await?;
-        let overview = turn.at_desk(|desk| Ok(overview(desk))).await?;
+        let database = self.app.database(&cx).await?;
+        let overview = database.at_desk(|desk| Ok(overview(desk))).await?;
         Ok(Structured(overview))
     }
 }

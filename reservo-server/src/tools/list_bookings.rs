@@ -49,8 +49,8 @@ impl Tool for ListBookings {
 
     async fn call(&self, args: Args, cx: Context) -> Result<Self::Output, Error> {
         let request = to_request(args, &self.app.venue());
-        let turn = self.app.turn(&cx).await?;
-        let page = turn.at_desk(move |desk| list(desk, &request)).await?;
+        let database = self.app.database(&cx).await?;
+        let page = database.at_desk(move |desk| list(desk, &request)).await?;
         Ok(Structured(page))
     }
 }

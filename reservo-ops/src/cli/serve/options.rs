@@ -33,7 +33,7 @@ pub(in crate::cli) struct Options {
 }
 
 impl Options {
-    /// Those of a plain `reservo`, which has no flags of `serve` but still reads their variables.
+    /// The options of `reservo` with no command, which only environment variables can set.
     pub(in crate::cli) fn from_environment() -> Self {
         Self::parse_from(["reservo"])
     }

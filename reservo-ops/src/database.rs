@@ -7,15 +7,15 @@ use reservo_core::Desk;
 use tokio::task::spawn_blocking;
 
 use crate::{
-    app::{App, Callers, desk_of},
+    app::{App, AuthMode, desk_of},
     error::{DATABASE_DOWN, protocol_error},
     identity::is_operator,
     queue::Permit,
 };
 
-/// The caller's turn at the database. No other request of theirs gets there until it is dropped.
+/// The database, as the member who is calling. Their other requests wait until this is dropped.
 #[derive(Debug, Clone)]
-pub struct Turn {
+pub struct Database {
     app: App,
     member: Option<String>,
     may_be_operator: bool,
@@ -23,27 +23,27 @@ pub struct Turn {
 }
 
 impl App {
-    /// Waits for the caller's turn at the database. A request that is cancelled here has done
-    /// nothing.
-    pub async fn turn(&self, cx: &Context) -> Result<Turn, Error> {
+    /// Waits for the caller's earlier requests, and for a free connection. A request that is
+    /// cancelled here has done nothing.
+    pub async fn database(&self, cx: &Context) -> Result<Database, Error> {
         let identity = cx.caller().identity();
-        let member = match (self.callers(), identity.subject()) {
-            (Callers::One(member), _) => member.clone(),
-            (Callers::SignedIn, Some(email)) => Some(email.to_owned()),
-            (Callers::SignedIn, None) => {
+        let member = match (self.auth_mode(), identity.subject()) {
+            (AuthMode::SingleMember(member), _) => member.clone(),
+            (AuthMode::SignIn, Some(email)) => Some(email.to_owned()),
+            (AuthMode::SignIn, None) => {
                 return Err(Error::new(ErrorKind::Forbidden, "Sign in first."));
             }
         };
-        let may_be_operator = match self.callers() {
-            Callers::One(_) => true,
-            Callers::SignedIn => is_operator(identity),
+        let may_be_operator = match self.auth_mode() {
+            AuthMode::SingleMember(_) => true,
+            AuthMode::SignIn => is_operator(identity),
         };
         let permit = self.queues().acquire(member.clone()).await.map_err(Error::internal)?;
-        Ok(Turn { app: self.clone(), member, may_be_operator, _permit: Arc::new(permit) })
+        Ok(Database { app: self.clone(), member, may_be_operator, _permit: Arc::new(permit) })
     }
 }
 
-impl Turn {
+impl Database {
     /// False if sign-in has just shown that the caller is no operator. Otherwise the desk knows.
     pub fn may_be_operator(&self) -> bool {
         self.may_be_operator
@@ -57,10 +57,13 @@ impl Turn {
         T: Send + 'static,
         F: FnOnce(&Desk<'_>) -> Result<T, reservo_core::Error> + Send + 'static,
     {
-        // The thread has the turn too, so that it lasts as long as work that outlives its request.
-        let turn = self.clone();
+        // The thread has a clone, so that work which outlives its request keeps the permit.
+        let database = self.clone();
         async move {
-            let thread = spawn_blocking(move || turn.run(work).map_err(|error| turn.report(error)));
+            let thread = spawn_blocking(move || {
+                let outcome = database.run(work);
+                outcome.map_err(|error| database.report(error))
+            });
             thread.await.map_err(Error::internal)?
         }
     }
@@ -81,9 +84,9 @@ impl Turn {
             return protocol_error(error);
         }
         tracing::warn!("{error}");
-        match self.app.callers() {
-            Callers::SignedIn => Error::failed(DATABASE_DOWN),
-            Callers::One(_) => protocol_error(error),
+        match self.app.auth_mode() {
+            AuthMode::SignIn => Error::failed(DATABASE_DOWN),
+            AuthMode::SingleMember(_) => protocol_error(error),
         }
     }
 }
