@@ -38,7 +38,8 @@ impl Cluster {
         let initdb = "data --username admin --auth-local trust --auth-host scram-sha-256 \
             --encoding UTF8 --locale C --no-sync";
         output(cluster.command("initdb").args(initdb.split(' '))).unwrap();
-        let (folder, port) = (cluster.folder.path().display(), cluster.port);
+        let folder = cluster.folder.path().display();
+        let port = cluster.port;
         let settings = format!(
             "listen_addresses = '127.0.0.1'\nport = {port}\nunix_socket_directories = '{folder}'\n\
              ssl = on\nssl_cert_file = '../tls.crt'\nssl_key_file = '../tls.key'\n\

@@ -18,10 +18,10 @@ fn the_domain_s_whole_suite_passes_on_it() {
     cluster.sql("CREATE EXTENSION btree_gist").unwrap();
     let mut suite = Command::new(env!("CARGO"));
     // What cargo tells this test about its own package would make build scripts run again.
-    for (name, _) in std::env::vars()
-        .filter(|(it, _)| it.starts_with("CARGO_PKG_") || it.starts_with("CARGO_MANIFEST_"))
-    {
-        suite.env_remove(name);
+    for (name, _) in std::env::vars() {
+        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+            suite.env_remove(name);
+        }
     }
     suite
         .args(["test", "--quiet", "--workspace", "--test=core"])
@@ -47,7 +47,8 @@ async fn the_database_itself_refuses_an_overlap() {
 
 #[test]
 fn certificates_are_checked_as_sslmode_says() {
-    let (cluster, site) = (Cluster::new(), Site::new());
+    let cluster = Cluster::new();
+    let site = Site::new();
     make_certificates(&site.path(""));
     let hba = "local all all trust\nhostssl all all all scram-sha-256\n";
     std::fs::write(cluster.path("data/pg_hba.conf"), hba).unwrap();
@@ -55,7 +56,7 @@ fn certificates_are_checked_as_sslmode_says() {
     cluster.start();
 
     let [ours, own, other] = [cluster.path("ca.crt"), cluster.path("tls.crt"), site.path("ca.crt")]
-        .map(|it| format!("&sslrootcert={}", it.display()));
+        .map(|path| format!("&sslrootcert={}", path.display()));
     for (host, mode, roots, refusal) in [
         ("localhost", "prefer", "", None),
         ("localhost", "require", "", None),
@@ -79,10 +80,11 @@ fn certificates_are_checked_as_sslmode_says() {
 
 #[test]
 fn the_environment_s_word_on_tls_counts_where_the_url_has_none() {
-    let (cluster, site) = (Cluster::new(), Site::new());
+    let cluster = Cluster::new();
+    let site = Site::new();
     make_certificates(&site.path(""));
     let [ours, other] =
-        [cluster.path("ca.crt"), site.path("ca.crt")].map(|it| it.display().to_string());
+        [cluster.path("ca.crt"), site.path("ca.crt")].map(|path| path.display().to_string());
     for (host, options, mode, roots, refusal) in [
         ("localhost", "", "verify-full", &ours, None),
         ("127.0.0.1", "", "verify-full", &ours, Some("not valid for name")),
@@ -111,13 +113,13 @@ fn a_report_makes_no_tables_in_a_database_that_has_none() {
 
 #[test]
 fn a_database_that_cannot_be_ours_is_named_and_stops_a_server_from_starting() {
-    let (cluster, site) = (Cluster::new(), Site::new());
+    let cluster = Cluster::new();
+    let site = Site::new();
     let check = |url: String, cause: &str| {
         let said = site.run(&format!("--db {url} serve --http 0")).unwrap_err();
-        assert!(
-            said.contains(cause) && said.contains("localhost") && !said.contains(PASSWORD),
-            "{said}"
-        );
+        assert!(said.contains(cause), "{said}");
+        assert!(said.contains("localhost"), "{said}");
+        assert!(!said.contains(PASSWORD), "{said}");
     };
     check(cluster.url().replace(PASSWORD, &PASSWORD.repeat(2)), "password authentication failed");
     check(cluster.url() + "2", "createdb");
@@ -132,7 +134,9 @@ fn a_database_that_cannot_be_ours_is_named_and_stops_a_server_from_starting() {
     // Replicas start together, and one of them makes the tables.
     let site = &cluster.site();
     std::thread::scope(|scope| {
-        (0..6).for_each(|_| drop(scope.spawn(|| site.run("check").unwrap())))
+        for _ in 0..6 {
+            scope.spawn(|| site.run("check").unwrap());
+        }
     });
     cluster.sql("UPDATE reservo_format SET version = 999").unwrap();
     check(cluster.url(), "upgrade Reservo");
@@ -154,7 +158,8 @@ async fn a_server_says_that_the_database_is_down_and_recovers_by_itself() {
     let site = cluster.site();
     let token = site.enrol("ana@example.com");
     let (_early, url) = site.serve_with(&[]).await;
-    let (early, local) = (Wire::new(&url, &token), site.host().await);
+    let early = Wire::new(&url, &token);
+    let local = site.host().await;
     let booked = early.data("book_room", site.studio(0, "15:00")).await;
     let schedule = format!("reservo://schedule/{}", site.date(1));
     let mut stream = early.listen(&[&schedule]).await;
@@ -163,12 +168,15 @@ async fn a_server_says_that_the_database_is_down_and_recovers_by_itself() {
     let (_late, url) = site.serve_with(&[]).await;
     let late = Wire::new(&url, &token);
     for server in [&early, &late] {
-        assert_eq!((server.page("/healthz").await.0, server.page("/readyz").await.0), (200, 503));
+        assert_eq!(server.page("/healthz").await.0, 200);
+        assert_eq!(server.page("/readyz").await.0, 503);
         let (status, said) = server.tool("list_bookings", json!({})).await;
-        assert!(status == 503 && said.contains("database is not available"), "{said}");
+        assert_eq!(status, 503, "{said}");
+        assert!(said.contains("database is not available"), "{said}");
     }
     let said = call(&local.seats().model, "list_bookings", json!({})).await.unwrap_err();
-    assert!(said.contains("cannot be reached") && !said.contains(PASSWORD), "{said}");
+    assert!(said.contains("cannot be reached"), "{said}");
+    assert!(!said.contains(PASSWORD), "{said}");
 
     cluster.start();
     call(&local.seats().model, "book_room", site.studio(1, "10:00")).await.unwrap();
@@ -178,7 +186,8 @@ async fn a_server_says_that_the_database_is_down_and_recovers_by_itself() {
     assert!(late.request("tools/call", answer).await.1.contains(r#""status":"cancelled""#));
     assert_eq!(early.page("/readyz").await.0, 200);
     let log = std::fs::read_to_string(site.path("log")).unwrap();
-    assert!(log.contains("available again") && !log.contains(PASSWORD), "{log}");
+    assert!(log.contains("available again"), "{log}");
+    assert!(!log.contains(PASSWORD), "{log}");
 
     site.run("token revoke ana@example.com").unwrap();
     tokio::time::timeout(std::time::Duration::from_secs(30), stream.text()).await.unwrap().unwrap();
@@ -186,7 +195,8 @@ async fn a_server_says_that_the_database_is_down_and_recovers_by_itself() {
 
 #[tokio::test]
 async fn a_venue_moves_from_sqlite_with_its_bookings_and_tokens() {
-    let (cluster, mut site) = (Cluster::new(), Site::new());
+    let cluster = Cluster::new();
+    let mut site = Site::new();
     let token = site.enrol("ana@example.com");
     let (_forgotten, url) = site.serve_with(&[]).await;
     let old = Wire::new(&url, &token);
@@ -204,7 +214,8 @@ async fn a_venue_moves_from_sqlite_with_its_bookings_and_tokens() {
     site.database = cluster.url().into();
     assert_eq!(site.run("export --format csv").unwrap(), before);
     let entry = site.run("config cursor").unwrap();
-    assert!(entry.contains("postgres://reservo@localhost") && !entry.contains(PASSWORD), "{entry}");
+    assert!(entry.contains("postgres://reservo@localhost"), "{entry}");
+    assert!(!entry.contains(PASSWORD), "{entry}");
     let (_server, url) = site.serve_with(&[]).await;
     assert_eq!(
         Wire::new(&url, &token).data("list_bookings", json!({})).await["bookings"],

@@ -11,12 +11,9 @@ use std::{
 /// `name` on the `PATH`, or where Debian puts it.
 pub fn program(name: &str) -> Command {
     let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap()).collect();
-    folders.extend(
-        fs::read_dir("/usr/lib/postgresql")
-            .into_iter()
-            .flatten()
-            .map(|it| it.unwrap().path().join("bin")),
-    );
+    if let Ok(versions) = fs::read_dir("/usr/lib/postgresql") {
+        folders.extend(versions.map(|version| version.unwrap().path().join("bin")));
+    }
     folders.push("/usr/sbin".into());
     let found = folders.iter().map(|folder| folder.join(name)).find(|file| file.exists());
     Command::new(found.unwrap_or_else(|| panic!("`{name}` is not installed; see docs/checks.md")))

@@ -21,7 +21,8 @@ pub struct Proxy {
 
 impl Proxy {
     pub async fn start(site: &Site) -> Self {
-        let (port, folder) = (free_port(), site.path("").display().to_string());
+        let port = free_port();
+        let folder = site.path("").display().to_string();
         let url = format!("https://localhost:{port}/mcp");
         let flags = ["--public-url", &url, "--rate-limit", "100000"];
         let replicas = [site.serve_with(&flags).await, site.serve_with(&flags).await];
@@ -35,7 +36,7 @@ impl Proxy {
             .replace("listen 443", &format!("listen 127.0.0.1:{port}"))
             .replace("/etc/reservo/", &folder);
         let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-            .map(|it| format!("{it}_temp_path {it};"))
+            .map(|kind| format!("{kind}_temp_path {kind};"))
             .concat();
         let whole = format!(
             "daemon off; master_process off; pid pid; events {{}} \
@@ -61,6 +62,7 @@ impl Proxy {
 
 impl Drop for Proxy {
     fn drop(&mut self) {
-        self.nginx.kill().and_then(|()| self.nginx.wait()).unwrap();
+        self.nginx.kill().unwrap();
+        self.nginx.wait().unwrap();
     }
 }

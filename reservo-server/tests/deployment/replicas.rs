@@ -24,10 +24,12 @@ async fn questions_subscriptions_and_sessions_work_through_the_proxy() {
     let site = cluster.site();
     let token = site.enrol("ana@example.com");
     let proxy = Proxy::start(&site).await;
-    let (ana, schedule) = (proxy.wire(&token), format!("reservo://schedule/{}", site.date(0)));
+    let ana = proxy.wire(&token);
+    let schedule = format!("reservo://schedule/{}", site.date(0));
     assert_eq!(ana.page("/metrics").await.0, 404);
 
-    // Requests alternate, so there is a stream on each replica, and the answer goes to the one that did not ask.
+    // Requests alternate, so there is a stream on each replica, and the answer goes to the one
+    // that did not ask.
     let streams = [ana.listen(&[&schedule]).await, ana.listen(&[&schedule]).await];
     let booked = ana.data("book_room", site.studio(0, "15:00")).await;
     for mut stream in streams {
@@ -53,9 +55,9 @@ async fn questions_subscriptions_and_sessions_work_through_the_proxy() {
     }
 }
 
-/// How far the fight has come.
+/// What all clients together have done so far.
 #[derive(Default)]
-struct Score {
+struct Progress {
     booked: usize,
     clashes: usize,
     fees: usize,
@@ -64,44 +66,48 @@ struct Score {
     is_over: bool,
 }
 
-struct Fighter {
+struct Client {
     wire: Wire,
     site: Arc<Site>,
-    score: watch::Sender<Score>,
+    progress: watch::Sender<Progress>,
     /// What the server has told this member that they owe, by booking.
     owed: BTreeMap<String, i64>,
 }
 
-impl Fighter {
-    async fn fight(mut self, seed: usize) -> BTreeMap<String, i64> {
+impl Client {
+    async fn run(mut self, seed: usize) -> BTreeMap<String, i64> {
         for round in 0.. {
-            if self.score.borrow().is_over {
+            if self.progress.borrow().is_over {
                 break;
             }
             let mut dice = DefaultHasher::new();
             (seed, round).hash(&mut dice);
             let dice = dice.finish();
-            // Everyone wants the same day, which moves on before it is full. Today's bookings are given up.
-            let day =
-                if dice.is_multiple_of(5) { 0 } else { 2 + self.score.borrow().booked as i64 / 12 };
+            // Everyone wants the same day, which moves on before it is full. Today's bookings are
+            // cancelled again.
+            let day = if dice.is_multiple_of(5) {
+                0
+            } else {
+                2 + self.progress.borrow().booked as i64 / 12
+            };
             let room = ["Focus", "Studio", "Boardroom"][(dice >> 8) as usize % 3];
-            let start = self
-                .site
-                .time(day, &format!("{}:{:02}", 13 + (dice >> 16) % 5, 30 * ((dice >> 24) % 2)));
+            let hour = 13 + (dice >> 16) % 5;
+            let minute = 30 * ((dice >> 24) % 2);
+            let start = self.site.time(day, &format!("{hour}:{minute:02}"));
             let wish = json!({
                 "name": "book_room",
                 "arguments": { "room": room, "start": start, "hours": 1 },
             });
 
-            let Some(booked) = self.insist(&wish).await.get("structuredContent").cloned() else {
-                self.score.send_modify(|it| it.clashes += 1);
+            let Some(booked) =
+                self.call_until_answered(&wish).await.get("structuredContent").cloned()
+            else {
+                self.progress.send_modify(|progress| progress.clashes += 1);
                 continue;
             };
-            let again = self.insist(&wish).await["structuredContent"].take();
-            assert_eq!(
-                (&again["bookings"], &again["already_booked"]),
-                (&booked["bookings"], &json!(true))
-            );
+            let again = self.call_until_answered(&wish).await["structuredContent"].take();
+            assert_eq!(again["bookings"], booked["bookings"]);
+            assert_eq!(again["already_booked"], true);
             let id = booked["bookings"][0]["booking_id"].as_str().unwrap();
             let owed = if day == 0 {
                 self.cancel(id).await
@@ -109,38 +115,38 @@ impl Fighter {
                 booked["total_cents"].as_i64().unwrap()
             };
             self.owed.insert(id.to_owned(), owed);
-            self.score.send_modify(|it| it.booked += 1);
+            self.progress.send_modify(|progress| progress.booked += 1);
         }
         self.owed
     }
 
     async fn cancel(&self, id: &str) -> i64 {
         let mut call = json!({ "name": "cancel_booking", "arguments": { "booking_id": id } });
-        call["requestState"] = self.insist(&call).await["requestState"].take();
+        call["requestState"] = self.call_until_answered(&call).await["requestState"].take();
         call["inputResponses"] =
             json!({ "fee": { "action": "accept", "content": { "confirm": true } } });
-        let [first, second] = [self.insist(&call).await, self.insist(&call).await]
-            .map(|it| it["structuredContent"]["fee_cents"].as_i64().unwrap());
-        assert!(first > 0 && first == second);
-        self.score.send_modify(|it| it.fees += 1);
+        let [first, second] =
+            [self.call_until_answered(&call).await, self.call_until_answered(&call).await]
+                .map(|result| result["structuredContent"]["fee_cents"].as_i64().unwrap());
+        assert!(first > 0);
+        assert_eq!(first, second);
+        self.progress.send_modify(|progress| progress.fees += 1);
         first
     }
 
     /// Sends a call until it has a result that is no failure of the servers.
-    async fn insist(&self, call: &Value) -> Value {
+    async fn call_until_answered(&self, call: &Value) -> Value {
         let mut result = Value::Null;
         let attempt = async || {
             let (status, text) = self.wire.request("tools/call", call.clone()).await;
             if [429, 502, 503, 504].contains(&status) || text.contains("database is not available")
             {
-                self.score.send_modify(|it| it.retries += 1);
+                self.progress.send_modify(|progress| progress.retries += 1);
                 return false;
             }
             result = text.parse::<Value>().unwrap()["result"].take();
-            assert!(
-                result.is_object() && (result["isError"] != true || text.contains("is not free")),
-                "{text}"
-            );
+            assert!(result.is_object(), "{text}");
+            assert!((result["isError"] != true || text.contains("is not free")), "{text}");
             true
         };
         until("answered", attempt).await;
@@ -155,42 +161,45 @@ async fn thirty_two_clients_lose_nothing_to_a_killed_replica_and_a_crashed_datab
     let tokens: Vec<_> =
         (0..32).map(|number| site.enrol(&format!("m{number}@example.com"))).collect();
     let mut proxy = Proxy::start(&site).await;
-    let (score, mut seen) = watch::channel(Score::default());
+    let (progress, mut seen) = watch::channel(Progress::default());
 
-    let mut fighters = JoinSet::new();
+    let mut clients = JoinSet::new();
     let tasks = tokio::task::LocalSet::new();
     for (seed, token) in tokens.iter().enumerate() {
-        let fighter = Fighter {
+        let client = Client {
             wire: proxy.wire(token),
             site: Arc::clone(&site),
-            score: score.clone(),
+            progress: progress.clone(),
             owed: BTreeMap::new(),
         };
-        fighters.spawn_local_on(fighter.fight(seed), &tasks);
+        clients.spawn_local_on(client.run(seed), &tasks);
     }
-    let havoc = async {
+    let faults = async {
         let mut after_more = async |bookings| {
             let goal = seen.borrow().booked + bookings;
-            seen.wait_for(|it| it.booked >= goal).await.map(drop).unwrap();
+            seen.wait_for(|progress| progress.booked >= goal).await.unwrap();
         };
         after_more(80).await;
         proxy.replicas[0].0.kill().await.unwrap();
         for mode in ["immediate", "fast"] {
             after_more(80).await;
             let cluster = Arc::clone(&cluster);
-            tokio::task::spawn_blocking(move || cluster.stop(mode).map(|_| cluster.start()))
-                .await
-                .unwrap()
-                .unwrap();
+            let restart = tokio::task::spawn_blocking(move || {
+                cluster.stop(mode).unwrap();
+                cluster.start();
+            });
+            restart.await.unwrap();
         }
         after_more(80).await;
-        score.send_modify(|it| it.is_over = true);
+        progress.send_modify(|progress| progress.is_over = true);
     };
-    let ((), told) = tasks.run_until(async { tokio::join!(havoc, fighters.join_all()) }).await;
+    let ((), told) = tasks.run_until(async { tokio::join!(faults, clients.join_all()) }).await;
 
-    let Score { booked, clashes, fees, retries, .. } = *score.borrow();
+    let Progress { booked, clashes, fees, retries, .. } = *progress.borrow();
     println!("{booked} booked, {clashes} clashes, {fees} fees, {retries} retries");
-    assert!(clashes > 0 && fees > 0 && retries > 0);
+    assert!(clashes > 0);
+    assert!(fees > 0);
+    assert!(retries > 0);
     let overlaps = "SELECT COUNT(*) FROM bookings a JOIN bookings b
         ON a.id < b.id AND a.room = b.room AND a.starts < b.ends AND b.starts < a.ends
         WHERE a.cancelled_at IS NULL AND b.cancelled_at IS NULL";

@@ -17,12 +17,14 @@ async fn a_booking_is_made_once_outlives_its_process_and_is_refunded_once() {
         json!({ "room": "Focus", "start": site.time(3, "10:00"), "hours": 3, "title": "Plan" });
     let first =
         call(&site.host().await.seats().model, "book_room", arguments.clone()).await.unwrap();
-    assert_eq!((&first["total_cents"], &first["already_booked"]), (&json!(7500), &json!(false)));
+    assert_eq!(first["total_cents"], 7500);
+    assert_eq!(first["already_booked"], false);
     assert!(first["bookings"][0]["end"].as_str().unwrap().starts_with(&site.time(3, "13:00:00")));
 
     let model = site.host().await.seats().model;
     let again = call(&model, "book_room", arguments).await.unwrap();
-    assert_eq!((&again["bookings"], &again["already_booked"]), (&first["bookings"], &json!(true)));
+    assert_eq!(again["bookings"], first["bookings"]);
+    assert_eq!(again["already_booked"], true);
     assert_eq!(
         call(&model, "list_bookings", json!(null)).await.unwrap()["bookings"],
         first["bookings"]
@@ -31,10 +33,8 @@ async fn a_booking_is_made_once_outlives_its_process_and_is_refunded_once() {
     let cancel = json!({ "booking_id": first["bookings"][0]["booking_id"] });
     for already in [false, true] {
         let cancelled = call(&model, "cancel_booking", cancel.clone()).await.unwrap();
-        assert_eq!(
-            (&cancelled["refund_cents"], &cancelled["already_cancelled"]),
-            (&json!(7500), &json!(already))
-        );
+        assert_eq!(cancelled["refund_cents"], 7500);
+        assert_eq!(cancelled["already_cancelled"], already);
     }
     assert_eq!(call(&model, "list_bookings", json!({})).await.unwrap()["bookings"], json!([]));
 }
@@ -52,36 +52,31 @@ async fn the_tier_is_never_an_argument() {
 async fn a_client_that_cannot_ask_must_accept_the_fee() {
     let site = Site::new();
     let model = site.host().await.seats().model;
-    let booked = call(
-        &model,
-        "book_room",
-        json!({ "room": "Focus", "start": site.time(0, "15:00"), "hours": 1 }),
-    )
-    .await;
+    let soon = json!({ "room": "Focus", "start": site.time(0, "15:00"), "hours": 1 });
+    let booked = call(&model, "book_room", soon).await;
     let id = &booked.unwrap()["bookings"][0]["booking_id"];
 
     let preview = call(&model, "cancel_booking", json!({ "booking_id": id, "preview": "true" }))
         .await
         .unwrap();
-    assert_eq!(
-        (&preview["fee_cents"], &preview["bookings"][0]["status"]),
-        (&json!(1250), &json!("confirmed"))
-    );
+    assert_eq!(preview["fee_cents"], 1250);
+    assert_eq!(preview["bookings"][0]["status"], "confirmed");
     let refusal = call(&model, "cancel_booking", json!({ "booking_id": id })).await.unwrap_err();
-    assert!(refusal.contains("12.50 USD") && refusal.contains("accept_fee"), "{refusal}");
+    assert!(refusal.contains("12.50 USD"), "{refusal}");
+    assert!(refusal.contains("accept_fee"), "{refusal}");
     let cancelled = call(&model, "cancel_booking", json!({ "booking_id": id, "accept_fee": true }))
         .await
         .unwrap();
-    assert_eq!(
-        (&cancelled["fee_cents"], &cancelled["bookings"][0]["status"]),
-        (&json!(1250), &json!("cancelled"))
-    );
+    assert_eq!(cancelled["fee_cents"], 1250);
+    assert_eq!(cancelled["bookings"][0]["status"], "cancelled");
 }
 
 #[tokio::test]
 async fn eight_processes_racing_in_a_new_database_give_one_booking_and_seven_clashes() {
     for _ in 0..5 {
-        let (site, mut models, mut race) = (Site::new(), Vec::new(), JoinSet::new());
+        let site = Site::new();
+        let mut models = Vec::new();
+        let mut race = JoinSet::new();
         for _ in 0..8 {
             models.push(site.host().await.seats().model);
         }
@@ -95,10 +90,8 @@ async fn eight_processes_racing_in_a_new_database_give_one_booking_and_seven_cla
         }
         let clashes: Vec<String> =
             race.join_all().await.into_iter().filter_map(Result::err).collect();
-        assert!(
-            clashes.len() == 7 && clashes.iter().all(|it| it.contains("is not free")),
-            "{clashes:?}"
-        );
+        assert_eq!(clashes.len(), 7, "{clashes:?}");
+        assert!(clashes.iter().all(|clash| clash.contains("is not free")), "{clashes:?}");
     }
 }
 
@@ -110,13 +103,8 @@ async fn a_client_that_can_ask_is_asked_about_a_fee_whatever_the_model_says() {
         let host = || builder().revision(revision).answers(User);
         for host in [host().spawn(site.command()).await, host().http(&url).await] {
             let Seats { model, user, .. } = host.unwrap().seats();
-            let booked = call(
-                &model,
-                "book_room",
-                json!({ "room": "Focus", "start": site.time(0, "15:00"), "hours": 1 }),
-            )
-            .await
-            .unwrap();
+            let soon = json!({ "room": "Focus", "start": site.time(0, "15:00"), "hours": 1 });
+            let booked = call(&model, "book_room", soon).await.unwrap();
             assert_eq!(booked["already_booked"], false);
             let cancel = async |action| {
                 let arguments = json!({
@@ -126,19 +114,16 @@ async fn a_client_that_can_ask_is_asked_about_a_fee_whatever_the_model_says() {
                 let answer = async {
                     let asked = user.next_question().await.unwrap();
                     assert!(asked.question().message.contains("a fee of 12.50 USD"));
-                    asked.answer(
-                        ElicitResult::new(action)
-                            .content(JsonObject::from_iter([("confirm".into(), true.into())])),
-                    );
+                    let content = JsonObject::from_iter([("confirm".into(), true.into())]);
+                    asked.answer(ElicitResult::new(action).content(content));
                 };
-                tokio::join!(call(&model, "cancel_booking", arguments), answer).0
+                let (result, ()) = tokio::join!(call(&model, "cancel_booking", arguments), answer);
+                result
             };
             assert!(cancel(Action::Decline).await.unwrap_err().contains("Nothing was cancelled"));
             let cancelled = cancel(Action::Accept).await.unwrap();
-            assert_eq!(
-                (&cancelled["fee_cents"], &cancelled["already_cancelled"]),
-                (&json!(1250), &json!(false))
-            );
+            assert_eq!(cancelled["fee_cents"], 1250);
+            assert_eq!(cancelled["already_cancelled"], false);
         }
     }
 }

@@ -52,15 +52,14 @@ async fn a_host_that_shows_no_form_has_a_way_on() {
     for answer in [no(), ElicitResult::new(Action::Cancel), ElicitResult::new(Action::Accept)] {
         let refusal =
             call_answering(&seats, "cancel_booking", cancel.clone(), answer).await.1.unwrap_err();
-        assert!(
-            refusal.contains("may not have shown") && refusal.contains("--no-forms"),
-            "{refusal}"
-        );
+        assert!(refusal.contains("may not have shown"), "{refusal}");
+        assert!(refusal.contains("--no-forms"), "{refusal}");
     }
 
     let seats = asking_host(&site, &["serve", "--no-forms"]).await;
     let (question, cancelled) = call_answering(&seats, "cancel_booking", cancel, no()).await;
-    assert_eq!((question, &cancelled.unwrap()["fee_cents"]), (None, &json!(2000)));
+    assert_eq!(question, None);
+    assert_eq!(cancelled.unwrap()["fee_cents"], 2000);
     assert!(site.run("config cursor --no-forms").unwrap().contains("--no-forms"));
 }
 
@@ -89,7 +88,8 @@ async fn an_operator_is_asked_before_another_member_s_booking_is_moved_or_cancel
     for (tool, arguments) in [("change_booking", change), ("cancel_booking", cancel)] {
         let before = site.run("export --format csv").unwrap();
         let (question, refused) = call_answering(&seats, tool, arguments.clone(), no()).await;
-        assert!(question.unwrap().contains("ana@example.com's booking") && refused.is_err());
+        assert!(question.unwrap().contains("ana@example.com's booking"));
+        assert!(refused.is_err());
         assert_eq!(site.run("export --format csv").unwrap(), before);
         call_answering(&seats, tool, arguments, yes()).await.1.unwrap();
     }
@@ -114,8 +114,10 @@ async fn an_operator_who_has_signed_in_is_asked_too_and_the_booking_s_own_member
     change["hours"] = 2.into();
     let (question, refused) =
         call_answering(&operator, "change_booking", change.clone(), no()).await;
-    assert!(question.unwrap().contains("ana@example.com's booking") && refused.is_err());
+    assert!(question.unwrap().contains("ana@example.com's booking"));
+    assert!(refused.is_err());
 
     let (question, changed) = call_answering(&ana, "change_booking", change, no()).await;
-    assert_eq!((question, &changed.unwrap()["booking"]["hours"]), (None, &json!(2.0)));
+    assert_eq!(question, None);
+    assert_eq!(changed.unwrap()["booking"]["hours"], 2.0);
 }

@@ -14,20 +14,14 @@ async fn they_work_on_every_revision_while_the_database_is_damaged() {
     std::fs::write(site.path("reservo.db"), "not a database").unwrap();
     for &revision in Revision::ALL {
         let host = builder().revision(revision).spawn(site.command()).await.unwrap();
-        assert_eq!(
-            (host.revision(), &*host.server().unwrap().name),
-            (revision, "reservo-mcp-server")
-        );
+        assert_eq!(host.revision(), revision);
+        assert_eq!(host.server().unwrap().name, "reservo-mcp-server");
         let Seats { model, application, user } = host.seats();
         let quote =
             call(&model, "get_quote", json!({ "room": "Focus", "tier": "pro", "hours": 3 })).await;
         assert_eq!(quote.unwrap(), json!({ "price_cents": 6000, "currency": "USD" }));
-        assert!(
-            application.read_resource(POLICY).await.unwrap()[0]
-                .as_text()
-                .unwrap()
-                .contains("24 hours")
-        );
+        let policy = application.read_resource(POLICY).await.unwrap();
+        assert!(policy[0].as_text().unwrap().contains("24 hours"));
         assert_eq!(user.get_prompt("plan_booking", &[]).await.unwrap().messages.len(), 2);
         let failure = call(&model, "list_bookings", json!({})).await.unwrap_err();
         assert!(failure.contains("reservo.db is damaged"), "{failure}");
@@ -63,18 +57,17 @@ async fn plan_booking_takes_a_room_a_placeholder_or_nothing() {
     ] {
         let messages = user.get_prompt("plan_booking", &[("room", room)]).await.unwrap().messages;
         let text = messages[0].content.as_text().unwrap();
-        assert!(
-            messages[0].role == Role::User
-                && text.starts_with(opening)
-                && text.contains("get_quote"),
-            "{text}"
-        );
-        assert!(matches!(&messages[1].content, Content::Resource(it) if it.resource.uri == POLICY));
+        assert_eq!(messages[0].role, Role::User, "{text}");
+        assert!(text.starts_with(opening), "{text}");
+        assert!(text.contains("get_quote"), "{text}");
+        let Content::Resource(attached) = &messages[1].content else { panic!("{messages:?}") };
+        assert_eq!(attached.resource.uri, POLICY);
     }
     let Err(Error::Server(error)) = user.get_prompt("plan_booking", &[("room", "Attic")]).await
     else {
-        panic!()
+        panic!("an unknown room should be refused")
     };
-    assert!(error.code == -32602 && error.message.contains("Focus, Studio, Boardroom"));
+    assert_eq!(error.code, -32602);
+    assert!(error.message.contains("Focus, Studio, Boardroom"));
     assert_eq!(user.complete_argument("plan_booking", "room", "st").await.unwrap(), ["Studio"]);
 }

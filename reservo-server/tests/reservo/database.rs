@@ -2,7 +2,7 @@
 
 use crate::site::{Site, call};
 #[cfg(unix)]
-use crate::wire::Wire;
+use crate::{site::start_http, wire::Wire};
 
 #[test]
 fn a_report_on_a_database_that_is_not_there_is_an_error_and_makes_none() {
@@ -33,10 +33,9 @@ async fn a_server_whose_database_was_replaced_acknowledges_nothing_and_says_why(
 
     assert!(wire.tool("book_room", site.studio(1, "12:00")).await.1.contains(r#""isError":true"#));
     let (status, page) = wire.page("/readyz").await;
-    assert!(
-        status == 503 && page.contains("deleted or replaced") && !page.contains("reservo.db"),
-        "{page}"
-    );
+    assert_eq!(status, 503, "{page}");
+    assert!(page.contains("deleted or replaced"), "{page}");
+    assert!(!page.contains("reservo.db"), "{page}");
     assert!(std::fs::read_to_string(site.path("log")).unwrap().contains("reservo.db.rescued-1"));
     let rescued = site.run("--db reservo.db.rescued-1 export --format csv").unwrap();
     assert!(rescued.contains(booked["bookings"][0]["booking_id"].as_str().unwrap()));
@@ -58,15 +57,11 @@ async fn restore_refuses_while_a_server_has_the_database_open() {
 #[cfg(unix)]
 #[tokio::test]
 async fn a_server_whose_disk_is_full_is_not_ready() {
-    use tokio::io::{AsyncBufReadExt, BufReader};
-
     let site = Site::new();
     site.run("member list").unwrap();
-    let mut command = tokio::process::Command::from(site.on_a_small_disk());
-    command.args(["serve", "--http", "127.0.0.1:0", "--no-auth"]).kill_on_drop(true);
-    let mut server = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
-    let url =
-        BufReader::new(server.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
+    let mut command = site.on_a_small_disk();
+    command.args(["serve", "--http", "127.0.0.1:0", "--no-auth"]);
+    let (_server, url) = start_http(command).await;
     let wire = Wire::new(&url, "");
     assert_eq!(wire.page("/readyz").await.0, 200);
 
@@ -75,7 +70,8 @@ async fn a_server_whose_disk_is_full_is_not_ready() {
         day += 1;
     }
     let (status, page) = wire.page("/readyz").await;
-    assert!(status == 503 && page.contains("disk is full"), "{page}");
+    assert_eq!(status, 503, "{page}");
+    assert!(page.contains("disk is full"), "{page}");
 }
 
 #[cfg(unix)]

@@ -1,32 +1,10 @@
 //! Edits of the venue file under a running server.
 
-use std::process::Stdio;
-
-use mcp_host::Host;
 use serde_json::json;
-use tokio::{
-    io::{AsyncBufReadExt, BufReader, Lines},
-    process::{Child, ChildStderr},
-};
 
-use crate::site::{Site, builder, call};
+use crate::site::{Site, call};
 
 const STUDIO: &str = "[[rooms]]\nname = 'Studio'\ncapacity = 4\nrate_cents = 2500\n";
-
-/// A server on the venue file, and its log.
-async fn serve(site: &Site) -> (Child, Host, Lines<BufReader<ChildStderr>>) {
-    let mut command = tokio::process::Command::from(site.command());
-    command.arg("--venue").arg(site.path("reservo.toml")).kill_on_drop(true);
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let streams = (child.stdout.take().unwrap(), child.stdin.take().unwrap());
-    let log = BufReader::new(child.stderr.take().unwrap()).lines();
-    (child, builder().connect(streams).await.unwrap(), log)
-}
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
@@ -35,7 +13,7 @@ async fn a_half_written_file_is_not_served() {
 
     let site = Site::new();
     site.save("reservo.toml", STUDIO.replace("2500", "2400"));
-    let (_server, host, _) = serve(&site).await;
+    let (_server, host, _) = site.serve_venue().await;
     let mut changes = host.watch(mcp_protocol::tools::ToolListChanged).await.unwrap();
 
     let mut file = std::fs::File::create(site.path("reservo.toml")).unwrap();
@@ -59,7 +37,7 @@ async fn the_log_and_check_say_whom_an_edit_affects() {
     let venue = |settings: &str| format!("{settings}\n{STUDIO}");
     site.save("reservo.toml", venue("timezone = 'UTC'"));
     site.run("member add ana@example.com --tier pro").unwrap();
-    let (_server, host, mut log) = serve(&site).await;
+    let (_server, host, mut log) = site.serve_venue().await;
     let mut for_ana = site.studio(5, "12:00");
     for_ana["member"] = "ana@example.com".into();
     call(&host.seats().model, "book_room", for_ana).await.unwrap();
@@ -72,9 +50,11 @@ async fn the_log_and_check_say_whom_an_edit_affects() {
     ] {
         site.save("reservo.toml", venue(edit));
         let checked = site.run("check --venue reservo.toml").unwrap();
-        assert!(checked.contains(effect) && checked.contains("ana@example.com"), "{checked}");
+        assert!(checked.contains(effect), "{checked}");
+        assert!(checked.contains("ana@example.com"), "{checked}");
         let logged = log.next_line().await.unwrap().unwrap();
-        assert!(logged.contains(effect) && logged.contains("ana@example.com"), "{logged}");
+        assert!(logged.contains(effect), "{logged}");
+        assert!(logged.contains("ana@example.com"), "{logged}");
     }
     let listed = call(&host.seats().model, "list_bookings", json!({})).await.unwrap();
     assert!(listed["bookings"][0]["note"].as_str().unwrap().contains("room is closed"));
@@ -90,5 +70,6 @@ fn check_names_each_file_in_the_prompts_folder_that_is_not_served() {
     }
     let checked = site.run("check --venue reservo.toml").unwrap();
     assert!(checked.contains("notes.txt: its name does not end in .md"), "{checked}");
-    assert!(checked.contains(".draft.md") && !checked.contains("served.md"), "{checked}");
+    assert!(checked.contains(".draft.md"), "{checked}");
+    assert!(!checked.contains("served.md"), "{checked}");
 }

@@ -14,14 +14,15 @@ async fn every_acknowledged_booking_survives_sigkill_under_load() {
     let mut load = JoinSet::new();
     for hour in 10..18 {
         let wishes: Vec<_> = (1..300).map(|day| site.studio(day, &format!("{hour}:00"))).collect();
-        let (model, sender) = (host.seats().model, sender.clone());
+        let model = host.seats().model;
+        let sender = sender.clone();
+        // Each says whether the kill cut it off.
         load.spawn(async move {
             for wish in wishes {
                 let Ok(result) = model.call_tool("book_room", wish).await else { return true };
                 let booked: serde_json::Value = result.data().unwrap();
-                sender
-                    .send(booked["bookings"][0]["booking_id"].as_str().unwrap().to_owned())
-                    .unwrap();
+                let id = booked["bookings"][0]["booking_id"].as_str().unwrap();
+                sender.send(id.to_owned()).unwrap();
             }
             false
         });
@@ -49,8 +50,9 @@ async fn a_full_disk_is_named_and_leaves_no_part_of_a_series() {
     let host = builder().spawn(site.on_a_small_disk()).await.unwrap();
 
     let mut long = site.studio(1, "10:00");
-    (long["repeat"], long["count"], long["title"]) =
-        ("daily".into(), 360.into(), "€".repeat(200).into());
+    long["repeat"] = "daily".into();
+    long["count"] = 360.into();
+    long["title"] = "€".repeat(200).into();
     let refusal = call(&host.seats().model, "book_room", long).await.unwrap_err();
     assert!(refusal.contains("full"), "{refusal}");
     assert_eq!(site.run("export --format csv").unwrap().lines().count(), 1);

@@ -4,7 +4,7 @@ use mcp_host::Error;
 use mcp_protocol::resources::ResourceUpdated;
 use serde_json::{Value, json};
 
-use crate::site::{Site, call};
+use crate::site::{Site, call, rooms};
 
 fn with(mut arguments: Value, more: Value) -> Value {
     arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
@@ -44,10 +44,8 @@ async fn fillers_and_what_the_host_adds_count_as_absent() {
     let changed = call(&model, "change_booking", with(id, json!({ "hours": 2, "title": "null" })))
         .await
         .unwrap();
-    assert_eq!(
-        (&changed["booking"]["title"], &changed["booking"]["hours"]),
-        (&json!("Plan"), &json!(2.0))
-    );
+    assert_eq!(changed["booking"]["title"], "Plan");
+    assert_eq!(changed["booking"]["hours"], 2.0);
 
     let all = json!({ "from": "null", "to": "null", "room": "null", "cursor": "null" });
     assert_eq!(
@@ -64,17 +62,10 @@ async fn a_price_limit_of_nothing_stays_a_limit_and_its_refusal_says_to_leave_it
     assert!(refusal.contains("leave it out"), "{refusal}");
 }
 
-fn rooms(names: &[&str]) -> String {
-    names
-        .iter()
-        .map(|name| format!("[[rooms]]\nname = '{name}'\ncapacity = 4\nrate_cents = 1000\n"))
-        .collect()
-}
-
 #[tokio::test]
 async fn the_first_word_of_a_room_s_name_will_do_for_the_prompt() {
     let site = Site::new();
-    site.save("reservo.toml", rooms(&["Sala Norte", "Salamanca", "Aula 1", "Aula 2"]));
+    site.save("reservo.toml", rooms(["Sala Norte", "Salamanca", "Aula 1", "Aula 2"]));
     let user = site.host_with("--venue reservo.toml").await.seats().user;
     for word in ["Sala", "\"sala"] {
         let messages = user.get_prompt("plan_booking", &[("room", word)]).await.unwrap().messages;
@@ -82,23 +73,22 @@ async fn the_first_word_of_a_room_s_name_will_do_for_the_prompt() {
     }
     let Err(Error::Server(error)) = user.get_prompt("plan_booking", &[("room", "Aula")]).await
     else {
-        panic!()
+        panic!("an ambiguous name should be refused")
     };
-    assert!(
-        error.message.contains("Aula 1, Aula 2.") && !error.message.contains("Norte"),
-        "{error}"
-    );
+    assert!(error.message.contains("Aula 1, Aula 2."), "{error}");
+    assert!(!error.message.contains("Norte"), "{error}");
 }
 
 #[tokio::test]
 async fn a_search_counts_the_rooms_that_it_leaves_out_and_can_ask_for_one() {
     let site = Site::new();
-    site.save("reservo.toml", rooms(&["A", "B", "C", "D", "E", "F", "G"]));
+    site.save("reservo.toml", rooms(["A", "B", "C", "D", "E", "F", "G"]));
     let model = site.host_with("--venue reservo.toml").await.seats().model;
     let search = json!({ "hours": 1, "date": site.date(2), "from": "10:00", "to": "11:00" });
     assert_eq!(call(&model, "find_rooms", search.clone()).await.unwrap()["more_rooms"], 1);
     let found = call(&model, "find_rooms", with(search, json!({ "room": "g" }))).await.unwrap();
-    assert_eq!((&found["options"][0]["room"], &found["options"][1]), (&json!("G"), &json!(null)));
+    assert_eq!(found["options"][0]["room"], "G");
+    assert_eq!(found["options"][1], json!(null));
 }
 
 #[tokio::test]
@@ -144,7 +134,8 @@ async fn invisible_characters_that_are_stored_reach_no_model_and_no_terminal() {
         site.run("member list").unwrap(),
         as_json.clone(),
     ] {
-        assert!(shown.contains("u202E") && !shown.contains(['\u{202E}', '\u{E0041}']), "{shown}");
+        assert!(shown.contains("u202E"), "{shown}");
+        assert!(!shown.contains(['\u{202E}', '\u{E0041}']), "{shown}");
     }
     assert_eq!(as_json.parse::<Value>().unwrap()[0]["name"], hidden);
 }

@@ -49,7 +49,9 @@ fn a_venue_file_whose_encoding_is_guessed_says_so_with_its_rooms() {
     std::fs::write(&file, b"[[rooms]]\nname = 'Caf\xe9'\ncapacity = 2\nrate_cents = 100\n")
         .unwrap();
     let (succeeded, said) = site.run_with(&[], &["--venue", file.to_str().unwrap(), "check"]);
-    assert!(succeeded && said.contains("read as windows-1252") && said.contains("Café"), "{said}");
+    assert!(succeeded, "{said}");
+    assert!(said.contains("read as windows-1252"), "{said}");
+    assert!(said.contains("Café"), "{said}");
 }
 
 #[test]
@@ -67,5 +69,6 @@ fn of_several_addresses_in_one_cell_the_first_is_taken() {
     site.save("m.csv", "Name,E-mail 1 - Value\nAna,ana@example.com ::: home@example.com");
     site.run("member import m.csv").unwrap();
     let members = site.run("member list").unwrap();
-    assert!(members.contains("ana@example.com") && !members.contains("home@"), "{members}");
+    assert!(members.contains("ana@example.com"), "{members}");
+    assert!(!members.contains("home@"), "{members}");
 }

@@ -6,28 +6,19 @@ use std::process::Stdio;
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use crate::{site::Site, wire::Wire};
+use crate::{
+    site::{Site, start_http, terminate},
+    wire::Wire,
+};
 
 #[tokio::test]
 async fn the_server_serves_on_and_counts_what_it_drops() {
     for format in ["text", "json"] {
         let site = Site::new();
-        let mut command = tokio::process::Command::from(site.command());
-        command
-            .args(["serve", "--http", "127.0.0.1:0", "--no-auth", "--log-format", format])
-            .env("RUST_LOG", "info");
-        let mut server = command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .kill_on_drop(true)
-            .spawn()
-            .unwrap();
-        let url = BufReader::new(server.stdout.take().unwrap())
-            .lines()
-            .next_line()
-            .await
-            .unwrap()
-            .unwrap();
+        let mut command = site.command();
+        command.args(["serve", "--http", "127.0.0.1:0", "--no-auth", "--log-format", format]);
+        command.env("RUST_LOG", "info").stderr(Stdio::piped());
+        let (mut server, url) = start_http(command).await;
         let wire = Wire::new(&url, "");
 
         let flood = async {
@@ -46,11 +37,7 @@ async fn the_server_serves_on_and_counts_what_it_drops() {
             let mut log = BufReader::new(server.stderr.take().unwrap()).lines();
             while !log.next_line().await.unwrap().unwrap().contains(r#""dropped":"#) {}
         } else {
-            let kill = format!("kill -TERM {}", server.id().unwrap());
-            assert!(
-                std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success()
-            );
-            assert!(server.wait().await.unwrap().success());
+            terminate(server).await;
         }
     }
 }

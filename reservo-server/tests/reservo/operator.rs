@@ -16,7 +16,8 @@ fn init_writes_a_venue_that_checks_and_never_overwrites_one() {
     site.save("venue/reservo.toml", "name = 'Mine'\nslot = 5\n");
     assert!(site.run("init venue").unwrap_err().contains("already"));
     let mistake = site.run("check --venue venue").unwrap_err();
-    assert!(mistake.contains("reservo.toml:2") && mistake.contains("slot_minutes"), "{mistake}");
+    assert!(mistake.contains("reservo.toml:2"), "{mistake}");
+    assert!(mistake.contains("slot_minutes"), "{mistake}");
 }
 
 #[test]
@@ -59,12 +60,9 @@ async fn a_booking_shows_in_every_report_and_in_a_backup_made_while_serving() {
     let id = booked["bookings"][0]["booking_id"].as_str().unwrap();
 
     let grid = site.run(&format!("schedule {}", site.date(2))).unwrap();
-    assert!(
-        grid.contains("\n           08  09  10  11")
-            && grid.contains("\nStudio     ......####...")
-            && grid.contains("Two lines"),
-        "{grid}"
-    );
+    assert!(grid.contains("\n           08  09  10  11"), "{grid}");
+    assert!(grid.contains("\nStudio     ......####..."), "{grid}");
+    assert!(grid.contains("Two lines"), "{grid}");
     let statement = site.run(&format!("statement --month {}", &site.date(2)[..7])).unwrap();
     assert!(
         statement.lines().any(|line| line.starts_with("Total") && line.contains("40.00")),
@@ -88,9 +86,10 @@ async fn the_entry_for_a_host_starts_the_same_venue_from_anywhere() {
     let entry: Value = site.run("config cursor --venue reservo.toml").unwrap().parse().unwrap();
     let entry = &entry["mcpServers"]["reservo"];
     let mut command = std::process::Command::new(entry["command"].as_str().unwrap());
-    command
-        .args(entry["args"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()))
-        .current_dir("/");
+    for argument in entry["args"].as_array().unwrap() {
+        command.arg(argument.as_str().unwrap());
+    }
+    command.current_dir("/");
     let host = crate::site::builder().spawn(command).await.unwrap();
     assert_eq!(
         call(&host.seats().model, "get_venue", json!({})).await.unwrap()["name"],
@@ -110,7 +109,8 @@ async fn a_limit_is_changed_by_its_name() {
 
 #[test]
 fn each_likely_first_mistake_says_what_to_do_next() {
-    let (site, taken) = (Site::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let site = Site::new();
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     for (arguments, advice) in [
         ("--venue nowhere.toml".to_owned(), "reservo init"),
         (format!("serve --http {} --no-auth", taken.local_addr().unwrap()), "try another port"),
@@ -119,10 +119,9 @@ fn each_likely_first_mistake_says_what_to_do_next() {
         let output =
             site.command().env("RUST_BACKTRACE", "1").args(arguments.split(' ')).output().unwrap();
         let said = String::from_utf8(output.stderr).unwrap();
-        assert!(
-            !output.status.success() && said.contains(advice) && !said.contains("backtrace"),
-            "{said}"
-        );
+        assert!(!output.status.success(), "{said}");
+        assert!(said.contains(advice), "{said}");
+        assert!(!said.contains("backtrace"), "{said}");
     }
 }
 

@@ -46,7 +46,8 @@ fn another_shorthand_is_refused_and_never_becomes_a_folder() {
         "\"~/r.db\"",
     ] {
         let (succeeded, said) = site.run_with(&[], &["--db", path, "member", "list"]);
-        assert!(!succeeded && said.contains("only a shell would expand"), "{path}: {said}");
+        assert!(!succeeded, "{path}: {said}");
+        assert!(said.contains("only a shell would expand"), "{path}: {said}");
     }
     assert_eq!(fs::read_dir(site.path("")).unwrap().count(), 0);
     for name in ["~draft.db", "100%/a$b.db", "a%20b%20c.db"] {
@@ -65,7 +66,8 @@ fn a_database_in_a_folder_that_is_really_named_so_opens_with_a_warning() {
             &[("HOME", "/nowhere")],
             &["--db", &format!("{folder}/r.db"), "member", "list"],
         );
-        assert!(said.contains("ana@example.com") && said.contains("really named"), "{said}");
+        assert!(said.contains("ana@example.com"), "{said}");
+        assert!(said.contains("really named"), "{said}");
     }
 }
 

@@ -1,6 +1,8 @@
-//! Bo tries everything that the server offers on what is Ana's, and learns only that a room is busy.
+//! Privacy: Bo tries all that the server offers on Ana's bookings, and learns only that a room is
+//! busy.
 //!
-//! Bo is even handed the ids. The walks follow the server's own lists, so whatever is added must be added here.
+//! Bo is even handed the ids. The tests walk the server's own lists, so a new tool, resource or
+//! prompt must be added here.
 
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -33,18 +35,20 @@ impl Scene {
         let (_server, url) = site.serve_with(&[]).await;
         let [ana, bo] = tokens.map(|token| Wire::new(&url, &token));
         let mut wish = site.studio(0, "15:00");
-        (wish["title"], wish["repeat"], wish["count"]) =
-            ("Merger".into(), "daily".into(), 2.into());
+        wish["title"] = "Merger".into();
+        wish["repeat"] = "daily".into();
+        wish["count"] = 2.into();
         let booked = ana.data("book_room", wish).await["bookings"].take();
         let ids = [&booked[0]["booking_id"], &booked[1]["booking_id"], &booked[0]["series_id"]];
         let secrets =
-            ids.map(|it| it.as_str().unwrap()).into_iter().chain([ANA, "Zubizarreta", "Merger"]);
+            ids.map(|id| id.as_str().unwrap()).into_iter().chain([ANA, "Zubizarreta", "Merger"]);
         let secrets: Vec<String> = secrets.map(str::to_owned).collect();
         let before = site.run("export --format csv").unwrap();
         Self { id: secrets[0].clone(), site, ana, bo, secrets, before, _server }
     }
 
-    /// Bo's answer holds none of Ana's secrets. If Bo named her booking, it is the answer for no booking at all.
+    /// Bo's answer holds none of Ana's secrets. If Bo named her booking, it is the same as the
+    /// answer for a booking that does not exist.
     async fn probe(&self, method: &str, params: Value) -> String {
         let (status, mut answer) = self.bo.request(method, params.clone()).await;
         if params.to_string().contains(&self.id) {
@@ -52,7 +56,9 @@ impl Scene {
             let blind = params.to_string().replace(&self.id, NO_ID).parse().unwrap();
             assert_eq!((status, answer.clone()), self.bo.request(method, blind).await);
         }
-        assert_eq!(self.secrets.iter().find(|it| answer.contains(*it)), None, "{params}: {answer}");
+        for secret in &self.secrets {
+            assert!(!answer.contains(secret), "{params}: {answer}");
+        }
         answer
     }
 
@@ -69,7 +75,9 @@ impl Scene {
 #[tokio::test]
 async fn no_tool_shows_or_changes_another_s_booking() {
     let scene = Scene::new().await;
-    let (site, id, today) = (&scene.site, &scene.id, scene.site.date(0));
+    let site = &scene.site;
+    let id = &scene.id;
+    let today = scene.site.date(0);
     let for_member = |email: &str| {
         json!({
             "room": "Focus",
@@ -181,15 +189,19 @@ async fn no_resource_prompt_or_completion_shows_more_than_that_a_room_is_busy() 
 #[tokio::test]
 async fn a_subscriber_hears_that_a_room_was_taken_and_nothing_else() {
     let scene = Scene::new().await;
-    let (site, ana, bo) = (&scene.site, &scene.ana, &scene.bo);
+    let site = &scene.site;
+    let ana = &scene.ana;
+    let bo = &scene.bo;
     let booking = format!("reservo://bookings/{}", scene.id);
     let [today, later] = [0, 5].map(|days| format!("reservo://schedule/{}", site.date(days)));
-    // Once this is heard, so is the news of Ana's series, and none of that reaches the streams below.
+    // Once this is heard, so is the news of Ana's series, and none of that reaches the streams
+    // below.
     let mut settled = bo.listen(&[&later]).await;
     ana.data("book_room", site.studio(5, "10:00")).await;
     read_up_to(&mut settled, &later).await;
 
-    let (uris, session) = ([&*booking, &today, &later], bo.initialize().await);
+    let uris = [&*booking, &today, &later];
+    let session = bo.initialize().await;
     for uri in uris {
         bo.in_session(&session, Method::POST, "resources/subscribe", json!({ "uri": uri })).await;
     }
@@ -201,7 +213,8 @@ async fn a_subscriber_hears_that_a_room_was_taken_and_nothing_else() {
     ana.data("book_room", site.studio(5, "12:00")).await;
     for mut stream in streams {
         let heard = read_up_to(&mut stream, &later).await;
-        assert!(!heard.contains(&booking) && !heard.contains(&today), "{heard}");
+        assert!(!heard.contains(&booking), "{heard}");
+        assert!(!heard.contains(&today), "{heard}");
     }
 }
 
@@ -217,7 +230,8 @@ async fn another_s_session_and_open_question_are_of_no_use() {
         let blind =
             whole(scene.bo.in_session(&"0".repeat(32), verb, "tools/call", list.clone()).await)
                 .await;
-        assert_eq!((tried.0, &tried), (404, &blind));
+        assert_eq!(tried.0, 404);
+        assert_eq!(tried, blind);
     }
     let own = whole(scene.ana.in_session(&session, Method::POST, "tools/call", list).await).await;
     assert!(own.1.contains("Merger"));

@@ -18,11 +18,13 @@ fn script(tools: &[(&str, Value)]) -> String {
         "method": "initialize",
         "params": { "protocolVersion": "2025-06-18" },
     });
-    let call = |(id, (name, arguments)): (u32, &(&str, Value))| {
+    let mut lines = format!("{hello}\n");
+    for (id, (name, arguments)) in (1..).zip(tools) {
         let params = json!({ "name": name, "arguments": arguments });
-        json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params })
-    };
-    [hello].into_iter().chain((1..).zip(tools).map(call)).map(|line| format!("{line}\n")).collect()
+        let call = json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params });
+        lines += &format!("{call}\n");
+    }
+    lines
 }
 
 fn quote() -> String {
@@ -60,21 +62,14 @@ fn every_request_is_answered_in_order_though_stdin_closes_at_once() {
     let tools: Vec<_> = (2..22).map(book).chain([("list_bookings", json!({}))]).collect();
     let answers = piped(site.command(), script(&tools).as_bytes());
     let listed = answers.iter().find(|answer| answer["id"] == 21).unwrap();
-    assert_eq!(
-        (
-            answers.len(),
-            listed["result"]["structuredContent"]["bookings"].as_array().unwrap().len()
-        ),
-        (22, 20)
-    );
+    assert_eq!(answers.len(), 22);
+    assert_eq!(listed["result"]["structuredContent"]["bookings"].as_array().unwrap().len(), 20);
 }
 
 #[test]
 fn a_line_over_16_mib_is_refused_and_the_next_is_served() {
-    let answers = piped(
-        Site::new().command(),
-        &[&vec![b'x'; (16 << 20) + 2], &b"\n"[..], quote().as_bytes()].concat(),
-    );
+    let input = format!("{}\n{}", "x".repeat((16 << 20) + 2), quote());
+    let answers = piped(Site::new().command(), input.as_bytes());
     assert!(answers[0]["error"]["message"].as_str().unwrap().contains("16777216"));
     check_quoted(&answers);
 }
@@ -83,8 +78,8 @@ fn a_line_over_16_mib_is_refused_and_the_next_is_served() {
 fn stdin_and_stdout_may_be_files() {
     let site = Site::new();
     fs::write(site.path("in"), quote()).unwrap();
-    let (input, output) =
-        (File::open(site.path("in")).unwrap(), File::create(site.path("out")).unwrap());
+    let input = File::open(site.path("in")).unwrap();
+    let output = File::create(site.path("out")).unwrap();
     assert!(site.command().arg("serve").stdin(input).stdout(output).status().unwrap().success());
     check_quoted(&messages(&fs::read(site.path("out")).unwrap()));
 }
@@ -125,10 +120,8 @@ fn the_default_database_is_in_the_data_folder() {
     let mut command = site.command();
     command.env_clear().env("HOME", site.path("home")).current_dir(site.path(""));
     piped(command, script(&[("list_bookings", json!({}))]).as_bytes());
-    assert!(
-        site.path("home/.local/share/reservo/reservo.db").exists()
-            && !site.path("reservo.db").exists()
-    );
+    assert!(site.path("home/.local/share/reservo/reservo.db").exists());
+    assert!(!site.path("reservo.db").exists());
 }
 
 #[test]
@@ -136,15 +129,14 @@ fn a_cancellation_and_a_new_booking_sent_together_happen_in_that_order() {
     let site = Site::new();
     let book =
         ("book_room", json!({ "room": "Focus", "start": site.time(3, "10:00"), "hours": 1 }));
-    let data = |answers: Vec<Value>, id: u32| {
-        answers.iter().find(|it| it["id"] == id).unwrap()["result"]["structuredContent"].clone()
+    let last_result = |tools: &[(&str, Value)]| {
+        let answers = piped(site.command(), script(tools).as_bytes());
+        let last = answers.iter().find(|answer| answer["id"] == tools.len()).unwrap();
+        last["result"]["structuredContent"].clone()
     };
-    let first = data(piped(site.command(), script(std::slice::from_ref(&book)).as_bytes()), 1);
+    let first = last_result(std::slice::from_ref(&book));
     let cancel = ("cancel_booking", json!({ "booking_id": first["bookings"][0]["booking_id"] }));
-    assert_eq!(
-        data(piped(site.command(), script(&[cancel, book]).as_bytes()), 2)["already_booked"],
-        false
-    );
+    assert_eq!(last_result(&[cancel, book])["already_booked"], false);
 }
 
 #[test]

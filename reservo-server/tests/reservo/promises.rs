@@ -1,4 +1,5 @@
-//! What programs and people rely on. A snapshot may gain lines; one that loses or changes any breaks someone.
+//! What programs and people rely on. A snapshot may gain lines; one that loses or changes any
+//! breaks someone.
 
 use serde_json::json;
 

@@ -15,7 +15,8 @@ use crate::{
 async fn a_member_books_with_a_token_at_their_own_tier_and_the_log_has_no_token() {
     let site = Site::new();
     let token = site.enrol("ana@example.com");
-    assert!(token.starts_with("rsv_") && !token.contains(char::is_whitespace));
+    assert!(token.starts_with("rsv_"));
+    assert!(!token.contains(char::is_whitespace));
     site.run("member set ana@example.com --tier pro").unwrap();
     let (_server, url) = site.serve_with(&["--log-format", "json"]).await;
     assert!(builder().http(&url).await.is_err());
@@ -23,19 +24,18 @@ async fn a_member_books_with_a_token_at_their_own_tier_and_the_log_has_no_token(
 
     let host = builder().token(&token).http(&url).await.unwrap();
     let booked = call(&host.seats().model, "book_room", site.studio(1, "10:00")).await.unwrap();
-    assert_eq!(
-        (&booked["total_cents"], &booked["bookings"][0]["member"]),
-        (&json!(3200), &json!("ana@example.com"))
-    );
+    assert_eq!(booked["total_cents"], 3200);
+    assert_eq!(booked["bookings"][0]["member"], "ana@example.com");
 
     let log = std::fs::read_to_string(site.path("log")).unwrap();
     let lines: Vec<Value> = log.lines().map(|line| line.parse().unwrap()).collect();
     assert!(
-        lines.iter().any(|it| it["name"] == "book_room" && it["caller"] == "ana@example.com"),
+        lines.iter().any(|line| line["name"] == "book_room" && line["caller"] == "ana@example.com"),
         "{log}"
     );
     let listed = site.run("token list").unwrap() + &site.run("token list --json").unwrap();
-    assert!(listed.contains("ana@example.com") && !(log + &listed).contains(&token[4..]));
+    assert!(listed.contains("ana@example.com"));
+    assert!(!(log + &listed).contains(&token[4..]));
 }
 
 #[tokio::test]
@@ -78,7 +78,8 @@ async fn the_rate_limit_is_each_member_s_own_and_holds_on_stdio_too() {
     }
     let refused = ana.send("tools/list", json!({})).await;
     let wait: u32 = refused.headers()["retry-after"].to_str().unwrap().parse().unwrap();
-    assert!(refused.status() == 429 && (2..=30).contains(&wait));
+    assert_eq!(refused.status(), 429);
+    assert!((2..=30).contains(&wait));
     bo.result("tools/list", json!({})).await;
 
     // Connecting took the one request.
@@ -100,8 +101,6 @@ async fn with_the_issuer_down_hosts_are_sent_to_it_and_member_tokens_work() {
     assert_eq!(ana.data("get_venue", json!({})).await["member"], "ana@example.com");
     let metadata: Value =
         ana.page("/.well-known/oauth-protected-resource/mcp").await.1.parse().unwrap();
-    assert_eq!(
-        (&metadata["resource"], &metadata["authorization_servers"]),
-        (&json!("https://rooms.example/mcp"), &json!([issuer]))
-    );
+    assert_eq!(metadata["resource"], "https://rooms.example/mcp");
+    assert_eq!(metadata["authorization_servers"], json!([issuer]));
 }

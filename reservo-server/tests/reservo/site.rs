@@ -1,10 +1,13 @@
-//! A place to run `reservo` in: a scratch folder, and a time zone in which it is now between 09:00 and 10:00.
+//! A place to run `reservo` in: a scratch folder, and a time zone in which it is now between 09:00
+//! and 10:00.
 //!
-//! The binary reads the real clock. With the zone chosen so, "today at 15:00" is always open, and always
-//! too near to cancel for free.
+//! The binary reads the real clock. With the zone chosen so, "today at 15:00" is always open, and
+//! always too near to cancel for free.
 
 use std::{
     ffi::OsString,
+    fmt::Display,
+    fs::File,
     path::PathBuf,
     process::{Command, Stdio},
 };
@@ -18,8 +21,8 @@ use mcp_host::{Host, HostBuilder, Implementation, Model, Seat};
 use serde_json::Value;
 use tempfile::TempDir;
 use tokio::{
-    io::{AsyncBufReadExt, BufReader},
-    process::Child,
+    io::{AsyncBufReadExt, BufReader, Lines},
+    process::{Child, ChildStderr},
 };
 
 pub struct Site {
@@ -67,12 +70,13 @@ impl Site {
     pub fn on_a_small_disk(&self) -> Command {
         let reservo = self.command();
         let mut limited = Command::new("/bin/sh");
-        limited
-            .args(["-c", r#"trap '' XFSZ; ulimit -f 200; exec "$0" "$@""#])
-            .arg(reservo.get_program());
-        limited
-            .env_clear()
-            .envs(reservo.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        limited.args(["-c", r#"trap '' XFSZ; ulimit -f 200; exec "$0" "$@""#]);
+        limited.arg(reservo.get_program()).env_clear();
+        for (name, value) in reservo.get_envs() {
+            if let Some(value) = value {
+                limited.env(name, value);
+            }
+        }
         limited
     }
 
@@ -83,49 +87,21 @@ impl Site {
 
     /// The same with `flags`. Its log goes to the file `log`.
     pub async fn serve_with(&self, flags: &[&str]) -> (Child, String) {
-        let mut command = tokio::process::Command::from(self.command());
-        command
-            .args(["serve", "--http", "127.0.0.1:0"])
-            .args(flags)
-            .stderr(
-                std::fs::File::options().create(true).append(true).open(self.path("log")).unwrap(),
-            )
-            .stdout(Stdio::piped())
-            .kill_on_drop(true);
-        let mut child = command.spawn().unwrap();
-        let url = BufReader::new(child.stdout.take().unwrap())
-            .lines()
-            .next_line()
-            .await
-            .unwrap()
-            .unwrap();
-        (child, url)
+        let log = File::options().create(true).append(true).open(self.path("log")).unwrap();
+        let mut command = self.command();
+        command.args(["serve", "--http", "127.0.0.1:0"]).args(flags).stderr(log);
+        start_http(command).await
     }
 
     pub async fn host(&self) -> Host {
         builder().spawn(self.command()).await.unwrap()
     }
-}
 
-pub fn builder() -> HostBuilder {
-    Host::builder(Implementation::new("test", "0"))
-}
-
-/// A tool's data, or the text of its failure.
-pub async fn call(model: &Seat<Model>, tool: &str, arguments: Value) -> Result<Value, String> {
-    let result = model.call_tool(tool, arguments).await.unwrap();
-    if result.failed() { Err(result.text()) } else { Ok(result.data().unwrap()) }
-}
-
-impl Site {
     /// Runs a command in the scratch folder, and returns its stdout, or its stderr if it fails.
     pub fn run(&self, arguments: &str) -> Result<String, String> {
-        let output = self
-            .command()
-            .current_dir(self.folder.path())
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
+        let mut command = self.command();
+        command.current_dir(self.folder.path()).args(arguments.split(' '));
+        let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
     }
@@ -134,6 +110,19 @@ impl Site {
         let mut command = self.command();
         command.current_dir(self.folder.path()).args(arguments.split(' '));
         builder().spawn(command).await.unwrap()
+    }
+
+    /// A server on stdio for the file `reservo.toml`, a host that is connected to it, and its log.
+    pub async fn serve_venue(&self) -> (Child, Host, Lines<BufReader<ChildStderr>>) {
+        let mut command = tokio::process::Command::from(self.command());
+        command.arg("--venue").arg(self.path("reservo.toml")).kill_on_drop(true);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let stdin = child.stdin.take().unwrap();
+        let stdout = child.stdout.take().unwrap();
+        let log = BufReader::new(child.stderr.take().unwrap()).lines();
+        let host = builder().connect((stdout, stdin)).await.unwrap();
+        (child, host, log)
     }
 
     /// Saves a file as an editor does, so that it is never seen half-written.
@@ -153,18 +142,55 @@ impl Site {
         self.run(&format!("token create {email}")).unwrap().trim_end().to_owned()
     }
 
-    /// Runs a command in the scratch folder with `variables` set, and returns whether it succeeded and all that it said.
+    /// Runs a command in the scratch folder with `variables` set, and returns whether it succeeded,
+    /// and its stdout and stderr together.
     pub fn run_with(&self, variables: &[(&str, &str)], arguments: &[&str]) -> (bool, String) {
         let mut command = self.command();
         command.current_dir(self.folder.path()).envs(variables.iter().copied()).args(arguments);
         let output = command.output().unwrap();
-        (
-            output.status.success(),
-            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-        )
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        (output.status.success(), printed)
     }
 
     pub fn date(&self, days: i64) -> String {
         (self.today + days.days()).to_string()
     }
+}
+
+pub fn builder() -> HostBuilder {
+    Host::builder(Implementation::new("test", "0"))
+}
+
+/// A tool's data, or the text of its failure.
+pub async fn call(model: &Seat<Model>, tool: &str, arguments: Value) -> Result<Value, String> {
+    let result = model.call_tool(tool, arguments).await.unwrap();
+    if result.failed() { Err(result.text()) } else { Ok(result.data().unwrap()) }
+}
+
+/// Starts `command`, which serves HTTP until the child is dropped, and reads the URL that it prints.
+pub async fn start_http(command: Command) -> (Child, String) {
+    let mut command = tokio::process::Command::from(command);
+    let mut child = command.stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let url = lines.next_line().await.unwrap().unwrap();
+    (child, url)
+}
+
+/// Sends SIGTERM, at which `server` must exit with success.
+#[cfg(unix)]
+pub async fn terminate(mut server: Child) {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let id = server.id().unwrap().try_into().unwrap();
+    kill_process(Pid::from_raw(id).unwrap(), Signal::TERM).unwrap();
+    assert!(server.wait().await.unwrap().success());
+}
+
+/// A venue file with these rooms.
+pub fn rooms(names: impl IntoIterator<Item = impl Display>) -> String {
+    let mut file = String::new();
+    for name in names {
+        file += &format!("[[rooms]]\nname = '{name}'\ncapacity = 4\nrate_cents = 1000\n");
+    }
+    file
 }
