@@ -55,6 +55,7 @@ impl App {
         self.shared.forms == Forms::AsDeclared
     }
 
+    #[cfg(feature = "files")]
     pub(crate) fn replace_venue(&self, venue: Venue) {
         *self.shared.venue.write() = Arc::new(venue);
     }

@@ -12,6 +12,13 @@ pub(crate) struct Feature {
     is_enabled: bool,
 }
 
+#[cfg(not(feature = "files"))]
+pub(crate) const FILES: Feature = Feature {
+    name: "files",
+    provides: "live reload, Markdown prompts and encodings other than UTF-8",
+    is_enabled: false,
+};
+
 pub(crate) const HTTP: Feature =
     Feature { name: "http", provides: "HTTP", is_enabled: cfg!(feature = "http") };
 
@@ -27,13 +34,16 @@ pub(crate) const SIGN_IN: Feature = Feature {
 impl Feature {
     /// Fails, with advice, in a build that lacks the feature.
     pub(crate) fn require(&self) -> Result<()> {
-        ensure!(
-            self.is_enabled,
+        ensure!(self.is_enabled, self.advice());
+        Ok(())
+    }
+
+    /// What a build without the feature lacks, and how to get it.
+    pub(crate) fn advice(&self) -> String {
+        format!(
             "this program was built without {}. Build reservo-server with its default features, \
              or add `--features {}`",
-            self.provides,
-            self.name
-        );
-        Ok(())
+            self.provides, self.name
+        )
     }
 }

@@ -6,7 +6,8 @@ use std::{
     time::Duration,
 };
 
-use mcp_runtime::{files::FileError, log};
+use anyhow::{Result, anyhow};
+use mcp_runtime::log;
 use reservo_core::Venue;
 
 use crate::text_file::read_text;
@@ -34,6 +35,7 @@ impl VenueFile {
     }
 
     /// The folder of the venue's own prompts.
+    #[cfg(feature = "files")]
     pub(crate) fn prompts_folder(&self) -> PathBuf {
         self.path.with_file_name("prompts")
     }
@@ -49,10 +51,11 @@ impl VenueFile {
         }
     }
 
-    pub(crate) fn read(&self) -> Result<Venue, FileError> {
+    pub(crate) fn read(&self) -> Result<Venue> {
         let (text, encoding) = read_text(&self.path)?;
-        let venue = Venue::parse(&text, None)
-            .map_err(|mistake| FileError::new(&self.path, Some(mistake.line), mistake.message))?;
+        let venue = Venue::parse(&text, None).map_err(|mistake| {
+            anyhow!("{}:{}: {}", self.path.display(), mistake.line, mistake.message)
+        })?;
         if !encoding.starts_with("UTF") {
             self.warn_of_guess(encoding, &venue);
         }

@@ -24,7 +24,7 @@ impl Site {
         Self::build(&["--package", "reservo-server"])
     }
 
-    /// Builds it without HTTP, sign-in and PostgreSQL, which is much quicker.
+    /// Builds it without its default features, such as HTTP and PostgreSQL, which is much quicker.
     pub fn stdio_only() -> Result<Self> {
         Self::build(&launcher::build_arguments("reservo-demo"))
     }

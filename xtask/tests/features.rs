@@ -1,16 +1,16 @@
 //! Reservo with and without its default features.
 #![allow(clippy::unwrap_used)]
 
-use std::net::TcpListener;
+use std::{fs, net::TcpListener};
 
 use xtask::{cargo, site::Site};
 
 /// A build of the workspace would not show a loss, since other crates turn on the same features.
 #[test]
-fn installed_alone_reservo_has_http_sign_in_and_postgresql() {
+fn installed_alone_reservo_has_them_all() {
     let arguments = ["tree", "--package=reservo-server", "--edges=normal", "--prefix=none"];
     let tree = cargo::output(cargo::command().args(arguments)).unwrap();
-    for library in ["prometheus-client", "jsonwebtoken", "tokio-postgres"] {
+    for library in ["minijinja", "prometheus-client", "jsonwebtoken", "tokio-postgres"] {
         assert!(tree.contains(&format!("\n{library} v")), "{library}");
     }
 }
@@ -38,4 +38,29 @@ fn without_them_it_has_every_flag_and_names_the_feature_that_one_needs() {
         assert!(!output.status.success() && stderr.contains(advice), "{stderr}");
         assert!(!stderr.contains("hunter2"), "{stderr}");
     }
+}
+
+#[test]
+fn without_files_it_reads_a_venue_in_utf_8_and_says_what_it_lacks() {
+    let site = Site::stdio_only().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let run = |command: &str, venue: &[u8]| {
+        fs::write(folder.path().join("reservo.toml"), venue).unwrap();
+        let mut reservo = site.command(site.reservo());
+        let output = reservo.arg(command).arg("--venue").arg(folder.path()).output().unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(printed.contains("--features files"), "{printed}");
+        (output.status.success(), printed)
+    };
+
+    let venue =
+        "\u{feff}name = 'Café'\r\n[[rooms]]\r\nname = 'A'\r\ncapacity = 1\r\nrate_cents = 1";
+    let (succeeded, printed) = run("check", venue.as_bytes());
+    assert!(succeeded && printed.starts_with("Café: 1 room"), "{printed}");
+
+    let (succeeded, printed) = run("serve", venue.as_bytes());
+    assert!(succeeded && printed.contains("read once"), "{printed}");
+
+    let (succeeded, printed) = run("check", b"name = 'Caf\xe9'");
+    assert!(!succeeded && printed.contains("reservo.toml: it is not UTF-8"), "{printed}");
 }

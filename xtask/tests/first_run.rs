@@ -60,11 +60,13 @@ fn the_launcher_passes_on_the_arguments_and_the_exit_code() {
 }
 
 #[test]
-fn the_demo_compiles_no_tls_http_server_or_postgresql() {
+fn the_demo_compiles_none_of_the_libraries_of_reservo_s_default_features() {
     let demo = libraries_of("reservo-demo");
     let compiled = names(&demo);
     assert!(compiled.contains("rusqlite"));
-    for heavy in ["aws_lc_sys", "hyper", "reqwest", "rustls", "tokio_postgres"] {
+    for heavy in
+        ["aws_lc_sys", "hyper", "minijinja", "notify", "reqwest", "rustls", "tokio_postgres"]
+    {
         assert!(!compiled.contains(heavy), "{heavy}");
     }
 }

@@ -1,8 +1,6 @@
 //! `reservo check`: validates the venue file, the database and the venue's own prompts.
 
-use std::path::Path;
-
-use anyhow::{Result, bail};
+use anyhow::Result;
 use jiff::{Timestamp, tz::TimeZone};
 use mcp_prompts::Prompts;
 
@@ -13,18 +11,19 @@ use super::{
 use crate::{
     app::{App, AuthMode, desk_of},
     composition::Composition,
+    venue_file::VenueFile,
 };
 
 pub(super) fn run(common: &Common, compose: impl FnOnce(&App) -> Composition) -> Result<()> {
-    let app =
-        App::new(common.venue()?, common.store()?, AuthMode::SingleMember(None), common.forms());
+    let as_operator = AuthMode::SingleMember(None);
+    let app = App::new(common.venue()?, common.store()?, as_operator, common.forms());
     let file = common.venue_file();
     describe_venue(&app, file.is_none())?;
     check_database(&app, common.member.as_deref())?;
     if let Some(file) = file {
         // A file may not take the name of one of the server's own prompts.
         let composition = compose(&app);
-        check_prompts(composition.prompts(), &file.prompts_folder())?;
+        check_prompts(composition.prompts(), &file)?;
     }
     Ok(())
 }
@@ -63,14 +62,21 @@ fn check_database(app: &App, member: Option<&str>) -> Result<()> {
     Ok(())
 }
 
-fn check_prompts(prompts: &Prompts, folder: &Path) -> Result<()> {
-    for passed_over in Prompts::passed_over_in(folder) {
+#[cfg(feature = "files")]
+fn check_prompts(prompts: &Prompts, file: &VenueFile) -> Result<()> {
+    let folder = file.prompts_folder();
+    for passed_over in Prompts::passed_over_in(&folder) {
         print_line(format!("Warning: not served as a prompt: {passed_over}"))?;
     }
-    let mistakes = prompts.load_folder(folder);
+    let mistakes = prompts.load_folder(&folder);
     if !mistakes.is_empty() {
         let lines: Vec<String> = mistakes.iter().map(ToString::to_string).collect();
-        bail!(lines.join("\n"));
+        anyhow::bail!(lines.join("\n"));
     }
     Ok(())
+}
+
+#[cfg(not(feature = "files"))]
+fn check_prompts(_: &Prompts, _: &VenueFile) -> Result<()> {
+    print_line(format!("Warning: {}.", crate::features::FILES.advice()))
 }

@@ -69,7 +69,7 @@ impl Common {
              and with no --venue you get a sample venue",
             file.path().display()
         );
-        Ok(file.read()?)
+        file.read()
     }
 
     pub(super) fn store(&self) -> Result<Store> {

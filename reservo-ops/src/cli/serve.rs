@@ -15,7 +15,7 @@ use super::common::Common;
 use crate::{
     app::App,
     composition::Composition,
-    live::{DatabaseFollower, VenueFollower},
+    live::{DatabaseFollower, follow_files},
 };
 
 pub(super) fn run(
@@ -29,24 +29,16 @@ pub(super) fn run(
     }
     let auth_mode = options.http.auth_mode(common.member.clone())?;
     let app = App::new(common.venue()?, common.store()?, auth_mode, common.forms());
-    let Composition { mut server, tools, resources, prompts, venue_hooks, booking_hooks } =
-        compose(&app);
+    let mut composition = compose(&app);
+
+    let _watchers = file.map(|file| follow_files(file, &app, &mut composition)).transpose()?;
+    let Composition { mut server, resources, booking_hooks, .. } = composition;
+    let follower = DatabaseFollower { app: app.clone(), resources, hooks: booking_hooks };
 
     server = server.limits(|limits| options.set_limits(limits));
     if tracing::enabled!(target: "mcp_runtime::middleware", Level::INFO) {
         server = server.layer(RequestLog::default());
     }
-
-    // Each of these follows its files until it is dropped.
-    let _prompts;
-    let _venue_watcher;
-    if let Some(file) = file {
-        _prompts = prompts.with_folder(file.prompts_folder());
-        let resources = resources.clone();
-        let follower = VenueFollower { app: app.clone(), tools, resources, hooks: venue_hooks };
-        _venue_watcher = follower.follow(file)?;
-    }
-    let follower = DatabaseFollower { app: app.clone(), resources, hooks: booking_hooks };
 
     // One thread is enough: a handler is quick, or does its work on a blocking thread.
     let runtime = runtime::Builder::new_current_thread().enable_all().build()?;

@@ -1,29 +1,56 @@
-//! Reloading the venue file when it is edited.
+//! Reloading the venue file and the venue's own prompts when they are edited.
 
-use std::io;
+use std::{io, mem};
 
 use jiff::Timestamp;
+use mcp_prompts::Prompts;
 use mcp_resources::Resources;
 use mcp_runtime::files::Watcher;
 use mcp_tools::Tools;
 use reservo_core::{Desk, Venue};
 
-use crate::{app::App, change::VenueChange, composition::VenueHook, venue_file::VenueFile};
+use crate::{
+    app::App,
+    change::VenueChange,
+    composition::{Composition, VenueHook},
+    venue_file::VenueFile,
+};
 
 /// How many warnings of one kind are logged for one edit.
 const MAX_WARNINGS: usize = 20;
 
-pub(crate) struct VenueFollower {
-    pub(crate) app: App,
-    pub(crate) tools: Tools,
-    pub(crate) resources: Resources,
-    pub(crate) hooks: Vec<VenueHook>,
+/// The venue's files are followed until this is dropped.
+pub(crate) struct Watchers {
+    _prompts: Prompts,
+    _venue: Watcher,
+}
+
+/// Serves the Markdown prompts beside `file`, and applies each edit of them and of `file`.
+pub(crate) fn follow_files(
+    file: VenueFile,
+    app: &App,
+    composition: &mut Composition,
+) -> io::Result<Watchers> {
+    let prompts = composition.prompts.clone().with_folder(file.prompts_folder());
+    let follower = VenueFollower {
+        app: app.clone(),
+        tools: composition.tools.clone(),
+        resources: composition.resources.clone(),
+        hooks: mem::take(&mut composition.venue_hooks),
+    };
+    Ok(Watchers { _prompts: prompts, _venue: follower.follow(file)? })
+}
+
+struct VenueFollower {
+    app: App,
+    tools: Tools,
+    resources: Resources,
+    hooks: Vec<VenueHook>,
 }
 
 impl VenueFollower {
-    /// Applies each edit of `file`, until the watcher is dropped. A broken edit keeps the last good
-    /// venue, and is logged once.
-    pub(crate) fn follow(self, file: VenueFile) -> io::Result<Watcher> {
+    /// A broken edit keeps the last good venue, and is logged once.
+    fn follow(self, file: VenueFile) -> io::Result<Watcher> {
         let path = file.path().to_owned();
         let mut last_mistake = None;
         Watcher::of_whole_files(&path, move || {

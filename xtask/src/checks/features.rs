@@ -14,14 +14,14 @@ pub(crate) fn run() -> Result<()> {
         let features: Vec<&str> =
             table.keys().map(String::as_str).filter(|feature| *feature != "default").collect();
 
-        if name.starts_with("mcp-") {
+        if name == "reservo-server" {
+            for combination in combinations(&features) {
+                check(name, &combination)?;
+            }
+        } else if name.starts_with("mcp-") || name.starts_with("reservo-") {
             check(name, &[])?;
             for feature in features {
                 check(name, &[feature])?;
-            }
-        } else if name.starts_with("reservo-") {
-            for combination in combinations(&features) {
-                check(name, &combination)?;
             }
         }
     }
@@ -40,10 +40,11 @@ fn combinations<'a>(features: &[&'a str]) -> Vec<Vec<&'a str>> {
     subsets
 }
 
+/// Clippy also looks at those of our crates that `package` depends on.
 fn check(package: &str, features: &[&str]) -> Result<()> {
     let features = features.join(",");
     let mut clippy = cargo::command();
-    clippy.args(["clippy", "--quiet", "--locked", "--no-deps", "--package", package]);
+    clippy.args(["clippy", "--quiet", "--locked", "--package", package]);
     clippy.args(["--no-default-features", "--features", &features, "--", "-Dwarnings"]);
     cargo::run(&mut clippy).with_context(|| format!("{package} with [{features}]"))?;
     line(format!("ok  {package} with [{features}]"));
