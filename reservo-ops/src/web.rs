@@ -76,8 +76,10 @@ async fn endpoint(
         .build();
 
     health.start().await?;
+    #[cfg(feature = "sign-in")]
     let endpoint_for_follower = endpoint.clone();
     follower.follow_always(move |news| {
+        #[cfg(feature = "sign-in")]
         if news.as_ref().is_ok_and(|news| news.access_changed) {
             endpoint_for_follower.recheck_tokens();
         }
