@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Desk, Error, ErrorKind, Member, Store, error::Said, invisible::ensure_visible,
+    Advice, Desk, Error, ErrorKind, Member, Store, error::Said, invisible::ensure_visible,
     member::normal_email, random, store::Ledger,
 };
 
@@ -99,9 +99,8 @@ impl Desk<'_> {
             let revoked = ledger.revoke_tokens(&key, self.now)?;
             if revoked.is_empty() {
                 let named = if key.contains('@') { format!(" of{named}") } else { named };
-                let message =
-                    format!("No token{named} works now. `reservo token list` shows those that do; `member remove` shuts a member out.");
-                return Err(Error::new(ErrorKind::NotFound, message));
+                let error = Error::new(ErrorKind::NotFound, format!("No token{named} works now."));
+                return Err(error.with_advice(Advice::ListTokens));
             }
             ledger.note_change_of_access().map(|()| revoked)
         })

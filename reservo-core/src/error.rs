@@ -1,15 +1,19 @@
-//! Why something could not be done, in words that say what would work.
+//! The error of every operation: what was wrong, what is accepted, and what to do next.
 
 use std::fmt;
 
-use crate::escape_invisible;
+use crate::{advice::Advice, invisible::escape_invisible};
+
+/// How much of someone's text a message repeats.
+const MAX_QUOTED_BYTES: usize = 80;
 
 /// A refusal or a failure. Its text is meant for whoever asked.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// It is shown after the message.
+    advice: Option<Advice>,
     /// Whether the message says which database has failed.
     names_database: bool,
     fault: Option<Fault>,
@@ -47,38 +51,20 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = escape_invisible(&message.into()).into_owned();
-        Self { kind, message, names_database: false, fault: None }
+    /// What kind it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
-    /// The same error, with another sentence after its own.
-    pub(crate) fn followed_by(self, sentence: impl fmt::Display) -> Self {
-        Self { message: format!("{self} {sentence}"), ..self }
+    /// The next step that its text ends with, if that is one that a program may word better.
+    pub fn advice(&self) -> Option<Advice> {
+        self.advice
     }
 
-    pub(crate) fn caused_by(self, fault: Fault) -> Self {
-        Self { fault: Some(fault), ..self }
-    }
-
-    pub(crate) fn names_a_database(&self) -> bool {
-        self.names_database
-    }
-
-    pub(crate) fn is_caused_by(&self, fault: Fault) -> bool {
-        self.fault == Some(fault)
-    }
-
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Invalid, message)
-    }
-
-    /// Says which database has failed, unless the error of another one is passing through.
-    pub(crate) fn of(self, database: &impl fmt::Display) -> Self {
-        if self.names_database || !self.is_database_failure() {
-            return self;
-        }
-        Self { message: format!("The database {database} {self}"), names_database: true, ..self }
+    /// The same error, with `words` in place of its [advice](Self::advice).
+    #[must_use]
+    pub fn reword_advice(self, words: &str) -> Self {
+        Self { advice: None, ..self }.followed_by(words)
     }
 
     /// Whether the database is at fault, and not whoever asked.
@@ -86,8 +72,8 @@ impl Error {
         matches!(self.kind, ErrorKind::Storage | ErrorKind::Unavailable)
     }
 
-    /// A [failure of the database](Self::is_database_failure) in a few words that anyone may read: unlike the
-    /// message, they name no file or host.
+    /// A [failure of the database](Self::is_database_failure) in a few words that anyone may read.
+    /// Unlike the message, they name no file or host.
     pub fn summary(&self) -> &'static str {
         match self.fault {
             Some(Fault::Lost) => "the database's file was deleted or replaced while in use",
@@ -96,19 +82,71 @@ impl Error {
         }
     }
 
-    /// What kind it is.
-    pub fn kind(&self) -> ErrorKind {
-        self.kind
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = escape_invisible(&message.into()).into_owned();
+        Self { kind, message, advice: None, names_database: false, fault: None }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// A new error that says `opening`, and then all that this one says.
+    pub(crate) fn wrapped(self, kind: ErrorKind, opening: &str) -> Self {
+        Self { advice: self.advice, ..Self::new(kind, format!("{opening} {}", self.message)) }
+    }
+
+    /// The same error, with another sentence after its message.
+    pub(crate) fn followed_by(self, sentence: impl fmt::Display) -> Self {
+        Self { message: format!("{} {sentence}", self.message), ..self }
+    }
+
+    pub(crate) fn with_advice(self, advice: Advice) -> Self {
+        Self { advice: Some(advice), ..self }
+    }
+
+    pub(crate) fn caused_by(self, fault: Fault) -> Self {
+        Self { fault: Some(fault), ..self }
+    }
+
+    pub(crate) fn is_caused_by(&self, fault: Fault) -> bool {
+        self.fault == Some(fault)
+    }
+
+    /// Says which database has failed, unless the error of another one is passing through.
+    pub(crate) fn of(self, database: &impl fmt::Display) -> Self {
+        if self.names_database || !self.is_database_failure() {
+            return self;
+        }
+        let message = format!("The database {database} {}", self.message);
+        Self { message, names_database: true, ..self }
+    }
+
+    pub(crate) fn names_a_database(&self) -> bool {
+        self.names_database
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.advice {
+            Some(advice) => write!(f, "{} {advice}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// Someone's text inside a message: in quotes, on one line, and cut short if it is long.
 pub(crate) struct Said<'a>(pub(crate) &'a str);
 
 impl fmt::Display for Said<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let end = self.0.floor_char_boundary(80);
-        let shown = self.0[..end].replace(char::is_control, " ");
-        write!(f, "\"{shown}{}\"", if end < self.0.len() { "…" } else { "" })
+        let Self(text) = self;
+        let end = text.floor_char_boundary(MAX_QUOTED_BYTES);
+        let shown = text[..end].replace(char::is_control, " ");
+        let ellipsis = if end < text.len() { "…" } else { "" };
+        write!(f, "\"{shown}{ellipsis}\"")
     }
 }

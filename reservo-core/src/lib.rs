@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod access;
+mod advice;
 mod booking;
 mod desk;
 mod error;
@@ -17,6 +18,7 @@ mod time;
 mod venue;
 
 pub use access::{Token, TokenDetails};
+pub use advice::Advice;
 pub use booking::{Booking, Cancellation, Status};
 pub use desk::{
     Action, Booked, BookingRequest, Bookmark, Busy, CancelRequest, Cancelled, ChangeRequest,

@@ -8,7 +8,7 @@ mod sheet;
 
 pub use self::{columns::Columns, import::Imported};
 use crate::{
-    Desk, Error, Interval, Member,
+    Advice, Desk, Error, Interval, Member,
     error::Said,
     invisible::{Described, ensure_visible, is_invisible},
     member::normal_email,
@@ -39,10 +39,8 @@ impl Desk<'_> {
         self.keep_roster(|ledger| {
             let member = self.apply(details, self.newcomer(ledger, check_email(email)?)?)?;
             if ledger.member_if_active(&member.email)?.is_some() {
-                return Err(Error::invalid(format!(
-                    "{} is a member already; `member set` changes one.",
-                    member.email
-                )));
+                let error = Error::invalid(format!("{} is a member already.", member.email));
+                return Err(error.with_advice(Advice::ChangeMember));
             }
             ledger.put_member(&member).map(|()| member)
         })

@@ -35,7 +35,7 @@ use self::{
     database::expand_unless_url,
     logs::LogFormat,
 };
-use crate::{app::App, composition::Composition};
+use crate::{advice, app::App, composition::Composition};
 
 /// Runs the command that the program's arguments name. Call it from `main`, outside any async
 /// runtime.
@@ -63,6 +63,7 @@ fn run_boxed(compose: Box<dyn FnOnce(&App) -> Composition + '_>) -> ExitCode {
         // Whoever was reading, such as `head`, has had enough.
         return ExitCode::SUCCESS;
     }
+    let error = advice::with_commands_in_cause(error);
     let message = secrets::hide_in(format!("{error:#}"));
     match log_format {
         LogFormat::Json => tracing::error!("{message}"),

@@ -7,6 +7,7 @@ use reservo_core::Desk;
 use tokio::task::spawn_blocking;
 
 use crate::{
+    advice,
     app::{App, AuthMode, desk_of},
     error::{DATABASE_DOWN, protocol_error},
     identity::is_operator,
@@ -83,7 +84,7 @@ impl Database {
         if !error.is_database_failure() {
             return protocol_error(error);
         }
-        tracing::warn!("{error}");
+        tracing::warn!("{}", advice::with_commands(error.clone()));
         match self.app.auth_mode() {
             AuthMode::SignIn => Error::failed(DATABASE_DOWN),
             AuthMode::SingleMember(_) => protocol_error(error),

@@ -14,6 +14,7 @@ mod get_venue;
 mod list_bookings;
 
 // What several of them share.
+mod advice;
 mod booking;
 mod choices;
 mod consent;

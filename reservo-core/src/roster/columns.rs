@@ -5,7 +5,7 @@ use super::{
     is_address,
     records::Record,
 };
-use crate::{Error, error::Said, name::list_some};
+use crate::{Advice, Error, error::Said, name::list_some};
 
 /// The headings of the columns to read, where a file's own do not say. What is left out is worked out.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -157,7 +157,6 @@ fn address_column(headings: &[String], rows: &[Record]) -> Result<usize, Error> 
             format!("several columns hold e-mail addresses: {names}")
         }
     };
-    Err(Error::invalid(format!(
-        "Nothing was imported: {problem}. Name the members' own with --email-column."
-    )))
+    let error = Error::invalid(format!("Nothing was imported: {problem}."));
+    Err(error.with_advice(Advice::NameEmailColumn))
 }

@@ -23,10 +23,8 @@ impl Store {
     /// Writes one consistent state of the database to the new SQLite file `target`, which appears whole or
     /// not at all, and for its owner alone.
     pub fn back_up(&self, target: &Path) -> Result<Copied, Error> {
-        let refuse = |why: &dyn Display| {
-            let message = format!("No backup was written to {}: {why}", target.display());
-            Error::new(ErrorKind::Output, message)
-        };
+        let opening = format!("No backup was written to {}:", target.display());
+        let refuse = |why: &dyn Display| Error::new(ErrorKind::Output, format!("{opening} {why}"));
         if !self.exists() {
             return Err(refuse(&format_args!("there is no database at {self}.")));
         }
@@ -34,7 +32,9 @@ impl Store {
             return Err(refuse(&"it exists already. Choose a new name."));
         }
         let partial = Partial::beside(target).map_err(|error| refuse(&error))?;
-        let copied = self.copy_to(&partial.store()).map_err(|error| refuse(&error))?;
+        let copied = self
+            .copy_to(&partial.store())
+            .map_err(|error| error.wrapped(ErrorKind::Output, &opening))?;
         partial.ensure_whole().map_err(|error| refuse(&error))?;
         partial.put_at(target).map_err(|error| refuse(&error))?;
         Ok(copied)

@@ -6,7 +6,7 @@ use super::{
     Ledger,
     sql::{Cell, Row},
 };
-use crate::{Error, ErrorKind, Member, error::Said};
+use crate::{Advice, Error, ErrorKind, Member, error::Said};
 
 const SELECT: &str = "SELECT email, name, tier, operator FROM members";
 
@@ -26,11 +26,8 @@ impl Ledger<'_> {
 
     pub(crate) fn active_member(&mut self, email: &str) -> Result<Member, Error> {
         self.member_if_active(email)?.ok_or_else(|| {
-            let message = format!(
-                "{} is not a member. An operator adds one with `reservo member add`.",
-                Said(email)
-            );
-            Error::new(ErrorKind::NotFound, message)
+            let message = format!("{} is not a member.", Said(email));
+            Error::new(ErrorKind::NotFound, message).with_advice(Advice::AddMember)
         })
     }
 

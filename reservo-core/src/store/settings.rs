@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::{Ledger, Place, Store, sql::failure, sqlite};
-use crate::{Error, random};
+use crate::{Advice, Error, random};
 
 const SECRET: &str = "secret";
 /// Takes a new value whenever someone may have lost access.
@@ -65,10 +65,7 @@ impl Ledger<'_> {
     /// A forgotten process must not go on booking in the old place, where nobody would see it.
     pub(super) fn ensure_not_moved(&mut self) -> Result<(), Error> {
         let Some(target) = self.moved_to()? else { return Ok(()) };
-        Err(failure(format!(
-            "was moved to {target}. Use that, or get a working copy of this one with `reservo backup`. \
-             If the move was cut off, make it again."
-        )))
+        Err(failure(format!("was moved to {target}.")).with_advice(Advice::FollowMove))
     }
 
     fn delete_setting(&mut self, name: &str) -> Result<(), Error> {

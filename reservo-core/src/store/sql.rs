@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::{Error, ErrorKind, Interval};
+use crate::{Advice, Error, ErrorKind, Interval};
 
 /// How long to wait for another's write.
 pub(super) const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
@@ -62,7 +62,8 @@ pub(super) fn locked() -> Error {
 }
 
 pub(super) fn foreign() -> Error {
-    failure("belongs to another program. It was left as it is; name another with --db.")
+    failure("belongs to another program. It was left as it is.")
+        .with_advice(Advice::UseOtherDatabase)
 }
 
 pub(super) fn missing() -> Error {
@@ -70,9 +71,8 @@ pub(super) fn missing() -> Error {
 }
 
 pub(super) fn damaged(detail: impl std::fmt::Display) -> Error {
-    failure(format!(
-        "is damaged ({detail}). It was left as it is; restore a backup, or name another with --db."
-    ))
+    failure(format!("is damaged ({detail}). It was left as it is."))
+        .with_advice(Advice::ReplaceDamagedDatabase)
 }
 
 /// A stored value. Times are seconds since 1970.

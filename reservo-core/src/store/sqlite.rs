@@ -22,7 +22,7 @@ use super::{
     schema,
     sql::{Access, Cell, LOCK_TIMEOUT, Row, Sql, damaged, failure, foreign, locked, missing},
 };
-use crate::{Error, error::Fault};
+use crate::{Advice, Error, error::Fault};
 
 /// "Rsvo", in the file's header. It tells our databases from other programs'.
 const APPLICATION_ID: i64 = 0x5273_766F;
@@ -35,8 +35,6 @@ const STEPS: [&str; schema::CURRENT as usize] = [
 ];
 /// What the `-wal` is cut back to after a slow reader has made it grow: a little more than between two checkpoints.
 const MAX_WAL_BYTES: u32 = 4 << 20;
-const READ_ONLY: &str =
-    "is read-only. Allow writing to it and to its folder, or name a copy of it with --db.";
 
 /// The connection closes first, and then the guard lets others know.
 struct Sqlite {
@@ -96,16 +94,19 @@ pub(super) fn is_short_of_space(_: &Path) -> bool {
 /// What can be told without opening the file. Opening and closing it here would drop SQLite's locks on it.
 fn inspect(path: &Path) -> Result<(), Error> {
     match fs::metadata(path) {
-        Ok(file) if file.is_dir() => Err(failure("is a folder. Name a file in it with --db.")),
+        Ok(file) if file.is_dir() => {
+            Err(failure("is a folder.").with_advice(Advice::NameDatabaseFile))
+        }
         // Checked here because the system lets root write to it all the same.
-        Ok(file) if file.permissions().readonly() => Err(failure(READ_ONLY)),
+        Ok(file) if file.permissions().readonly() => Err(read_only()),
         // SQLite would take a file of one byte for an empty one, and write over it.
         Ok(file) if (1..512).contains(&file.len()) => {
             Err(damaged("it is too short to be a database"))
         }
         Ok(_) => Ok(()),
         Err(_) => fs::create_dir_all(path.parent().unwrap_or(path)).map_err(|error| {
-            failure(format!("cannot be made, nor its folder: {error}. Name another with --db."))
+            failure(format!("cannot be made, nor its folder: {error}."))
+                .with_advice(Advice::UseOtherDatabase)
         }),
     }
 }
@@ -222,7 +223,7 @@ impl ToSql for Cell {
 fn explain(error: rusqlite::Error) -> Error {
     match error.sqlite_error_code() {
         Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => damaged(error),
-        Some(ErrorCode::ReadOnly) => failure(READ_ONLY),
+        Some(ErrorCode::ReadOnly) => read_only(),
         Some(ErrorCode::DiskFull) => failure(
             "cannot grow: the disk is full. Nothing was changed; free some space and try again.",
         )
@@ -237,4 +238,8 @@ fn explain(error: rusqlite::Error) -> Error {
         .caused_by(Fault::DiskFull),
         _ => failure(format!("failed: {error}.")),
     }
+}
+
+fn read_only() -> Error {
+    failure("is read-only.").with_advice(Advice::AllowWriting)
 }

@@ -3,6 +3,8 @@
 use super::{Room, Venue};
 use crate::time::hours_in_words;
 
+const MARKDOWN_SYNTAX: [char; 9] = ['\\', '`', '*', '_', '[', ']', '<', '>', '|'];
+
 impl Venue {
     /// What cancelling costs.
     pub fn cancellation_policy(&self) -> String {
@@ -66,7 +68,7 @@ impl Venue {
 /// A name that stays text in Markdown, and inside its cell.
 fn plain(name: &str) -> String {
     name.chars()
-        .flat_map(|c| ["\\`*_[]<>|".contains(c).then_some('\\'), Some(c)])
+        .flat_map(|c| [MARKDOWN_SYNTAX.contains(&c).then_some('\\'), Some(c)])
         .flatten()
         .collect()
 }

@@ -31,7 +31,7 @@ fn addresses_are_known_by_what_their_column_holds_and_names_are_put_together() {
 fn several_columns_of_addresses_are_named_and_none_is_guessed() {
     let refusal = import("Name,Work,Home\nAna,ana@example.com,a@example.org").unwrap_err();
     assert!(
-        refusal.contains(r#""Work", "Home""#) && refusal.contains("--email-column"),
+        refusal.contains(r#""Work", "Home""#) && refusal.contains("Name the column"),
         "{refusal}"
     );
 }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod access;
+mod advice;
 mod booking;
 mod cancelling;
 mod changing;

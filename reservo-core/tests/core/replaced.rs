@@ -32,7 +32,7 @@ fn bookings_in(world: &World, suffix: &str) -> usize {
 fn check_refused(world: &World, cause: &str) {
     for _ in 0..2 {
         let refusal = world.refusal("Focus", "2027-01-20 12:00", 1.0);
-        assert!(refusal.contains(cause) && refusal.contains("reservo restore"), "{refusal}");
+        assert!(refusal.contains(cause) && refusal.contains("restore a backup"), "{refusal}");
     }
 }
 

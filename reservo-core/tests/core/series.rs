@@ -48,7 +48,7 @@ fn a_series_is_all_or_nothing_unless_conflicts_are_skipped() {
     world.book("Studio", "2027-05-10T10:30", 1.0).unwrap();
     let mut request = series("2027-05-03T10:00", Repeat::Weekly, 3);
     let refusal = world.at(NOW).book(&request).unwrap_err().to_string();
-    assert!(refusal.contains("skip_conflicts"), "{refusal}");
+    assert!(refusal.contains("ask to skip conflicts"), "{refusal}");
     assert_eq!(starts(&world).len(), 1);
 
     request.skip_conflicts = true;

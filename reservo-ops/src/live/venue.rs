@@ -10,6 +10,7 @@ use mcp_tools::Tools;
 use reservo_core::{Desk, Venue};
 
 use crate::{
+    advice,
     app::App,
     change::VenueChange,
     composition::{Composition, VenueHook},
@@ -110,6 +111,7 @@ fn warn_of_affected_members(before: &Venue, app: &App) {
     let warnings = match desk.audit_edit(before) {
         Ok(warnings) => warnings,
         Err(error) => {
+            let error = advice::with_commands(error);
             tracing::warn!("cannot tell whom the edit of the venue affects: {error}");
             return;
         }

@@ -8,7 +8,7 @@ use reservo_core::{Error, ErrorKind};
 use tokio::{task::spawn_blocking, time::timeout};
 
 use super::metrics::Metrics;
-use crate::app::App;
+use crate::{advice, app::App};
 
 /// Less than a load balancer usually waits, so that it gets an answer and no timeout.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -104,7 +104,7 @@ impl Health {
     /// Sets the metric, and logs an outage when it begins, when its cause changes and when it ends.
     fn report(&self, outcome: &Result<(), Error>) {
         self.metrics.set_database_up(outcome.is_ok());
-        let cause = outcome.as_ref().err().map(Error::to_string);
+        let cause = outcome.clone().err().map(|error| advice::with_commands(error).to_string());
         let mut outage = self.outage.lock();
         if cause == *outage {
             return;

@@ -15,7 +15,7 @@ use mcp_runtime::{
 use reservo_core::{Error, Member, Store, Token};
 use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 
-use crate::{app::App, error::DATABASE_DOWN, identity::identity_of};
+use crate::{advice, app::App, error::DATABASE_DOWN, identity::identity_of};
 
 /// Lookups have connections of their own, so that a flood of bad tokens takes none from members.
 const MAX_LOOKUPS: usize = 4;
@@ -85,7 +85,7 @@ impl SignIn {
             find(app.store())
         });
         let found = thread.await.map_err(unavailable)?;
-        let member = found.map_err(unavailable)?;
+        let member = found.map_err(advice::with_commands).map_err(unavailable)?;
         Ok(member.as_ref().map(identity_of))
     }
 }

@@ -10,7 +10,7 @@ use reservo_ops::App;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{booking::BookingView, choices};
+use super::{advice, booking::BookingView, choices};
 use crate::fillers;
 
 pub(crate) struct BookRoom {
@@ -112,7 +112,7 @@ fn to_request(args: Args, venue: &Venue) -> BookingRequest {
 }
 
 fn book(desk: &Desk<'_>, request: &BookingRequest) -> Result<Booked, reservo_core::Error> {
-    let booked = desk.book(request)?;
+    let booked = desk.book(request).map_err(advice::with_arguments)?;
     let clock = desk.venue().clock();
     let mut skipped = Vec::new();
     for date in booked.skipped {

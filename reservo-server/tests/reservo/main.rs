@@ -1,6 +1,7 @@
 //! The `reservo` binary, as hosts and people run it.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod advice;
 mod booking;
 mod consent;
 mod core;

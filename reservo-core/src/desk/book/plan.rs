@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::{BookingRequest, Skipped};
 use crate::{
-    Booking, Desk, Error, ErrorKind, Interval, Money, Room,
+    Advice, Booking, Desk, Error, ErrorKind, Interval, Money, Room,
     desk::{
         Pattern,
         rules::{Obstacle, Wish},
@@ -209,7 +209,7 @@ impl Desk<'_> {
         if possible == 0 {
             return refusal;
         }
-        refusal.followed_by("To book the others, pass `skip_conflicts: true`.")
+        refusal.with_advice(Advice::SkipConflicts)
     }
 }
 
@@ -229,14 +229,12 @@ fn ensure_within(plan: &Plan, max_price: Option<Money>) -> Result<(), Error> {
         return Ok(());
     };
     let message = format!(
-        "It would cost {total} ({} cents), more than `max_price_cents` {}. Nothing was booked.",
+        "It would cost {total} ({} cents), more than the limit of {}. Nothing was booked.",
         total.minor(),
         max_price.minor()
     );
-    let refusal = Error::new(ErrorKind::NotAgreed, message);
     // Models fill optional numbers in with 0.
-    if max_price.minor() <= 0 {
-        return Err(refusal.followed_by("If no limit was meant, leave it out."));
-    }
-    Err(refusal)
+    let advice =
+        if max_price.minor() <= 0 { Advice::RemovePriceLimit } else { Advice::CheckPriceLimit };
+    Err(Error::new(ErrorKind::NotAgreed, message).with_advice(advice))
 }

@@ -14,7 +14,7 @@ use super::{
     identity::{Change, Files, Identity},
 };
 use crate::{
-    Error,
+    Advice, Error,
     error::Fault,
     store::{partial::create_private, sql::failure},
 };
@@ -144,8 +144,9 @@ impl Guard {
 
 /// The failure after which a store stays closed.
 pub(in crate::store) fn lost(what_happened: &str) -> Error {
-    let advice = "Nothing more is booked until Reservo is restarted. To put a backup in place, stop it and use `reservo restore`.";
-    failure(format!("{what_happened} {advice}")).caused_by(Fault::Lost)
+    failure(format!("{what_happened} Nothing more is booked until Reservo is restarted."))
+        .caused_by(Fault::Lost)
+        .with_advice(Advice::ReplaceLostDatabase)
 }
 
 fn identity(files: &mut Files) -> Result<Identity, Error> {
