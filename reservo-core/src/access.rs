@@ -4,13 +4,13 @@ use jiff::{SignedDuration, Timestamp};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Advice, Desk, Error, ErrorKind, Member, Store, error::Said, invisible::ensure_visible,
-    member::normal_email, random, store::Ledger,
+    Advice, Desk, Error, ErrorKind, Member, Store, error::Quoted, invisible::ensure_visible,
+    member::normal_email, random, store::Transaction,
 };
 
 /// It tells our tokens from JWTs, and lets a scanner find one that has leaked.
 const PREFIX: &str = "rsv_";
-const MOST_DAYS: u32 = 3650;
+const MAX_LIFETIME_DAYS: u32 = 3650;
 
 /// What is known of a token. The token itself is kept nowhere.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,29 +60,29 @@ impl Desk<'_> {
             ));
         }
         ensure_visible("The label", label)?;
-        if details.days.is_some_and(|days| !(1..=MOST_DAYS).contains(&days)) {
+        if details.days.is_some_and(|days| !(1..=MAX_LIFETIME_DAYS).contains(&days)) {
             return Err(Error::invalid(format!(
-                "A token lasts from 1 to {MOST_DAYS} days, or until it is revoked."
+                "A token lasts from 1 to {MAX_LIFETIME_DAYS} days, or until it is revoked."
             )));
         }
         let lifetime = details.days.map(|days| SignedDuration::from_hours(24 * i64::from(days)));
-        self.store.write(|ledger| {
+        self.store.write(|tx| {
             let token = Token {
                 id: random::id("tk_")?,
-                member: ledger.active_member(&normal_email(email))?.email,
+                member: tx.active_member(&normal_email(email))?.email,
                 label: label.to_owned(),
                 created: self.now,
                 expires: lifetime.and_then(|lifetime| self.now.checked_add(lifetime).ok()),
             };
             let text = format!("{PREFIX}{}", random::secret()?);
-            ledger.insert_token(&token, &hash(&text)).map(|()| (token, text))
+            tx.insert_token(&token, &hash(&text)).map(|()| (token, text))
         })
     }
 
     /// The tokens that work now, by member and age.
     pub fn tokens(&self) -> Result<Vec<Token>, Error> {
         self.ensure_operator("list tokens")?;
-        self.store.read(|ledger| ledger.tokens(self.now))
+        self.store.read(|tx| tx.tokens(self.now))
     }
 
     /// Revokes the token whose id or text is `which`, or all those of the member `which`, and returns them.
@@ -91,18 +91,18 @@ impl Desk<'_> {
         // Whatever else it is, it may be a mistyped token, which no message should repeat.
         let (key, named) = match normal_email(which) {
             it if it.contains('@') || it.starts_with("tk_") => {
-                (it.clone(), format!(" {}", Said(&it)))
+                (it.clone(), format!(" {}", Quoted(&it)))
             }
             _ => (hash(which.trim()), " of that name or text".to_owned()),
         };
-        self.store.write(|ledger| {
-            let revoked = ledger.revoke_tokens(&key, self.now)?;
+        self.store.write(|tx| {
+            let revoked = tx.revoke_tokens(&key, self.now)?;
             if revoked.is_empty() {
                 let named = if key.contains('@') { format!(" of{named}") } else { named };
                 let error = Error::new(ErrorKind::NotFound, format!("No token{named} works now."));
                 return Err(error.with_advice(Advice::ListTokens));
             }
-            ledger.note_change_of_access().map(|()| revoked)
+            tx.note_change_of_access().map(|()| revoked)
         })
     }
 }
@@ -113,9 +113,9 @@ impl Store {
         if text.len() != PREFIX.len() + random::SECRET_LENGTH {
             return Ok(None);
         }
-        self.read(|ledger| {
-            let Some(token) = ledger.token(&hash(text), now)? else { return Ok(None) };
-            ledger.member_if_active(&token.member)
+        self.read(|tx| {
+            let Some(token) = tx.token(&hash(text), now)? else { return Ok(None) };
+            tx.member_if_active(&token.member)
         })
     }
 
@@ -131,10 +131,10 @@ impl Store {
     ) -> Result<Option<Member>, Error> {
         // Lower-casing more than ASCII would let a look-alike, such as the Kelvin sign, pass for a member's `k`.
         let email = verified_email.map(str::to_ascii_lowercase);
-        let look = |ledger: &mut Ledger<'_>| match (ledger.pinned_to(issuer, subject)?, &email) {
+        let look = |tx: &mut Transaction<'_>| match (tx.pinned_to(issuer, subject)?, &email) {
             (Some(member), _) => Ok(Some((member, true))),
             (None, Some(email)) => {
-                Ok(ledger.open_to(email, issuer, subject)?.map(|member| (member, false)))
+                Ok(tx.member_to_pin(email, issuer, subject)?.map(|member| (member, false)))
             }
             (None, None) => Ok(None),
         };
@@ -143,9 +143,9 @@ impl Store {
             return Ok(None);
         }
         match self.read(look)? {
-            Some((_, false)) => self.write(|ledger| {
-                let Some((member, _)) = look(ledger)? else { return Ok(None) };
-                ledger.pin(&member.email, issuer, subject).map(|()| Some(member))
+            Some((_, false)) => self.write(|tx| {
+                let Some((member, _)) = look(tx)? else { return Ok(None) };
+                tx.pin(&member.email, issuer, subject).map(|()| Some(member))
             }),
             settled => Ok(settled.map(|(member, _)| member)),
         }

@@ -5,10 +5,10 @@ use std::fmt;
 use jiff::Timestamp;
 
 use crate::{
-    Error, Interval, Money, Terms, error::Said, invisible::ensure_visible, time::whole_second,
+    Error, Interval, Money, Terms, error::Quoted, invisible::ensure_visible, time::whole_second,
 };
 
-const MOST_TITLE_CHARS: usize = 200;
+const MAX_TITLE_CHARS: usize = 200;
 
 /// A room, taken for a time.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -111,15 +111,15 @@ impl Booking {
 
 pub(crate) fn check_title(title: &str) -> Result<String, Error> {
     let title = title.trim();
-    if title.chars().count() > MOST_TITLE_CHARS {
+    if title.chars().count() > MAX_TITLE_CHARS {
         return Err(Error::invalid(format!(
-            "`title` is longer than the limit of {MOST_TITLE_CHARS} characters."
+            "`title` is longer than the limit of {MAX_TITLE_CHARS} characters."
         )));
     }
     if title.contains(|c: char| c.is_control() && !"\t\r\n".contains(c)) {
         return Err(Error::invalid(format!(
             "`title` {} holds a control character. Use plain text.",
-            Said(title)
+            Quoted(title)
         )));
     }
     ensure_visible("`title`", title)?;

@@ -31,9 +31,9 @@ pub use self::{
 };
 use crate::{
     Booking, Error, ErrorKind, Member, Store, Tier, Venue,
-    error::Said,
+    error::Quoted,
     member::{LOCAL, normal_email},
-    store::Ledger,
+    store::Transaction,
 };
 
 /// One member at the venue's desk, at one moment. Its methods block on the database.
@@ -57,10 +57,7 @@ impl<'a> Desk<'a> {
         if email.trim().is_empty() {
             return Err(Error::invalid("The member's e-mail address is empty."));
         }
-        Ok(Self {
-            member: self.store.read(|ledger| self.on_behalf_of(ledger, Some(email)))?,
-            ..self
-        })
+        Ok(Self { member: self.store.read(|tx| self.on_behalf_of(tx, Some(email)))?, ..self })
     }
 
     /// Who is at the desk.
@@ -84,7 +81,7 @@ impl<'a> Desk<'a> {
     }
 
     /// The member whom an operator names, or else the one at the desk.
-    fn on_behalf_of(&self, ledger: &mut Ledger<'_>, email: Option<&str>) -> Result<Member, Error> {
+    fn on_behalf_of(&self, tx: &mut Transaction<'_>, email: Option<&str>) -> Result<Member, Error> {
         match email
             .map(normal_email)
             .filter(|email| !email.is_empty() && *email != self.member.email)
@@ -92,20 +89,20 @@ impl<'a> Desk<'a> {
             None => Ok(self.member.clone()),
             Some(email) => {
                 self.ensure_operator("act for another member; leave `member` out")?;
-                ledger.active_member(&email)
+                tx.active_member(&email)
             }
         }
     }
 
     /// Whose booking it is, though they may have been removed since.
-    fn owner(&self, ledger: &mut Ledger<'_>, booking: &Booking) -> Result<Member, Error> {
-        let found = if booking.member == LOCAL { None } else { ledger.member(&booking.member)? };
+    fn owner(&self, tx: &mut Transaction<'_>, booking: &Booking) -> Result<Member, Error> {
+        let found = if booking.member == LOCAL { None } else { tx.member(&booking.member)? };
         Ok(found.unwrap_or_else(|| Member::local(self.venue)))
     }
 
     fn tier_of(&self, member: &Member) -> Result<&'a Tier, Error> {
         self.venue.tiers.get(&member.tier).ok_or_else(|| {
-            let (email, tier) = (&member.email, Said(&member.tier));
+            let (email, tier) = (&member.email, Quoted(&member.tier));
             Error::invalid(format!("{email} is on the tier {tier}, which the venue no longer has. An operator must set another."))
         })
     }
@@ -115,21 +112,21 @@ impl<'a> Desk<'a> {
     }
 
     /// To a member, someone else's booking looks like one that does not exist.
-    fn own_booking(&self, ledger: &mut Ledger<'_>, id: &str) -> Result<Booking, Error> {
+    fn own_booking(&self, tx: &mut Transaction<'_>, id: &str) -> Result<Booking, Error> {
         let id = id.trim().to_ascii_lowercase();
         let is_id = id.len() < 40 && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let booking = if is_id { ledger.booking(&id)? } else { None };
+        let booking = if is_id { tx.booking(&id)? } else { None };
         booking.filter(|it| self.may_see(&it.member)).ok_or_else(|| {
             Error::new(
                 ErrorKind::NotFound,
                 match self.member.operator {
                     true => format!(
                         "There is no booking {}. A list, a schedule or an export shows the ids.",
-                        Said(&id)
+                        Quoted(&id)
                     ),
                     false => format!(
                         "You have no booking {}. List your bookings to find its id.",
-                        Said(&id)
+                        Quoted(&id)
                     ),
                 },
             )
@@ -138,6 +135,6 @@ impl<'a> Desk<'a> {
 }
 
 /// An optional argument, unless it is blank: models fill those in with empty text.
-fn given(text: &Option<String>) -> Option<&str> {
+fn non_blank(text: &Option<String>) -> Option<&str> {
     text.as_deref().filter(|text| !text.trim().is_empty())
 }

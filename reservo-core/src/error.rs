@@ -139,9 +139,9 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Someone's text inside a message: in quotes, on one line, and cut short if it is long.
-pub(crate) struct Said<'a>(pub(crate) &'a str);
+pub(crate) struct Quoted<'a>(pub(crate) &'a str);
 
-impl fmt::Display for Said<'_> {
+impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(text) = self;
         let end = text.floor_char_boundary(MAX_QUOTED_BYTES);

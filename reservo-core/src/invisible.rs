@@ -5,7 +5,7 @@
 
 use std::{borrow::Cow, fmt};
 
-use crate::{Error, error::Said};
+use crate::{Error, error::Quoted};
 
 /// The only flags that Unicode recommends spelling with tag characters: England, Scotland and Wales.
 const FLAGS: [&str; 3] = [
@@ -15,9 +15,9 @@ const FLAGS: [&str; 3] = [
 ];
 
 /// Shows a character by its code point and name: `U+200B (zero-width space)`.
-pub(crate) struct Described(pub(crate) char);
+pub(crate) struct CodePoint(pub(crate) char);
 
-impl fmt::Display for Described {
+impl fmt::Display for CodePoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(character) = *self;
         let code = u32::from(character);
@@ -49,8 +49,8 @@ pub(crate) fn ensure_visible(what: &str, text: &str) -> Result<(), Error> {
     let Some((_, character)) = needless_invisibles(text).first().copied() else { return Ok(()) };
     Err(Error::invalid(format!(
         "{what} {} holds the invisible character {}. Type it again without that.",
-        Said(text),
-        Described(character)
+        Quoted(text),
+        CodePoint(character)
     )))
 }
 

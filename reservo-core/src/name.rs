@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::{Error, error::Said};
+use crate::{Error, error::Quoted};
 
 /// The form in which names are compared: ` ÁTICO ` becomes `atico`.
 ///
@@ -42,13 +42,13 @@ pub(crate) trait Named {
 
 /// Things in the order in which they were given, to be found by name.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Directory<T> {
+pub(crate) struct NameIndex<T> {
     items: Vec<T>,
     /// Under the exact name too, which spares the usual request the folding.
     positions: HashMap<String, usize>,
 }
 
-impl<T: Named> Directory<T> {
+impl<T: Named> NameIndex<T> {
     pub(crate) fn new(items: Vec<T>) -> Self {
         let spellings =
             |(at, item): (usize, &T)| [(fold(item.name()), at), (item.name().to_owned(), at)];
@@ -77,7 +77,7 @@ impl<T: Named> Directory<T> {
             let noun = T::NOUN;
             Error::invalid(format!(
                 "There is no {noun} {}. The {noun}s are: {}{more}.",
-                Said(name),
+                Quoted(name),
                 names.join(", ")
             ))
         })

@@ -12,7 +12,7 @@ pub use self::statement::{Account, Occupancy, Statement};
 use crate::{Booking, Desk, Error, ErrorKind, Interval, store::Filter};
 
 /// How many bookings are in memory at once.
-const BATCH: usize = 1000;
+const BATCH_SIZE: usize = 1000;
 /// An export that is larger waits for its reader in a temporary file.
 const MAX_BYTES_IN_MEMORY: usize = 8 << 20;
 
@@ -98,12 +98,12 @@ impl Desk<'_> {
             member,
             after,
             cancelled_too: true,
-            most: Some(BATCH),
+            limit: Some(BATCH_SIZE),
             ..Filter::confirmed(during)
         };
-        self.store.read(|ledger| {
+        self.store.read(|tx| {
             loop {
-                let batch = ledger.matching(&filter)?;
+                let batch = tx.matching(&filter)?;
                 batch.iter().try_for_each(&mut visit)?;
                 let Some(last) = batch.last() else { return Ok(()) };
                 filter.after = Some((last.time.start.as_second(), last.id.clone()));

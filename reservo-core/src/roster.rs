@@ -9,10 +9,10 @@ mod sheet;
 pub use self::{columns::Columns, import::Imported};
 use crate::{
     Advice, Desk, Error, Interval, Member,
-    error::Said,
-    invisible::{Described, ensure_visible, is_invisible},
+    error::Quoted,
+    invisible::{CodePoint, ensure_visible, is_invisible},
     member::normal_email,
-    store::{Filter, Ledger},
+    store::{Filter, Transaction},
 };
 
 /// What to set of a member. What is left out stays as it is, or for a new member is the default.
@@ -31,47 +31,47 @@ impl Desk<'_> {
     /// Every member, by address.
     pub fn members(&self) -> Result<Vec<Member>, Error> {
         self.ensure_operator("list members")?;
-        self.store.read(|ledger| ledger.members())
+        self.store.read(|tx| tx.members())
     }
 
     /// Adds a member. One who was removed comes back, with their name, tier and history.
     pub fn add_member(&self, email: &str, details: &MemberDetails) -> Result<Member, Error> {
-        self.keep_roster(|ledger| {
-            let member = self.apply(details, self.newcomer(ledger, check_email(email)?)?)?;
-            if ledger.member_if_active(&member.email)?.is_some() {
+        self.write_members(|tx| {
+            let member = self.apply(details, self.newcomer(tx, check_email(email)?)?)?;
+            if tx.member_if_active(&member.email)?.is_some() {
                 let error = Error::invalid(format!("{} is a member already.", member.email));
                 return Err(error.with_advice(Advice::ChangeMember));
             }
-            ledger.put_member(&member).map(|()| member)
+            tx.put_member(&member).map(|()| member)
         })
     }
 
     /// Changes a member. Bookings that they have made keep their price.
     pub fn set_member(&self, email: &str, details: &MemberDetails) -> Result<Member, Error> {
-        self.keep_roster(|ledger| {
-            let member = self.apply(details, ledger.active_member(&normal_email(email))?)?;
-            ledger.put_member(&member).map(|()| member)
+        self.write_members(|tx| {
+            let member = self.apply(details, tx.active_member(&normal_email(email))?)?;
+            tx.put_member(&member).map(|()| member)
         })
     }
 
     /// Shuts out a member's OAuth account. The next other one with their verified address takes its place.
     /// Doing it twice lets the old one back in.
     pub fn unpin_member(&self, email: &str) -> Result<(), Error> {
-        self.keep_roster(|ledger| {
-            let member = ledger.active_member(&normal_email(email))?;
-            ledger.unpin(&member.email)
+        self.write_members(|tx| {
+            let member = tx.active_member(&normal_email(email))?;
+            tx.unpin(&member.email)
         })
     }
 
     /// Removes a member, with their tokens and their pin. Their bookings and history stay; this returns how
     /// many bookings are still ahead.
     pub fn remove_member(&self, email: &str) -> Result<usize, Error> {
-        self.keep_roster(|ledger| {
-            let member = ledger.active_member(&normal_email(email))?;
-            ledger.remove_member(&member.email, self.now)?;
+        self.write_members(|tx| {
+            let member = tx.active_member(&normal_email(email))?;
+            tx.remove_member(&member.email, self.now)?;
             // So that they do not come back to life with the member.
-            ledger.revoke_tokens(&member.email, self.now)?;
-            Ok(ledger
+            tx.revoke_tokens(&member.email, self.now)?;
+            Ok(tx
                 .matching(&Filter {
                     member: Some(&member.email),
                     ..Filter::confirmed(Interval::since(self.now))
@@ -81,9 +81,9 @@ impl Desk<'_> {
     }
 
     /// Someone who is no member now. A former one gets their name and tier back, but is no operator.
-    fn newcomer(&self, ledger: &mut Ledger<'_>, email: String) -> Result<Member, Error> {
+    fn newcomer(&self, tx: &mut Transaction<'_>, email: String) -> Result<Member, Error> {
         let mut member = Member::new(email, self.venue);
-        if let Some(former) = ledger.member(&member.email)? {
+        if let Some(former) = tx.member(&member.email)? {
             member.name = former.name;
             if let Some(tier) = self.venue.tiers.get(&former.tier) {
                 member.tier.clone_from(&tier.name);
@@ -92,12 +92,12 @@ impl Desk<'_> {
         Ok(member)
     }
 
-    fn keep_roster<T>(
+    fn write_members<T>(
         &self,
-        work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.ensure_operator("change members")?;
-        self.store.write(|ledger| ledger.note_change_of_access().and_then(|()| work(ledger)))
+        self.store.write(|tx| tx.note_change_of_access().and_then(|()| work(tx)))
     }
 
     fn apply(&self, details: &MemberDetails, mut member: Member) -> Result<Member, Error> {
@@ -107,7 +107,7 @@ impl Desk<'_> {
             if member.name.chars().count() > 200 || member.name.contains(char::is_control) {
                 return Err(Error::invalid(format!(
                     "The name {} must be plain text of up to 200 characters.",
-                    Said(name)
+                    Quoted(name)
                 )));
             }
             ensure_visible("The name", &member.name)?;
@@ -126,14 +126,14 @@ fn check_email(text: &str) -> Result<String, Error> {
     if let Some(character) = email.chars().find(|character| is_invisible(*character)) {
         return Err(Error::invalid(format!(
             "The address {} holds the invisible character {}. Type it again without that.",
-            Said(&email),
-            Described(character)
+            Quoted(&email),
+            CodePoint(character)
         )));
     }
     if !is_address(&email) {
         return Err(Error::invalid(format!(
             "{} is not an e-mail address such as ana@example.com.",
-            Said(text.trim())
+            Quoted(text.trim())
         )));
     }
     Ok(email)

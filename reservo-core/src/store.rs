@@ -1,13 +1,13 @@
 //! The database: SQLite or PostgreSQL.
 //!
-//! [`Ledger`] holds every query, written once against the small [`Sql`](sql::Sql) trait. A [`Store`] hands one
+//! [`Transaction`] holds every query, written once against the small [`Sql`](sql::Sql) trait. A [`Store`] hands one
 //! out for the length of a transaction.
 
 mod backup;
+mod bookings;
 mod copy;
 mod events;
 mod follower;
-mod ledger;
 mod members;
 mod moving;
 mod partial;
@@ -34,7 +34,7 @@ use std::{
 
 use parking_lot::{Mutex, RwLock};
 
-pub(crate) use self::ledger::{Filter, Ledger};
+pub(crate) use self::bookings::{Filter, Transaction};
 use self::sql::{Access, LOCK_TIMEOUT, Sql, locked};
 #[cfg(not(feature = "postgres"))]
 use self::without_postgres as postgres;
@@ -46,7 +46,7 @@ use crate::{Error, error::Fault};
 /// Whatever uses it blocks, so call that from a thread that may, never from async code. It keeps a connection
 /// for each thread that has used it at once.
 pub struct Store {
-    place: Place,
+    location: Location,
     idle: Mutex<Vec<Box<dyn Sql>>>,
     /// SQLite's writers would poll for its lock. Those of one process queue here instead.
     writing: Mutex<()>,
@@ -61,7 +61,7 @@ pub struct Store {
     interruption: Option<Arc<AtomicBool>>,
 }
 
-enum Place {
+enum Location {
     Sqlite(PathBuf),
     Postgres(Box<postgres::Address>),
 }
@@ -71,7 +71,7 @@ impl Store {
     pub fn sqlite(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         // An absolute path is never one of SQLite's special names, such as `:memory:`.
-        Self::at(Place::Sqlite(std::path::absolute(&path).unwrap_or(path)))
+        Self::at(Location::Sqlite(std::path::absolute(&path).unwrap_or(path)))
     }
 
     /// The PostgreSQL database at `url`, such as `postgres://user:password@host/name?sslmode=verify-full`.
@@ -81,12 +81,12 @@ impl Store {
     ///
     /// In a build without the feature `postgres`, every URL is an error.
     pub fn postgres(url: &str) -> Result<Self, Error> {
-        Ok(Self::at(Place::Postgres(Box::new(postgres::Address::parse(url)?))))
+        Ok(Self::at(Location::Postgres(Box::new(postgres::Address::parse(url)?))))
     }
 
-    fn at(place: Place) -> Self {
+    fn at(location: Location) -> Self {
         Self {
-            place,
+            location,
             idle: Mutex::default(),
             writing: Mutex::default(),
             keeps_connections: true.into(),
@@ -113,12 +113,12 @@ impl Store {
 
     /// False for a file that has not been made yet.
     pub fn exists(&self) -> bool {
-        !matches!(&self.place, Place::Sqlite(path) if !path.exists())
+        !matches!(&self.location, Location::Sqlite(path) if !path.exists())
     }
 
     /// Whether it takes a password, which is never shown.
     pub fn has_password(&self) -> bool {
-        matches!(&self.place, Place::Postgres(address) if address.has_password())
+        matches!(&self.location, Location::Postgres(address) if address.has_password())
     }
 
     /// Closes its connections, as dropping it does, for a program that ends while other threads still hold it.
@@ -135,7 +135,7 @@ impl Store {
     /// Reads from one consistent state of the database.
     pub(crate) fn read<T>(
         &self,
-        work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.unless_moved(Access::Read, work)
     }
@@ -144,7 +144,7 @@ impl Store {
     /// nothing has changed, unless the error says that a connection broke at the last moment.
     pub(crate) fn write<T>(
         &self,
-        work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.unless_moved(Access::Write, work)
     }
@@ -152,17 +152,16 @@ impl Store {
     fn unless_moved<T>(
         &self,
         access: Access,
-        work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let outcome = self
-            .transaction(access, |ledger| ledger.ensure_not_moved().and_then(|()| work(ledger)));
+        let outcome = self.transaction(access, |tx| tx.ensure_not_moved().and_then(|()| work(tx)));
         outcome.map_err(|error| error.of(self))
     }
 
     fn transaction<T>(
         &self,
         access: Access,
-        work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         if let Some(loss) = &*self.loss.lock() {
             return Err(loss.clone());
@@ -186,9 +185,9 @@ impl Store {
     fn run<T>(
         &self,
         access: Access,
-        work: impl FnOnce(&mut Ledger<'_>) -> Result<T, Error>,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let queues = access == Access::Write && matches!(self.place, Place::Sqlite(_));
+        let queues = access == Access::Write && matches!(self.location, Location::Sqlite(_));
         let _turn = queues
             .then(|| self.writing.try_lock_for(LOCK_TIMEOUT).ok_or_else(locked))
             .transpose()?;
@@ -197,7 +196,7 @@ impl Store {
         let mut sql = self.begin(access)?;
         // A newer program may have upgraded the database since it was opened.
         schema::ensure_current(&mut *sql)?;
-        let outcome = work(&mut Ledger(&mut *sql));
+        let outcome = work(&mut Transaction(&mut *sql));
         match &outcome {
             Ok(_) => sql.commit(access)?,
             Err(error) if error.is_database_failure() => return outcome,
@@ -224,9 +223,9 @@ impl Store {
         if self.has_opened.load(Ordering::Relaxed) && !self.exists() {
             return Err(sqlite::lost("was deleted while in use."));
         }
-        let mut sql = match &self.place {
-            Place::Sqlite(path) => sqlite::open(path, self.must_exist)?,
-            Place::Postgres(address) => postgres::open(address, self.must_exist)?,
+        let mut sql = match &self.location {
+            Location::Sqlite(path) => sqlite::open(path, self.must_exist)?,
+            Location::Postgres(address) => postgres::open(address, self.must_exist)?,
         };
         self.has_opened.store(true, Ordering::Relaxed);
         sql.begin(access).map(|()| sql)
@@ -236,9 +235,9 @@ impl Store {
 /// Where it is: a path, or a URL without its password.
 impl fmt::Display for Store {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.place {
-            Place::Sqlite(path) => path.display().fmt(f),
-            Place::Postgres(address) => address.fmt(f),
+        match &self.location {
+            Location::Sqlite(path) => path.display().fmt(f),
+            Location::Postgres(address) => address.fmt(f),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::time::shift;
+use crate::time::add_minutes;
 
 /// With this much notice, this share is refunded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,6 +68,6 @@ impl Terms {
 
 impl Step {
     fn deadline(self, start: Timestamp) -> Timestamp {
-        shift(start, -self.notice_minutes)
+        add_minutes(start, -self.notice_minutes)
     }
 }

@@ -5,7 +5,7 @@ mod parse;
 
 pub use clock::Clock;
 use jiff::{SignedDuration, Timestamp};
-pub(crate) use parse::{Written, minute_of_day};
+pub(crate) use parse::{ParsedTime, minute_of_day};
 
 /// From `start` up to but not including `end`, so that one may begin as another ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +23,7 @@ impl Interval {
     }
 
     pub(crate) fn lasting(start: Timestamp, minutes: i64) -> Self {
-        Self { start, end: shift(start, minutes) }
+        Self { start, end: add_minutes(start, minutes) }
     }
 
     /// Its elapsed length.
@@ -55,12 +55,12 @@ impl Interval {
     }
 
     pub(crate) fn widened(self, minutes: i64) -> Self {
-        Self { start: shift(self.start, -minutes), end: shift(self.end, minutes) }
+        Self { start: add_minutes(self.start, -minutes), end: add_minutes(self.end, minutes) }
     }
 }
 
 /// What is left of `intervals` when `hole` is cut out of them.
-pub(crate) fn without(intervals: Vec<Interval>, hole: Interval) -> Vec<Interval> {
+pub(crate) fn subtract(intervals: Vec<Interval>, hole: Interval) -> Vec<Interval> {
     let sides = |it: Interval| {
         [
             Interval { end: it.end.min(hole.start), ..it },
@@ -71,7 +71,7 @@ pub(crate) fn without(intervals: Vec<Interval>, hole: Interval) -> Vec<Interval>
 }
 
 /// `minutes` later, or as late as time goes.
-pub(crate) fn shift(at: Timestamp, minutes: i64) -> Timestamp {
+pub(crate) fn add_minutes(at: Timestamp, minutes: i64) -> Timestamp {
     let edge = if minutes < 0 { Timestamp::MIN } else { Timestamp::MAX };
     at.checked_add(SignedDuration::from_secs(minutes.saturating_mul(60))).unwrap_or(edge)
 }

@@ -14,8 +14,8 @@ pub(crate) use self::slots::Slots;
 pub use self::{file::VenueError, opening::Closure};
 use crate::{
     Clock, Currency, Error, Money, Terms,
-    error::Said,
-    name::{Directory, Named, fold, list_some},
+    error::Quoted,
+    name::{NameIndex, Named, fold, list_some},
 };
 
 /// A place with rooms to book.
@@ -24,8 +24,8 @@ pub struct Venue {
     pub(crate) name: String,
     pub(crate) clock: Clock,
     pub(crate) currency: Currency,
-    pub(crate) rooms: Directory<Room>,
-    pub(crate) tiers: Directory<Tier>,
+    pub(crate) rooms: NameIndex<Room>,
+    pub(crate) tiers: NameIndex<Tier>,
     pub(crate) terms: Terms,
     pub(crate) week: Week,
     pub(crate) closures: Vec<Closure>,
@@ -81,10 +81,10 @@ impl Venue {
             name: "Reservo".to_owned(),
             clock: Clock::new(zone),
             currency,
-            rooms: Directory::new(
+            rooms: NameIndex::new(
                 [("Focus", 2, 2500), ("Studio", 6, 4000), ("Boardroom", 14, 8000)].map(room).into(),
             ),
-            tiers: Directory::new([("basic", 0), ("pro", 20)].map(tier).into()),
+            tiers: NameIndex::new([("basic", 0), ("pro", 20)].map(tier).into()),
             terms: Terms::new([(24 * 60, 100), (2 * 60, 50)]),
             week: Week::every_day(8 * 60, 20 * 60),
             slots: Slots { minutes: 30, shortest: 30, longest: 8 * 60 },
@@ -139,7 +139,7 @@ impl Venue {
             (Err(_), [only]) => Ok(only),
             (Err(_), [_, _, ..]) => Err(Error::invalid(format!(
                 "Several rooms begin with {}: {}. Give more of the name, or leave the room out.",
-                Said(name),
+                Quoted(name),
                 list_some(rooms.iter().map(|room| &room.name))
             ))),
             (exact, _) => exact,

@@ -8,16 +8,16 @@ use super::Desk;
 use crate::{
     Booking, Error, Interval, Member, Venue, escape_invisible,
     name::list_some,
-    store::{Filter, Ledger},
+    store::{Filter, Transaction},
 };
 
 impl Desk<'_> {
     /// Reads the whole database for damage, and returns what an edit of the venue has left stranded.
     pub fn audit(&self) -> Result<Vec<String>, Error> {
         self.ensure_operator("check the database")?;
-        let (members, bookings) = self.store.read(|ledger| {
-            ledger.verify()?;
-            self.members_and_coming_bookings(ledger)
+        let (members, bookings) = self.store.read(|tx| {
+            tx.verify()?;
+            self.members_and_coming_bookings(tx)
         })?;
         Ok(self.warnings(&members, &bookings))
     }
@@ -25,8 +25,7 @@ impl Desk<'_> {
     /// The warnings of an [audit](Self::audit) that the edit from `before` to this desk's venue has caused.
     pub fn audit_edit(&self, before: &Venue) -> Result<Vec<String>, Error> {
         self.ensure_operator("check the database")?;
-        let (members, mut bookings) =
-            self.store.read(|ledger| self.members_and_coming_bookings(ledger))?;
+        let (members, mut bookings) = self.store.read(|tx| self.members_and_coming_bookings(tx))?;
         for booking in &mut bookings {
             booking.utc_offset.get_or_insert(before.clock.utc_offset(booking.time.start));
         }
@@ -39,10 +38,10 @@ impl Desk<'_> {
 
     fn members_and_coming_bookings(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
     ) -> Result<(Vec<Member>, Vec<Booking>), Error> {
         let coming = Filter::confirmed(Interval::since(self.now));
-        Ok((ledger.members()?, ledger.matching(&coming)?))
+        Ok((tx.members()?, tx.matching(&coming)?))
     }
 
     fn warnings(&self, members: &[Member], bookings: &[Booking]) -> Vec<String> {

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use self::plan::{Order, Plan, Planned};
 use super::{Desk, Repeat};
 use crate::{
-    Booking, Error, Interval, Money, booking::check_title, random, store::Ledger,
+    Booking, Error, Interval, Money, booking::check_title, random, store::Transaction,
     time::whole_second,
 };
 
@@ -73,17 +73,16 @@ impl Desk<'_> {
     pub fn book(&self, request: &BookingRequest) -> Result<Booked, Error> {
         let order = self.read_order(request)?;
         let title = check_title(request.title.as_deref().unwrap_or_default())?;
-        self.store.write(|ledger| {
-            let plan = self.plan(ledger, &order)?;
-            self.commit(ledger, &order, plan, &title)
+        self.store.write(|tx| {
+            let plan = self.plan(tx, &order)?;
+            self.commit(tx, &order, plan, &title)
         })
     }
 
     fn read_order<'a>(&'a self, request: &'a BookingRequest) -> Result<Order<'a>, Error> {
         let room = self.venue.room(&request.room)?;
         let order = |first, minutes| Order { request, room, first, minutes };
-        let can_book =
-            |order: Order<'_>| self.store.read(|ledger| self.plan(ledger, &order)).is_ok();
+        let can_book = |order: Order<'_>| self.store.read(|tx| self.plan(tx, &order)).is_ok();
 
         let slots = self.venue.slots;
         let Some(minutes) = slots.exact_length(request.hours) else {
@@ -97,12 +96,12 @@ impl Desk<'_> {
 
     fn commit(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         order: &Order<'_>,
         plan: Plan,
         title: &str,
     ) -> Result<Booked, Error> {
-        let series = self.series_for(ledger, order, &plan)?;
+        let series = self.series_for(tx, order, &plan)?;
         let added = plan.new_count();
         let mut bookings = Vec::new();
         for planned in &plan.dates {
@@ -110,14 +109,14 @@ impl Desk<'_> {
                 Planned::New(time) => {
                     let mut booking = self.new_booking(order, &plan, *time, title)?;
                     join(&mut booking, series.as_deref());
-                    ledger.insert(&booking, &self.member.email, self.now)?;
+                    tx.insert(&booking, &self.member.email, self.now)?;
                     booking
                 }
                 // A single booking that the series takes in is cancelled with the rest of it.
                 Planned::Held(booking) if booking.series.is_none() && series.is_some() => {
                     let mut booking = Booking::clone(booking);
                     join(&mut booking, series.as_deref());
-                    ledger.join_series(&booking)?;
+                    tx.join_series(&booking)?;
                     booking
                 }
                 Planned::Held(booking) => Booking::clone(booking),
@@ -146,7 +145,7 @@ impl Desk<'_> {
     /// The series that the order goes on with, or a new one if some of its dates need one.
     fn series_for(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         order: &Order<'_>,
         plan: &Plan,
     ) -> Result<Option<String>, Error> {
@@ -157,7 +156,7 @@ impl Desk<'_> {
             return Ok(plan.earlier_series.clone());
         }
         let id = random::id("se_")?;
-        ledger.insert_series(&id, &pattern)?;
+        tx.insert_series(&id, &pattern)?;
         Ok(Some(id))
     }
 

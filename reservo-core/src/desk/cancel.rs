@@ -1,7 +1,7 @@
 //! Cancelling a booking.
 
 use super::Desk;
-use crate::{Booking, Cancellation, Error, ErrorKind, Money, store::Ledger};
+use crate::{Booking, Cancellation, Error, ErrorKind, Money, store::Transaction};
 
 /// What to cancel.
 #[derive(Debug, Clone, Default)]
@@ -37,15 +37,15 @@ pub struct Cancelled {
 impl Desk<'_> {
     /// What cancelling now would come to. Nothing changes.
     pub fn preview_cancel(&self, request: &CancelRequest) -> Result<Cancelled, Error> {
-        self.store.read(|ledger| self.reckon(ledger, request))
+        self.store.read(|tx| self.plan_cancellation(tx, request))
     }
 
     /// Cancels, unless the fee is more than `agreed_fee`. Cancelling again changes nothing.
     ///
     /// Time passes between a preview and its cancellation, so the fee is worked out afresh.
     pub fn cancel(&self, request: &CancelRequest, agreed_fee: Money) -> Result<Cancelled, Error> {
-        self.store.write(|ledger| {
-            let mut cancelled = self.reckon(ledger, request)?;
+        self.store.write(|tx| {
+            let mut cancelled = self.plan_cancellation(tx, request)?;
             if !cancelled.already_cancelled && cancelled.fee.exceeds(agreed_fee) {
                 let message = format!(
                     "The fee is now {}, more than was agreed to. Nothing was cancelled; try again.",
@@ -58,16 +58,20 @@ impl Desk<'_> {
                 let refund = self.venue.refund(&old, self.now);
                 booking.cancellation = Some(Cancellation { at: self.now, refund });
                 booking.revise(self.now);
-                ledger.update(&old, booking, &self.member.email, self.now)?;
+                tx.update(&old, booking, &self.member.email, self.now)?;
             }
             Ok(cancelled)
         })
     }
 
-    fn reckon(&self, ledger: &mut Ledger<'_>, request: &CancelRequest) -> Result<Cancelled, Error> {
-        let named = self.own_booking(ledger, &request.booking_id)?;
+    fn plan_cancellation(
+        &self,
+        tx: &mut Transaction<'_>,
+        request: &CancelRequest,
+    ) -> Result<Cancelled, Error> {
+        let named = self.own_booking(tx, &request.booking_id)?;
         let all = match named.series.as_ref().filter(|_| request.following) {
-            Some(series) => ledger.series_from(series, named.time.start)?,
+            Some(series) => tx.series_from(series, named.time.start)?,
             None => vec![named.clone()],
         };
         let (mut bookings, others): (Vec<_>, Vec<_>) =

@@ -3,11 +3,12 @@
 use jiff::Timestamp;
 
 use super::{
-    Desk, given,
-    rules::{Obstacle, Wish},
+    Desk, non_blank,
+    rules::{Candidate, Obstacle},
 };
 use crate::{
-    Booking, Error, Interval, Money, booking::check_title, name::fold, store::Ledger, venue::Slots,
+    Booking, Error, Interval, Money, booking::check_title, name::fold, store::Transaction,
+    venue::Slots,
 };
 
 /// What to change, as the member wrote it. What is left out stays.
@@ -51,14 +52,14 @@ impl Desk<'_> {
     pub fn change(&self, request: &ChangeRequest) -> Result<Changed, Error> {
         let start = self.read_new_start(request)?;
         let title = read_title(request)?;
-        self.store.write(|ledger| {
-            let (old, mut changed) = self.plan_change(ledger, request, start)?;
+        self.store.write(|tx| {
+            let (old, mut changed) = self.plan_change(tx, request, start)?;
             if let Some(title) = title {
                 changed.booking.title = title;
             }
             if changed.booking != old {
                 changed.booking.revise(self.now);
-                ledger.update(&old, &changed.booking, &self.member.email, self.now)?;
+                tx.update(&old, &changed.booking, &self.member.email, self.now)?;
             }
             Ok(changed)
         })
@@ -68,23 +69,22 @@ impl Desk<'_> {
     pub fn preview_change(&self, request: &ChangeRequest) -> Result<(Booking, Changed), Error> {
         let start = self.read_new_start(request)?;
         read_title(request)?;
-        self.store.read(|ledger| self.plan_change(ledger, request, start))
+        self.store.read(|tx| self.plan_change(tx, request, start))
     }
 
     fn read_new_start(&self, request: &ChangeRequest) -> Result<Option<Timestamp>, Error> {
-        let can_move_to = |start| {
-            self.store.read(|ledger| self.plan_change(ledger, request, Some(start))).is_ok()
-        };
-        given(&request.start).map(|text| self.read_start(text, can_move_to)).transpose()
+        let can_move_to =
+            |start| self.store.read(|tx| self.plan_change(tx, request, Some(start))).is_ok();
+        non_blank(&request.start).map(|text| self.read_start(text, can_move_to)).transpose()
     }
 
     fn plan_change(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         request: &ChangeRequest,
         start: Option<Timestamp>,
     ) -> Result<(Booking, Changed), Error> {
-        let old = self.own_booking(ledger, &request.booking_id)?;
+        let old = self.own_booking(tx, &request.booking_id)?;
         if old.cancellation.is_some() || old.time.end <= self.now {
             let state = if old.cancellation.is_some() { "cancelled" } else { "over" };
             return Err(Error::invalid(format!(
@@ -92,7 +92,7 @@ impl Desk<'_> {
             )));
         }
         // Its own room stays good, even if the venue no longer has it.
-        let room = match given(&request.room).filter(|room| fold(room) != fold(&old.room)) {
+        let room = match non_blank(&request.room).filter(|room| fold(room) != fold(&old.room)) {
             Some(room) => &self.venue.room(room)?.name,
             None => &old.room,
         };
@@ -105,10 +105,10 @@ impl Desk<'_> {
 
         let hours = request.hours.unwrap_or(old.time.hours());
         let Some(minutes) = self.new_length(&old, hours, lasting) else {
-            let fits = |minutes| self.checked_change(ledger, &old, lasting(minutes)).is_ok();
+            let fits = |minutes| self.checked_change(tx, &old, lasting(minutes)).is_ok();
             return Err(self.venue.slots.wrong_length(hours, fits));
         };
-        let changed = self.checked_change(ledger, &old, lasting(minutes))?;
+        let changed = self.checked_change(tx, &old, lasting(minutes))?;
         Ok((old, changed))
     }
 
@@ -135,14 +135,14 @@ impl Desk<'_> {
     /// The change from `old` to the room and time of `new`, with its price, if it is allowed.
     fn checked_change(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         old: &Booking,
         mut new: Booking,
     ) -> Result<Changed, Error> {
         let mut note = None;
         if new != *old {
-            self.check_move(ledger, old, &new)?;
-            note = self.reprice(ledger, old, &mut new)?;
+            self.check_move(tx, old, &new)?;
+            note = self.reprice(tx, old, &mut new)?;
             new.utc_offset = Some(self.venue.clock.utc_offset(new.time.start));
         }
         Ok(Changed { difference: new.price.minus(old.price), booking: new, note })
@@ -150,7 +150,7 @@ impl Desk<'_> {
 
     fn check_move(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         old: &Booking,
         new: &Booking,
     ) -> Result<(), Error> {
@@ -166,20 +166,22 @@ impl Desk<'_> {
         if self.only_gives_back(old, new) {
             return Ok(());
         }
-        let wish = Wish { room: self.venue.room(&new.room)?, time: new.time, moving: Some(old) };
-        let in_the_way = self.in_the_way(ledger, wish)?;
+        let candidate =
+            Candidate { room: self.venue.room(&new.room)?, time: new.time, moving: Some(old) };
+        let overlapping = self.overlapping(tx, candidate)?;
         if !has_begun {
-            return match self.obstacle(wish, &in_the_way) {
-                Some(obstacle) => Err(self.refusal(ledger, wish, &obstacle)?),
+            return match self.obstacle(candidate, &overlapping) {
+                Some(obstacle) => Err(self.refusal(tx, candidate, &obstacle)?),
                 None => Ok(()),
             };
         }
         // It can only grow, so no other time or room is suggested.
-        let added = Wish { time: Interval { start: old.time.end, end: new.time.end }, ..wish };
+        let added =
+            Candidate { time: Interval { start: old.time.end, end: new.time.end }, ..candidate };
         if !self.is_open(added) {
             return Err(self.reason(added, &Obstacle::Closed));
         }
-        if !in_the_way.is_empty() {
+        if !overlapping.is_empty() {
             let advice = "The booking has begun and cannot move; book another room for the rest.";
             return Err(self.reason(added, &Obstacle::Taken).followed_by(advice));
         }
@@ -199,7 +201,8 @@ impl Desk<'_> {
 
 /// The new title, if there is one.
 fn read_title(request: &ChangeRequest) -> Result<Option<String>, Error> {
-    let moves = given(&request.room).or(given(&request.start)).is_some() || request.hours.is_some();
+    let moves =
+        non_blank(&request.room).or(non_blank(&request.start)).is_some() || request.hours.is_some();
     match request.title.as_deref().map(check_title).transpose()? {
         None if !moves => {
             Err(Error::invalid("Say what to change: `room`, `start`, `hours` or `title`."))

@@ -4,13 +4,13 @@ mod suitable;
 
 use jiff::{ToSpan, civil::Date};
 
-use super::{Desk, given, rules::Wish};
+use super::{Desk, non_blank, rules::Candidate};
 use crate::{
     Error, Interval, Money, Room, Tier,
-    error::Said,
+    error::Quoted,
     name::list_some,
-    store::Ledger,
-    time::{minute_of_day, shift},
+    store::Transaction,
+    time::{add_minutes, minute_of_day},
 };
 
 const MAX_OFFERS: usize = 6;
@@ -106,7 +106,7 @@ impl Desk<'_> {
         let mut notes: Vec<String> = mismatch.into_iter().collect();
         let mut found = Found::default();
 
-        let free = self.store.read(|ledger| self.first_free_day(ledger, &query, first_day))?;
+        let free = self.store.read(|tx| self.first_free_day(tx, &query, first_day))?;
         let mut offers = Vec::new();
         let mut not_offered = Vec::new();
         for (room, times) in &free.by_room {
@@ -118,8 +118,7 @@ impl Desk<'_> {
         offers.truncate(MAX_OFFERS);
 
         if offers.is_empty() {
-            found.alternatives =
-                self.store.read(|ledger| self.nearest(ledger, &query, first_day))?;
+            found.alternatives = self.store.read(|tx| self.nearest(tx, &query, first_day))?;
             let about = self.about(first_day, query.rooms.first().copied());
             notes.push(format!("Nothing is free then. {about}"));
         } else if fits {
@@ -148,7 +147,7 @@ impl Desk<'_> {
         let clock = &self.venue.clock;
         let minutes = self.venue.slots.length(search.hours)?;
         let tier = self.tier_of(&self.member)?;
-        let date = given(&search.date).map(|date| clock.read_date("date", date)).transpose();
+        let date = non_blank(&search.date).map(|date| clock.read_date("date", date)).transpose();
         let date = date.map_err(|why| {
             why.followed_by(format_args!("Today is {}.", clock.format(self.now, "%A %F")))
         })?;
@@ -169,7 +168,7 @@ impl Desk<'_> {
     fn window(&self, query: &Query<'_>, day: Date) -> Interval {
         let clock = &self.venue.clock;
         let end = match query.to {
-            None => shift(clock.day(day).end, query.minutes - 1),
+            None => add_minutes(clock.day(day).end, query.minutes - 1),
             Some(to) if to > query.from => clock.minutes_into(day, to),
             // An end that is not after the start lies in the next day.
             Some(to) => clock.minutes_into(day, to + 24 * 60),
@@ -179,7 +178,7 @@ impl Desk<'_> {
 
     fn first_free_day<'a>(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         query: &Query<'a>,
         first_day: Date,
     ) -> Result<Free<'a>, Error> {
@@ -187,8 +186,8 @@ impl Desk<'_> {
         let mut free = Free::default();
         for day in first_day.series(1.day()).take(days) {
             for &room in &query.rooms {
-                let within = Wish { room, time: self.window(query, day), moving: None };
-                let times = self.free_times(ledger, within, query.minutes)?;
+                let within = Candidate { room, time: self.window(query, day), moving: None };
+                let times = self.free_times(tx, within, query.minutes)?;
                 let begun = times.partition_point(|time| !self.is_still_whole(*time));
                 let (running, whole) = times.split_at(begun);
                 free.running = free.running.or(running.last().map(|time| (room, *time)));
@@ -207,7 +206,7 @@ impl Desk<'_> {
     /// Each room's nearest free times before and after the window on `day`, the nearest of all first.
     fn nearest(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         query: &Query<'_>,
         day: Date,
     ) -> Result<Vec<Offer>, Error> {
@@ -215,8 +214,8 @@ impl Desk<'_> {
         let mut offers = Vec::new();
         for days in [1, DAYS] {
             for &room in &query.rooms {
-                let within = Wish { room, time: window.widened(days * 24 * 60), moving: None };
-                let mut free = self.free_times(ledger, within, query.minutes)?;
+                let within = Candidate { room, time: window.widened(days * 24 * 60), moving: None };
+                let mut free = self.free_times(tx, within, query.minutes)?;
                 free.retain(|time| self.is_still_whole(*time));
                 let (before, after) =
                     free.split_at(free.partition_point(|time| time.start < window.start));
@@ -266,8 +265,8 @@ fn time_of_day(name: &str, text: &Option<String>) -> Result<Option<i64>, Error> 
     let unreadable = |text| {
         Error::invalid(format!(
             "`{name}` cannot be {}. Write a time of day, such as 14:00; the day goes in `date`.",
-            Said(text)
+            Quoted(text)
         ))
     };
-    given(text).map(|text| minute_of_day(text).ok_or_else(|| unreadable(text))).transpose()
+    non_blank(text).map(|text| minute_of_day(text).ok_or_else(|| unreadable(text))).transpose()
 }

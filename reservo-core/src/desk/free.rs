@@ -1,35 +1,35 @@
 //! Which times are free.
 
-use super::{Desk, rules::Wish};
-use crate::{Booking, Error, Interval, store::Ledger};
+use super::{Desk, rules::Candidate};
+use crate::{Booking, Error, Interval, store::Transaction};
 
 /// A time that began longer ago than this, or than a tenth of its length, is less than was asked for.
 const MAX_SECONDS_GONE: i64 = 10 * 60;
 
 impl Desk<'_> {
-    /// The bookings that keep the room from being used at the time of `wish`, the buffer counted.
-    pub(super) fn in_the_way(
+    /// The bookings that keep the room from being used at the time of `candidate`, the buffer counted.
+    pub(super) fn overlapping(
         &self,
-        ledger: &mut Ledger<'_>,
-        wish: Wish<'_>,
+        tx: &mut Transaction<'_>,
+        candidate: Candidate<'_>,
     ) -> Result<Vec<Booking>, Error> {
-        let time = wish.time.widened(self.venue.buffer_minutes);
-        let mut taken = ledger.confirmed_in_room(&wish.room.name, time)?;
-        taken.retain(|booking| wish.moving.is_none_or(|moving| moving.id != booking.id));
+        let time = candidate.time.widened(self.venue.buffer_minutes);
+        let mut taken = tx.confirmed_in_room(&candidate.room.name, time)?;
+        taken.retain(|booking| candidate.moving.is_none_or(|moving| moving.id != booking.id));
         Ok(taken)
     }
 
     /// Every way to have the room for `minutes` inside the time of `within`, earliest first.
     pub(super) fn free_times(
         &self,
-        ledger: &mut Ledger<'_>,
-        within: Wish<'_>,
+        tx: &mut Transaction<'_>,
+        within: Candidate<'_>,
         minutes: i64,
     ) -> Result<Vec<Interval>, Error> {
         let venue = self.venue;
         let bookable = self.bookable();
         let window = Interval { start: within.time.start.max(bookable.start), ..within.time };
-        let taken = self.in_the_way(ledger, Wish { time: window, ..within })?;
+        let taken = self.overlapping(tx, Candidate { time: window, ..within })?;
         let mut taken =
             taken.iter().map(|booking| booking.time.widened(venue.buffer_minutes)).peekable();
         let mut free = Vec::new();

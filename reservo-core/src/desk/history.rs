@@ -50,14 +50,14 @@ impl fmt::Display for Action {
 impl Desk<'_> {
     /// One of the member's bookings.
     pub fn booking(&self, id: &str) -> Result<Booking, Error> {
-        self.store.read(|ledger| self.own_booking(ledger, id))
+        self.store.read(|tx| self.own_booking(tx, id))
     }
 
     /// A booking, and all that happened to it, earliest first.
     pub fn history(&self, id: &str) -> Result<(Booking, Vec<Event>), Error> {
-        self.store.read(|ledger| {
-            let booking = self.own_booking(ledger, id)?;
-            ledger.events_of(&booking).map(|events| (booking, events))
+        self.store.read(|tx| {
+            let booking = self.own_booking(tx, id)?;
+            tx.events_of(&booking).map(|events| (booking, events))
         })
     }
 }

@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::{Desk, given};
-use crate::{Booking, Error, Interval, error::Said, store::Filter};
+use super::{Desk, non_blank};
+use crate::{Booking, Error, Interval, error::Quoted, store::Filter};
 
 const PAGE_SIZE: usize = 50;
 
@@ -35,7 +35,7 @@ impl Desk<'_> {
     /// The member's confirmed bookings; everyone's, for an operator.
     pub fn list(&self, request: &ListRequest) -> Result<Page, Error> {
         let clock = &self.venue.clock;
-        let span = |name, text| given(text).map(|text| clock.read_span(name, text)).transpose();
+        let span = |name, text| non_blank(text).map(|text| clock.read_span(name, text)).transpose();
         let start = span("from", &request.from)?.map_or(self.now, |span| span.start);
         let end = span("to", &request.to)?.map_or(Timestamp::MAX, |span| span.end);
         if end < start {
@@ -46,21 +46,21 @@ impl Desk<'_> {
         }
         let filter = Filter {
             member: (!self.member.operator).then_some(&self.member.email),
-            room: given(&request.room),
-            after: given(&request.cursor).map(read_cursor).transpose()?,
-            most: Some(PAGE_SIZE + 1),
+            room: non_blank(&request.room),
+            after: non_blank(&request.cursor).map(read_cursor).transpose()?,
+            limit: Some(PAGE_SIZE + 1),
             ..Filter::confirmed(Interval { start, end })
         };
 
-        let mut bookings = self.store.read(|ledger| {
+        let mut bookings = self.store.read(|tx| {
             // A room that has left the venue still has its bookings.
             if let Some(room) = filter.room
                 && let Err(unknown) = self.venue.room(room)
-                && !ledger.was_booked(room)?
+                && !tx.was_booked(room)?
             {
                 return Err(unknown);
             }
-            ledger.matching(&filter)
+            tx.matching(&filter)
         })?;
         let has_more = bookings.len() > PAGE_SIZE;
         bookings.truncate(PAGE_SIZE);
@@ -82,7 +82,7 @@ fn read_cursor(cursor: &str) -> Result<(i64, String), Error> {
     read().ok_or_else(|| {
         Error::invalid(format!(
             "`cursor` cannot be {}. Pass the `next_cursor` of the page before, or none.",
-            Said(cursor)
+            Quoted(cursor)
         ))
     })
 }

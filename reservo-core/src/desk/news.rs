@@ -52,9 +52,8 @@ impl Desk<'_> {
     /// What has happened since `bookmark`. It is for an operator, who passes on to each member what is theirs.
     pub fn news(&self, bookmark: &Bookmark) -> Result<News, Error> {
         self.ensure_operator("follow everyone's bookings")?;
-        let ((mut touches, last_event), stamp) = self
-            .store
-            .read(|ledger| Ok((ledger.touched_since(bookmark)?, Some(ledger.access_stamp()?))))?;
+        let ((mut touches, last_event), stamp) =
+            self.store.read(|tx| Ok((tx.touched_since(bookmark)?, Some(tx.access_stamp()?))))?;
         for touch in &mut touches {
             touch.time = touch.time.widened(self.venue.buffer_minutes);
         }

@@ -1,22 +1,22 @@
 //! What a booking costs after a change.
 
 use super::Desk;
-use crate::{Booking, Error, Money, store::Ledger};
+use crate::{Booking, Error, Money, store::Transaction};
 
 impl Desk<'_> {
     /// Sets the price of `new` and the start that its notice counts from, and says why if either was held back.
     pub(super) fn reprice(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         old: &Booking,
         new: &mut Booking,
     ) -> Result<Option<String>, Error> {
         let is_closed = self.venue.is_closed_for(old, self.now);
         if new.room != old.room || new.time.minutes() > old.time.minutes() {
-            new.price = self.price_today(ledger, old, new)?;
+            new.price = self.price_today(tx, old, new)?;
         } else if new.time.minutes() < old.time.minutes() {
             let its_share = old.price.times(new.time.minutes(), old.time.minutes());
-            new.price = match self.price_today(ledger, old, new) {
+            new.price = match self.price_today(tx, old, new) {
                 Err(error) if error.is_database_failure() => return Err(error),
                 // A shorter time never costs more, though the rate has risen.
                 Ok(price) if !is_closed && price.exceeds(old.price) => old.price,
@@ -51,7 +51,7 @@ impl Desk<'_> {
     /// The room and length of `new` at today's rate, for the owner of `old`.
     fn price_today(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         old: &Booking,
         new: &Booking,
     ) -> Result<Money, Error> {
@@ -60,7 +60,7 @@ impl Desk<'_> {
                 "That booking was priced in another currency. It can be moved in time or shortened; for more, make a new one.",
             ));
         }
-        let tier = self.tier_of(&self.owner(ledger, old)?)?;
+        let tier = self.tier_of(&self.owner(tx, old)?)?;
         Ok(self.venue.room(&new.room)?.price(tier, new.time.minutes()))
     }
 }

@@ -5,18 +5,18 @@ use std::fmt::Display;
 use jiff::SignedDuration;
 
 use super::Desk;
-use crate::{Booking, Error, ErrorKind, Interval, Room, time::shift};
+use crate::{Booking, Error, ErrorKind, Interval, Room, time::add_minutes};
 
 /// A room and a time that someone wants.
 #[derive(Clone, Copy)]
-pub(super) struct Wish<'a> {
+pub(super) struct Candidate<'a> {
     pub(super) room: &'a Room,
     pub(super) time: Interval,
     /// The booking that would move there, and so is not in its own way.
     pub(super) moving: Option<&'a Booking>,
 }
 
-/// What keeps a [`Wish`] from being granted.
+/// What keeps a [`Candidate`] from being granted.
 pub(super) enum Obstacle {
     Past,
     TooFarAhead,
@@ -34,47 +34,51 @@ impl Desk<'_> {
         let clock = &self.venue.clock;
         let advance = SignedDuration::from_hours(24 * self.venue.advance_days);
         let last_day = clock.date(self.now).saturating_add(advance);
-        let just_over = shift(self.now, -self.venue.slots.minutes);
+        let just_over = add_minutes(self.now, -self.venue.slots.minutes);
         let start = just_over.checked_add(SignedDuration::from_nanos(1)).unwrap_or(just_over);
         Interval { start, end: clock.day(last_day).end }
     }
 
-    /// What stands against `wish`, given the bookings that are [in its way](Self::in_the_way).
-    pub(super) fn obstacle(&self, wish: Wish<'_>, in_the_way: &[Booking]) -> Option<Obstacle> {
+    /// What stands against `candidate`, given the bookings that are [in its way](Self::overlapping).
+    pub(super) fn obstacle(
+        &self,
+        candidate: Candidate<'_>,
+        overlapping: &[Booking],
+    ) -> Option<Obstacle> {
         let bookable = self.bookable();
-        if wish.time.start < bookable.start {
+        if candidate.time.start < bookable.start {
             Some(Obstacle::Past)
-        } else if wish.time.start >= bookable.end {
+        } else if candidate.time.start >= bookable.end {
             Some(Obstacle::TooFarAhead)
-        } else if !self.venue.is_slot_start(wish.time.start) {
+        } else if !self.venue.is_slot_start(candidate.time.start) {
             Some(Obstacle::OffGrid)
-        } else if !self.is_open(wish) {
+        } else if !self.is_open(candidate) {
             Some(Obstacle::Closed)
-        } else if !in_the_way.is_empty() {
+        } else if !overlapping.is_empty() {
             Some(Obstacle::Taken)
         } else {
             None
         }
     }
 
-    pub(super) fn is_open(&self, wish: Wish<'_>) -> bool {
-        self.venue.open_during(&wish.room.name, wish.time) == [wish.time]
+    pub(super) fn is_open(&self, candidate: Candidate<'_>) -> bool {
+        self.venue.open_during(&candidate.room.name, candidate.time) == [candidate.time]
     }
 
     /// `obstacle` in words. The [refusal](Self::refusal) adds what could be had instead.
-    pub(super) fn reason(&self, wish: Wish<'_>, obstacle: &Obstacle) -> Error {
+    pub(super) fn reason(&self, candidate: Candidate<'_>, obstacle: &Obstacle) -> Error {
         let clock = &self.venue.clock;
         match obstacle {
-            Obstacle::Past => self.in_the_past(clock.rfc3339(wish.time.start)),
+            Obstacle::Past => self.in_the_past(clock.rfc3339(candidate.time.start)),
             Obstacle::TooFarAhead => self.too_far_ahead(),
             Obstacle::OffGrid => Error::invalid(format!(
                 "Bookings start every {} minutes.",
                 self.venue.slots.minutes
             )),
-            Obstacle::Closed => self.closed(wish),
+            Obstacle::Closed => self.closed(candidate),
             Obstacle::Taken => {
-                let room = &wish.room.name;
-                let time = clock.show(wish.time);
+                let room = &candidate.room.name;
+                let time = clock.show(candidate.time);
                 let message =
                     format!("{room} is not free on {time}{}.", self.counting_the_buffer());
                 Error::new(ErrorKind::Clash, message)
@@ -83,7 +87,7 @@ impl Desk<'_> {
         }
     }
 
-    fn closed(&self, Wish { room, time, .. }: Wish<'_>) -> Error {
+    fn closed(&self, Candidate { room, time, .. }: Candidate<'_>) -> Error {
         let venue = self.venue;
         let clock = &venue.clock;
         if let Some(closure) = venue.closure_during(&room.name, time) {
@@ -115,7 +119,7 @@ impl Desk<'_> {
     }
 
     pub(super) fn too_far_ahead(&self) -> Error {
-        let last = self.venue.clock.format(shift(self.bookable().end, -1), "%A %Y-%m-%d");
+        let last = self.venue.clock.format(add_minutes(self.bookable().end, -1), "%A %Y-%m-%d");
         Error::invalid(format!(
             "Rooms can be booked at most {} days ahead, which is up to {last}.",
             self.venue.advance_days

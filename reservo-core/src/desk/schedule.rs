@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::Desk;
-use crate::{Booking, Error, Interval, name::fold, store::Filter, time::without};
+use crate::{Booking, Error, Interval, name::fold, store::Filter, time::subtract};
 
 /// One room on one day.
 #[derive(Debug, Clone)]
@@ -33,7 +33,7 @@ impl Desk<'_> {
         let (venue, day) = (self.venue, self.venue.clock.day(date));
         let filter = Filter { room, ..Filter::confirmed(day.widened(venue.buffer_minutes)) };
         let mut by_room = std::collections::BTreeMap::<String, Vec<Booking>>::new();
-        for booking in self.store.read(|ledger| ledger.matching(&filter))? {
+        for booking in self.store.read(|tx| tx.matching(&filter))? {
             by_room.entry(fold(&booking.room)).or_default().push(booking);
         }
         let rooms = match room.map(|name| venue.room(name)) {
@@ -47,7 +47,7 @@ impl Desk<'_> {
             room,
             free: bookings
                 .iter()
-                .fold(open, |free, it| without(free, it.time.widened(venue.buffer_minutes))),
+                .fold(open, |free, it| subtract(free, it.time.widened(venue.buffer_minutes))),
             busy: bookings
                 .into_iter()
                 .filter(|it| it.time.overlaps(day))

@@ -4,29 +4,29 @@ use jiff::Timestamp;
 
 use super::{
     Desk,
-    rules::{Obstacle, Wish},
+    rules::{Candidate, Obstacle},
 };
-use crate::{Error, Room, store::Ledger};
+use crate::{Error, Room, store::Transaction};
 
 /// How far from the time asked for alternatives are sought, in minutes.
-const NEARBY: i64 = 7 * 24 * 60;
+const NEARBY_MINUTES: i64 = 7 * 24 * 60;
 const MAX_SUGGESTIONS: usize = 3;
 const NOTHING_NEARBY: &str = "Nothing as long is free in it within a week; try a shorter time.";
 
 impl Desk<'_> {
-    /// Why `wish` is refused, and what could be had instead. It says nothing of anyone else's booking.
+    /// Why `candidate` is refused, and what could be had instead. It says nothing of anyone else's booking.
     pub(super) fn refusal(
         &self,
-        ledger: &mut Ledger<'_>,
-        wish: Wish<'_>,
+        tx: &mut Transaction<'_>,
+        candidate: Candidate<'_>,
         obstacle: &Obstacle,
     ) -> Result<Error, Error> {
         let sentences = match obstacle {
-            Obstacle::OffGrid => self.neighbouring_starts(ledger, wish)?,
-            Obstacle::Taken => self.ways_around(ledger, wish)?,
+            Obstacle::OffGrid => self.neighbouring_starts(tx, candidate)?,
+            Obstacle::Taken => self.ways_around(tx, candidate)?,
             _ => Vec::new(),
         };
-        Ok(sentences.into_iter().fold(self.reason(wish, obstacle), Error::followed_by))
+        Ok(sentences.into_iter().fold(self.reason(candidate, obstacle), Error::followed_by))
     }
 
     /// Reads the argument `start`. If the clocks make two instants of it, the refusal says which `can_book` takes.
@@ -48,14 +48,15 @@ impl Desk<'_> {
         })
     }
 
-    /// The last free start before `wish`, and the first after it.
+    /// The last free start before `candidate`, and the first after it.
     fn neighbouring_starts(
         &self,
-        ledger: &mut Ledger<'_>,
-        wish: Wish<'_>,
+        tx: &mut Transaction<'_>,
+        candidate: Candidate<'_>,
     ) -> Result<Vec<String>, Error> {
-        let starts = self.starts_nearby(ledger, wish)?;
-        let (before, after) = starts.split_at(starts.partition_point(|at| *at < wish.time.start));
+        let starts = self.starts_nearby(tx, candidate)?;
+        let (before, after) =
+            starts.split_at(starts.partition_point(|at| *at < candidate.time.start));
         let neighbours = before.last().into_iter().chain(after.first());
         let neighbours: Vec<String> = neighbours.map(|at| self.venue.clock.rfc3339(*at)).collect();
         if neighbours.is_empty() {
@@ -65,20 +66,24 @@ impl Desk<'_> {
     }
 
     /// For a room that is taken: other times in it, and other rooms at that time.
-    fn ways_around(&self, ledger: &mut Ledger<'_>, wish: Wish<'_>) -> Result<Vec<String>, Error> {
+    fn ways_around(
+        &self,
+        tx: &mut Transaction<'_>,
+        candidate: Candidate<'_>,
+    ) -> Result<Vec<String>, Error> {
         let mut sentences = Vec::new();
-        let in_the_way = self.in_the_way(ledger, wish)?;
-        if let Some(own) = in_the_way.iter().find(|booking| booking.member == self.member.email) {
+        let overlapping = self.overlapping(tx, candidate)?;
+        if let Some(own) = overlapping.iter().find(|booking| booking.member == self.member.email) {
             sentences.push(format!(
                 "Your own booking {} is in the way; to move or lengthen it, change that one.",
                 own.id
             ));
         }
-        let starts = self.nearest_starts(ledger, wish)?;
+        let starts = self.nearest_starts(tx, candidate)?;
         if !starts.is_empty() {
             sentences.push(format!("It is free for as long from: {}.", starts.join(", ")));
         }
-        let rooms = self.other_rooms(ledger, wish)?;
+        let rooms = self.other_rooms(tx, candidate)?;
         if !rooms.is_empty() {
             sentences.push(format!("Free at that time: {}.", rooms.join(", ")));
         } else if starts.is_empty() {
@@ -90,11 +95,11 @@ impl Desk<'_> {
     /// The next free start is always among them, however many earlier ones are nearer.
     fn nearest_starts(
         &self,
-        ledger: &mut Ledger<'_>,
-        wish: Wish<'_>,
+        tx: &mut Transaction<'_>,
+        candidate: Candidate<'_>,
     ) -> Result<Vec<String>, Error> {
-        let wanted = wish.time.start;
-        let mut starts = self.starts_nearby(ledger, wish)?;
+        let wanted = candidate.time.start;
+        let mut starts = self.starts_nearby(tx, candidate)?;
         let next = starts.iter().copied().find(|start| *start > wanted);
         starts.sort_by_key(|start| (Some(*start) != next, start.duration_since(wanted).abs()));
         starts.truncate(MAX_SUGGESTIONS);
@@ -104,22 +109,26 @@ impl Desk<'_> {
 
     fn starts_nearby(
         &self,
-        ledger: &mut Ledger<'_>,
-        wish: Wish<'_>,
+        tx: &mut Transaction<'_>,
+        candidate: Candidate<'_>,
     ) -> Result<Vec<Timestamp>, Error> {
-        let nearby = Wish { time: wish.time.widened(NEARBY), ..wish };
-        let times = self.free_times(ledger, nearby, wish.time.minutes())?;
+        let nearby = Candidate { time: candidate.time.widened(NEARBY_MINUTES), ..candidate };
+        let times = self.free_times(tx, nearby, candidate.time.minutes())?;
         let whole = times.into_iter().filter(|time| self.is_still_whole(*time));
         Ok(whole.map(|time| time.start).collect())
     }
 
-    /// Those that are free at the time of `wish`, the most alike first.
-    fn other_rooms(&self, ledger: &mut Ledger<'_>, wish: Wish<'_>) -> Result<Vec<String>, Error> {
+    /// Those that are free at the time of `candidate`, the most alike first.
+    fn other_rooms(
+        &self,
+        tx: &mut Transaction<'_>,
+        candidate: Candidate<'_>,
+    ) -> Result<Vec<String>, Error> {
         // A booking in an earlier currency cannot be priced again, so it keeps its room.
-        if wish.moving.is_some_and(|booking| booking.price.currency() != self.venue.currency) {
+        if candidate.moving.is_some_and(|booking| booking.price.currency() != self.venue.currency) {
             return Ok(Vec::new());
         }
-        let wanted = wish.room;
+        let wanted = candidate.room;
         let mut others: Vec<&Room> =
             self.venue.rooms().iter().filter(|room| room.name != wanted.name).collect();
         others.sort_by_key(|room| {
@@ -128,8 +137,8 @@ impl Desk<'_> {
         });
         let mut free = Vec::new();
         for room in others {
-            let there = Wish { room, ..wish };
-            if self.obstacle(there, &self.in_the_way(ledger, there)?).is_none() {
+            let there = Candidate { room, ..candidate };
+            if self.obstacle(there, &self.overlapping(tx, there)?).is_none() {
                 free.push(format!("{} (for {})", room.name, room.capacity));
             }
             if free.len() == MAX_SUGGESTIONS {

@@ -5,7 +5,7 @@ use super::{
     is_address,
     records::Record,
 };
-use crate::{Advice, Error, error::Said, name::list_some};
+use crate::{Advice, Error, error::Quoted, name::list_some};
 
 /// The headings of the columns to read, where a file's own do not say. What is left out is worked out.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -93,7 +93,7 @@ impl Layout {
                 return Err(Error::invalid(format!(
                     "Nothing was imported.\nline {}: The column {} says the same as an earlier one; keep one of them.",
                     header.line,
-                    Said(&header.cells[second])
+                    Quoted(&header.cells[second])
                 )));
             }
             *columns = found;
@@ -124,8 +124,8 @@ fn named(headings: &[String], chosen: &[String]) -> Result<Vec<usize>, Error> {
         column.ok_or_else(|| {
             Error::invalid(format!(
                 "Nothing was imported: there is no column {}. The columns are: {}.",
-                Said(wanted),
-                list_some(headings.iter().map(|heading| Said(heading)))
+                Quoted(wanted),
+                list_some(headings.iter().map(|heading| Quoted(heading)))
             ))
         })
     };
@@ -153,7 +153,7 @@ fn address_column(headings: &[String], rows: &[Record]) -> Result<usize, Error> 
         ([only], _) | (_, [only]) => return Ok(*only),
         ([], _) => "no column holds mostly e-mail addresses".to_owned(),
         (several, _) => {
-            let names = list_some(several.iter().map(|column| Said(&headings[*column])));
+            let names = list_some(several.iter().map(|column| Quoted(&headings[*column])));
             format!("several columns hold e-mail addresses: {names}")
         }
     };

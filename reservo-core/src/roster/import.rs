@@ -4,7 +4,7 @@ use super::{
     Columns,
     sheet::{self, Row},
 };
-use crate::{Desk, Error, Member, store::Ledger};
+use crate::{Desk, Error, Member, store::Transaction};
 
 /// How many lines of a file are complained of.
 const MAX_LINES_NAMED: usize = 20;
@@ -50,11 +50,11 @@ impl Desk<'_> {
     ) -> Result<Imported, Error> {
         let sheet::Sheet { rows, mut mistakes, used_columns, ignored_columns } =
             sheet::read(csv, columns)?;
-        self.keep_roster(|ledger| {
+        self.write_members(|tx| {
             let mut imported = Imported { used_columns, ignored_columns, ..Imported::default() };
             let mut warnings = Vec::new();
             for (done, row) in rows.iter().enumerate() {
-                match self.import_row(ledger, row, &mut imported, &mut warnings) {
+                match self.import_row(tx, row, &mut imported, &mut warnings) {
                     Err(error) if error.is_database_failure() => return Err(error),
                     Err(why) => mistakes.push((row.line, why.to_string())),
                     Ok(()) => {}
@@ -71,15 +71,15 @@ impl Desk<'_> {
 
     fn import_row(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         row: &Row,
         imported: &mut Imported,
         warnings: &mut Vec<(usize, String)>,
     ) -> Result<(), Error> {
-        let before = ledger.member_if_active(&row.email)?;
+        let before = tx.member_if_active(&row.email)?;
         let mut member = match &before {
             Some(member) => member.clone(),
-            None => self.newcomer(ledger, row.email.clone())?,
+            None => self.newcomer(tx, row.email.clone())?,
         };
         member = self.apply(&row.details, member)?;
         let stated_tier = member.tier.clone();
@@ -102,7 +102,7 @@ impl Desk<'_> {
             Some(_) => imported.updated += 1,
         }
         if before.as_ref() != Some(&member) {
-            ledger.put_member(&member)?;
+            tx.put_member(&member)?;
         }
         imported.members.push(member);
         Ok(())

@@ -7,7 +7,7 @@ use super::{
     columns::Layout,
     records::{Header, Record, find_header, records},
 };
-use crate::{Error, error::Said};
+use crate::{Error, error::Quoted};
 
 #[derive(Default)]
 pub(super) struct Sheet {
@@ -118,6 +118,8 @@ fn yes_or_no(text: &str) -> Result<bool, Error> {
     match text.to_lowercase().as_str() {
         "yes" | "y" | "true" | "1" | "x" => Ok(true),
         "no" | "n" | "false" | "0" => Ok(false),
-        _ => Err(Error::invalid(format!("`operator` cannot be {}. Write yes or no.", Said(text)))),
+        _ => {
+            Err(Error::invalid(format!("`operator` cannot be {}. Write yes or no.", Quoted(text))))
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Copied, Place, Store, partial::Partial, sql::Access, sqlite};
+use super::{Copied, Location, Store, partial::PartialFile, sql::Access, sqlite};
 use crate::{Error, ErrorKind};
 
 /// What a [restore](Store::restore) came to.
@@ -31,7 +31,7 @@ impl Store {
         if target.symlink_metadata().is_ok() {
             return Err(refuse(&"it exists already. Choose a new name."));
         }
-        let partial = Partial::beside(target).map_err(|error| refuse(&error))?;
+        let partial = PartialFile::beside(target).map_err(|error| refuse(&error))?;
         let copied = self
             .copy_to(&partial.store())
             .map_err(|error| error.wrapped(ErrorKind::Output, &opening))?;
@@ -54,21 +54,21 @@ impl Store {
         };
         // Opening a database may upgrade it, so that is done to a copy.
         let scratch = tempfile::tempdir().map_err(|error| unusable(&error))?;
-        let mut twin =
-            Partial::beside(&scratch.path().join("backup")).map_err(|error| unusable(&error))?;
+        let mut twin = PartialFile::beside(&scratch.path().join("backup"))
+            .map_err(|error| unusable(&error))?;
         twin.copy_from(backup).map_err(|error| unusable(&error))?;
         let mut source = twin.store().existing();
         source.interruption = self.interruption.clone();
-        let verified = source.transaction(Access::Read, |ledger| ledger.verify());
+        let verified = source.transaction(Access::Read, |tx| tx.verify());
         verified.map_err(|error| error.of(&backup.display()))?;
 
-        let Place::Sqlite(path) = &self.place else {
+        let Location::Sqlite(path) = &self.location else {
             return Ok(Restored { copied: source.copy_to(self)?, replaced: None });
         };
         let unwritable = |error| super::sql::failure(format!("cannot be written: {error}."));
         fs::create_dir_all(path.parent().unwrap_or(path)).map_err(unwritable)?;
         let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
-        let new = Partial::beside(&real_path).map_err(unwritable)?;
+        let new = PartialFile::beside(&real_path).map_err(unwritable)?;
         let copied = source.copy_to(&new.store())?;
         new.ensure_whole().map_err(unwritable)?;
         self.idle.lock().clear();

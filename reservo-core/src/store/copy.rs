@@ -3,13 +3,13 @@
 use std::sync::atomic::Ordering;
 
 use super::{
-    Ledger, Store,
-    sql::{Access, Cell, failure},
+    Store, Transaction,
+    sql::{Access, Value, failure},
 };
 use crate::{Error, ErrorKind};
 
 /// Rows in one statement.
-const BATCH: usize = 500;
+const BATCH_SIZE: usize = 500;
 
 /// Each table with its columns, the key first, in an order that suits their references. `settings` is not
 /// among them: each database makes its own.
@@ -53,8 +53,8 @@ impl Store {
     /// Copies every row of `source`, which is this database, and reads each back.
     pub(super) fn fill(
         &self,
-        source: &mut Ledger<'_>,
-        copy: &mut Ledger<'_>,
+        source: &mut Transaction<'_>,
+        copy: &mut Transaction<'_>,
     ) -> Result<Copied, Error> {
         // A move that was cut off after the copy finds its own rows there, and only compares them.
         let mut is_empty = true;
@@ -99,17 +99,17 @@ fn differs(table: &str, was_empty: bool) -> Error {
     failure("holds other data already. Nothing was copied; name an empty one.")
 }
 
-impl Ledger<'_> {
+impl Transaction<'_> {
     /// The rows that follow the key `after`.
     fn batch(
         &mut self,
         (table, columns): (&str, &str),
-        after: Option<&Cell>,
-    ) -> Result<Vec<Vec<Cell>>, Error> {
+        after: Option<&Value>,
+    ) -> Result<Vec<Vec<Value>>, Error> {
         let key = columns.split(',').next().unwrap_or_default();
         let clause = after.map(|_| format!("WHERE {key} > ?1")).unwrap_or_default();
         let statement =
-            format!("SELECT {columns} FROM {table} {clause} ORDER BY {key} LIMIT {BATCH}");
+            format!("SELECT {columns} FROM {table} {clause} ORDER BY {key} LIMIT {BATCH_SIZE}");
         let rows = self.0.query(&statement, after.map(std::slice::from_ref).unwrap_or_default())?;
         Ok(rows.into_iter().map(|row| row.0.collect()).collect())
     }
@@ -117,14 +117,14 @@ impl Ledger<'_> {
     fn insert_batch(
         &mut self,
         (table, columns): (&str, &str),
-        rows: &[Vec<Cell>],
+        rows: &[Vec<Value>],
     ) -> Result<(), Error> {
         if rows.is_empty() {
             return Ok(());
         }
         let mut numbers = (1..).map(|number: usize| format!("?{number}"));
         let mut tuple =
-            |row: &Vec<Cell>| numbers.by_ref().take(row.len()).collect::<Vec<_>>().join(", ");
+            |row: &Vec<Value>| numbers.by_ref().take(row.len()).collect::<Vec<_>>().join(", ");
         let tuples: Vec<String> = rows.iter().map(&mut tuple).collect();
         let statement = format!("INSERT INTO {table} ({columns}) VALUES ({})", tuples.join("), ("));
         self.0.query(&statement, &rows.concat()).map(drop)

@@ -3,15 +3,15 @@
 use jiff::Timestamp;
 
 use super::{
-    Ledger,
+    Transaction,
     sql::{Row, damaged},
 };
 use crate::{Action, Booking, Bookmark, Error, Event, Money, Touch};
 
 /// How far back the first look for news goes, in events.
-const RECENT: i64 = 1000;
+const MAX_RECENT_EVENTS: i64 = 1000;
 
-impl Ledger<'_> {
+impl Transaction<'_> {
     pub(super) fn record(
         &mut self,
         old: Option<&Booking>,
@@ -62,7 +62,7 @@ impl Ledger<'_> {
         let last = self.integer("SELECT MAX(id) FROM events")?;
         let (after, since) = bookmark
             .last_event
-            .map_or((last - RECENT, bookmark.since), |seen| (seen, Timestamp::MIN));
+            .map_or((last - MAX_RECENT_EVENTS, bookmark.since), |seen| (seen, Timestamp::MIN));
         let statement = "SELECT b.id, b.member, e.action, e.room, e.starts, e.ends, e.old_room, e.old_starts, e.old_ends
                          FROM events e JOIN bookings b ON b.id = e.booking WHERE e.id > ?1 AND e.at >= ?2";
         let mut touched = Vec::new();

@@ -2,12 +2,12 @@
 
 use std::{fmt, thread::sleep, time::Duration};
 
-use super::{Place, Store, postgres::Listener};
+use super::{Location, Store, postgres::Listener};
 
 /// How often to look where nothing announces a change: on SQLite, and while PostgreSQL is away.
-const POLL: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// How long to trust silence. A connection can die unnoticed.
-const HEARTBEAT: Duration = Duration::from_secs(5);
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Says when it is worth looking for [news](crate::Desk::news).
 pub struct Follower<'a> {
@@ -26,18 +26,18 @@ impl Follower<'_> {
     /// Blocks until something may have changed, for a few seconds at most. True if a write was announced.
     pub fn wait(&mut self) -> bool {
         if let Some(listener) = &self.listener {
-            let announced = listener.is_notified_within(HEARTBEAT);
+            let announced = listener.is_notified_within(HEARTBEAT_INTERVAL);
             if !announced && listener.listen().is_err() {
                 self.listener = None;
             }
             return announced;
         }
         // What was written before this was not announced to us, so the caller is to look at once.
-        if let Place::Postgres(address) = &self.store.place {
+        if let Location::Postgres(address) = &self.store.location {
             self.listener = Listener::open(address).ok();
         }
         if self.listener.is_none() {
-            sleep(POLL);
+            sleep(POLL_INTERVAL);
         }
         false
     }

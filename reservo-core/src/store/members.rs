@@ -3,14 +3,14 @@
 use jiff::Timestamp;
 
 use super::{
-    Ledger,
-    sql::{Cell, Row},
+    Transaction,
+    sql::{Row, Value},
 };
-use crate::{Advice, Error, ErrorKind, Member, error::Said};
+use crate::{Advice, Error, ErrorKind, Member, error::Quoted};
 
 const SELECT: &str = "SELECT email, name, tier, operator FROM members";
 
-impl Ledger<'_> {
+impl Transaction<'_> {
     /// A member, though they may have been removed.
     pub(crate) fn member(&mut self, email: &str) -> Result<Option<Member>, Error> {
         self.0
@@ -26,7 +26,7 @@ impl Ledger<'_> {
 
     pub(crate) fn active_member(&mut self, email: &str) -> Result<Member, Error> {
         self.member_if_active(email)?.ok_or_else(|| {
-            let message = format!("{} is not a member.", Said(email));
+            let message = format!("{} is not a member.", Quoted(email));
             Error::new(ErrorKind::NotFound, message).with_advice(Advice::AddMember)
         })
     }
@@ -40,7 +40,7 @@ impl Ledger<'_> {
     }
 
     /// The member `email`, unless another account of `issuer` is pinned to them, or this one was unpinned.
-    pub(crate) fn open_to(
+    pub(crate) fn member_to_pin(
         &mut self,
         email: &str,
         issuer: &str,
@@ -61,7 +61,7 @@ impl Ledger<'_> {
         self.0.query(statement, &[email.into()]).map(drop)
     }
 
-    fn first_active(&mut self, condition: &str, values: &[Cell]) -> Result<Option<Member>, Error> {
+    fn first_active(&mut self, condition: &str, values: &[Value]) -> Result<Option<Member>, Error> {
         let rows =
             self.0.query(&format!("{SELECT} WHERE removed_at IS NULL AND {condition}"), values)?;
         rows.into_iter().next().map(read).transpose()

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::{
-    Copied, Place, Store,
+    Copied, Location, Store,
     partial::{create_private, remove_database},
     sql::{Access, failure},
 };
@@ -43,25 +43,25 @@ impl Store {
 
     /// Marks this database as moved to `target`. False if an earlier attempt has.
     fn close_for(&self, target: &Self) -> Result<bool, Error> {
-        let closed = self.transaction(Access::Write, |ledger| {
-            if ledger.moved_to()? == Some(target.to_string()) {
+        let closed = self.transaction(Access::Write, |tx| {
+            if tx.moved_to()? == Some(target.to_string()) {
                 return Ok(false);
             }
-            ledger.ensure_not_moved()?;
-            ledger.note_move(target)?;
+            tx.ensure_not_moved()?;
+            tx.note_move(target)?;
             Ok(true)
         });
         closed.map_err(|error| error.of(self))
     }
 
     fn reopen(&self) -> Result<(), Error> {
-        self.transaction(Access::Write, |ledger| ledger.forget_move())
+        self.transaction(Access::Write, |tx| tx.forget_move())
     }
 
     /// Copies to `target`. If that is a file that has to be made, a failure leaves none.
     fn copy_to_new(&self, target: &Self, may_have_arrived: &mut bool) -> Result<Copied, Error> {
-        let made = match &target.place {
-            Place::Sqlite(path) if !path.exists() => Some(path),
+        let made = match &target.location {
+            Location::Sqlite(path) if !path.exists() => Some(path),
             _ => None,
         };
         if let Some(path) = made {
@@ -92,9 +92,9 @@ impl Store {
     fn create_like(&self, path: &Path) -> std::io::Result<()> {
         std::fs::create_dir_all(path.parent().unwrap_or(path))?;
         let file = create_private(path)?;
-        match &self.place {
-            Place::Sqlite(own) => file.set_permissions(own.metadata()?.permissions()),
-            Place::Postgres(_) => Ok(()),
+        match &self.location {
+            Location::Sqlite(own) => file.set_permissions(own.metadata()?.permissions()),
+            Location::Postgres(_) => Ok(()),
         }
     }
 }

@@ -9,12 +9,12 @@ use std::{
 use super::{Store, sqlite::with_suffix};
 
 /// It is removed when it is dropped.
-pub(super) struct Partial {
+pub(super) struct PartialFile {
     path: PathBuf,
     file: File,
 }
 
-impl Partial {
+impl PartialFile {
     /// An empty file beside `target`, which SQLite takes for an empty database.
     pub(super) fn beside(target: &Path) -> io::Result<Self> {
         let path = with_suffix(target, &format!(".{}.partial", std::process::id()));
@@ -64,7 +64,7 @@ impl Partial {
     }
 }
 
-impl Drop for Partial {
+impl Drop for PartialFile {
     fn drop(&mut self) {
         remove_database(&self.path);
     }

@@ -16,7 +16,7 @@ pub(super) use self::{address::Address, listener::Listener};
 use self::{connection::Connection, listener::CHANNEL};
 use super::{
     schema,
-    sql::{Access, Cell, LOCK_TIMEOUT, Row, Sql, damaged, failure, unavailable},
+    sql::{Access, LOCK_TIMEOUT, Row, Sql, Value, damaged, failure, unavailable},
 };
 use crate::{Error, ErrorKind};
 
@@ -107,7 +107,7 @@ impl Sql for Postgres {
         self.connection.run(async |client| client.batch_execute(statements).await)
     }
 
-    fn query(&mut self, statement: &str, values: &[Cell]) -> Result<Vec<Row>, Error> {
+    fn query(&mut self, statement: &str, values: &[Value]) -> Result<Vec<Row>, Error> {
         let statement = self.prepare(statement)?;
         let values =
             values.iter().zip(statement.params()).map(|(cell, kind)| parameter(cell, kind));
@@ -148,20 +148,20 @@ impl Sql for Postgres {
     }
 }
 
-fn parameter(cell: &Cell, kind: &Type) -> Box<dyn ToSql + Sync> {
+fn parameter(cell: &Value, kind: &Type) -> Box<dyn ToSql + Sync> {
     match cell {
-        Cell::Null if *kind == Type::INT8 => Box::new(None::<i64>),
-        Cell::Null => Box::new(None::<String>),
-        Cell::Integer(integer) => Box::new(*integer),
+        Value::Null if *kind == Type::INT8 => Box::new(None::<i64>),
+        Value::Null => Box::new(None::<String>),
+        Value::Integer(integer) => Box::new(*integer),
         // PostgreSQL's text has no NUL. Nothing stored has one either, so a search for it just finds nothing.
-        Cell::Text(text) => Box::new(text.replace('\0', "\u{fffd}")),
+        Value::Text(text) => Box::new(text.replace('\0', "\u{fffd}")),
     }
 }
 
 fn row(row: &tokio_postgres::Row) -> Result<Row, tokio_postgres::Error> {
     let cells = row.columns().iter().enumerate().map(|(index, column)| match *column.type_() {
-        Type::INT8 => row.try_get::<_, Option<i64>>(index).map(Cell::from),
-        _ => row.try_get::<_, Option<String>>(index).map(Cell::from),
+        Type::INT8 => row.try_get::<_, Option<i64>>(index).map(Value::from),
+        _ => row.try_get::<_, Option<String>>(index).map(Value::from),
     });
     cells.collect::<Result<Vec<_>, _>>().map(|cells| Row(cells.into_iter()))
 }

@@ -2,10 +2,10 @@
 
 use jiff::Timestamp;
 
-use super::Ledger;
+use super::Transaction;
 use crate::{Booking, Error, Interval, Repeat, desk::Pattern, name::fold};
 
-impl Ledger<'_> {
+impl Transaction<'_> {
     pub(crate) fn insert_series(&mut self, id: &str, pattern: &Pattern<'_>) -> Result<(), Error> {
         let statement =
             "INSERT INTO series (id, repeats, room_key, minutes) VALUES (?1, ?2, ?3, ?4)";

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use super::{Ledger, Place, Store, sql::failure, sqlite};
+use super::{Location, Store, Transaction, sql::failure, sqlite};
 use crate::{Advice, Error, random};
 
 const SECRET: &str = "secret";
@@ -15,11 +15,11 @@ const PROBE: &str = "probe";
 impl Store {
     /// Random bytes, the same for every process that uses this database, for signing what they hand out.
     pub fn secret(&self) -> Result<Vec<u8>, Error> {
-        let make = |ledger: &mut Ledger<'_>| {
-            let secret = ledger.setting(SECRET)?.map_or_else(random::secret, Ok)?;
-            ledger.put_setting(SECRET, &secret).map(|()| secret)
+        let make = |tx: &mut Transaction<'_>| {
+            let secret = tx.setting(SECRET)?.map_or_else(random::secret, Ok)?;
+            tx.put_setting(SECRET, &secret).map(|()| secret)
         };
-        let known = self.read(|ledger| ledger.setting(SECRET))?;
+        let known = self.read(|tx| tx.setting(SECRET))?;
         known.map_or_else(|| self.write(make), Ok).map(String::into_bytes)
     }
 
@@ -28,20 +28,20 @@ impl Store {
     /// It writes only when in doubt: after a write has failed so, or while the disk is nearly full.
     pub fn ensure_space(&self) -> Result<(), Error> {
         let is_nearly_full =
-            matches!(&self.place, Place::Sqlite(path) if sqlite::is_short_of_space(path));
+            matches!(&self.location, Location::Sqlite(path) if sqlite::is_short_of_space(path));
         if !is_nearly_full && !self.ran_out_of_space.load(Ordering::Relaxed) {
             return Ok(());
         }
         // More than a booking takes with its indexes, and random so that PostgreSQL cannot compress it.
         let filler: String = (0..1500).map(|_| random::secret()).collect::<Result<_, _>>()?;
-        self.write(|ledger| ledger.put_setting(PROBE, &filler))?;
-        self.write(|ledger| ledger.delete_setting(PROBE))?;
+        self.write(|tx| tx.put_setting(PROBE, &filler))?;
+        self.write(|tx| tx.delete_setting(PROBE))?;
         self.ran_out_of_space.store(false, Ordering::Relaxed);
         Ok(())
     }
 }
 
-impl Ledger<'_> {
+impl Transaction<'_> {
     pub(crate) fn access_stamp(&mut self) -> Result<String, Error> {
         Ok(self.setting(ACCESS_STAMP)?.unwrap_or_default())
     }

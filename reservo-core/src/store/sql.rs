@@ -33,7 +33,7 @@ pub(super) trait Sql: Send {
     fn script(&mut self, statements: &str) -> Result<(), Error>;
 
     /// Runs one statement, with `values` for `?1`, `?2` and so on, and returns its rows.
-    fn query(&mut self, statement: &str, values: &[Cell]) -> Result<Vec<Row>, Error>;
+    fn query(&mut self, statement: &str, values: &[Value]) -> Result<Vec<Row>, Error>;
 
     /// Reads everything for damage.
     fn verify(&mut self) -> Result<(), Error>;
@@ -77,56 +77,56 @@ pub(super) fn damaged(detail: impl std::fmt::Display) -> Error {
 
 /// A stored value. Times are seconds since 1970.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Cell {
+pub(super) enum Value {
     Null,
     Integer(i64),
     Text(String),
 }
 
-impl From<i64> for Cell {
+impl From<i64> for Value {
     fn from(integer: i64) -> Self {
         Self::Integer(integer)
     }
 }
 
-impl From<&str> for Cell {
+impl From<&str> for Value {
     fn from(text: &str) -> Self {
         Self::Text(text.to_owned())
     }
 }
 
-impl From<String> for Cell {
+impl From<String> for Value {
     fn from(text: String) -> Self {
         Self::Text(text)
     }
 }
 
-impl From<Timestamp> for Cell {
+impl From<Timestamp> for Value {
     fn from(at: Timestamp) -> Self {
         Self::Integer(at.as_second())
     }
 }
 
-impl<T: Into<Self>> From<Option<T>> for Cell {
+impl<T: Into<Self>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Null, Into::into)
     }
 }
 
 /// A row, read from left to right.
-pub(super) struct Row(pub(super) std::vec::IntoIter<Cell>);
+pub(super) struct Row(pub(super) std::vec::IntoIter<Value>);
 
 impl Row {
     pub(super) fn text(&mut self) -> Result<String, Error> {
         match self.0.next() {
-            Some(Cell::Text(text)) => Ok(text),
+            Some(Value::Text(text)) => Ok(text),
             _ => Err(damaged("a text is missing")),
         }
     }
 
     pub(super) fn integer(&mut self) -> Result<i64, Error> {
         match self.0.next() {
-            Some(Cell::Integer(integer)) => Ok(integer),
+            Some(Value::Integer(integer)) => Ok(integer),
             _ => Err(damaged("a number is missing")),
         }
     }
@@ -144,7 +144,7 @@ impl Row {
         &mut self,
         read: fn(&mut Self) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
-        if self.0.as_slice().first() == Some(&Cell::Null) {
+        if self.0.as_slice().first() == Some(&Value::Null) {
             self.0.next();
             return Ok(None);
         }

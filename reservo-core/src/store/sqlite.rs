@@ -1,8 +1,8 @@
 //! SQLite: opening a file without harming it, and saying what is wrong with one.
 
-mod claim;
 mod guard;
 mod identity;
+mod lock_file;
 mod replace;
 
 use std::{
@@ -20,7 +20,7 @@ use self::guard::Guard;
 pub(super) use self::{guard::lost, replace::replace};
 use super::{
     schema,
-    sql::{Access, Cell, LOCK_TIMEOUT, Row, Sql, damaged, failure, foreign, locked, missing},
+    sql::{Access, LOCK_TIMEOUT, Row, Sql, Value, damaged, failure, foreign, locked, missing},
 };
 use crate::{Advice, Error, error::Fault};
 
@@ -149,14 +149,14 @@ impl Sql for Sqlite {
         self.connection.execute_batch(statements).map_err(explain)
     }
 
-    fn query(&mut self, statement: &str, values: &[Cell]) -> Result<Vec<Row>, Error> {
+    fn query(&mut self, statement: &str, values: &[Value]) -> Result<Vec<Row>, Error> {
         let mut statement = self.connection.prepare_cached(statement).map_err(explain)?;
         let width = statement.column_count();
         let read = |row: &rusqlite::Row<'_>| {
             let cells = (0..width).map(|column| match row.get_ref(column)? {
-                ValueRef::Null => Ok(Cell::Null),
-                ValueRef::Integer(integer) => Ok(Cell::Integer(integer)),
-                _ => row.get(column).map(Cell::Text),
+                ValueRef::Null => Ok(Value::Null),
+                ValueRef::Integer(integer) => Ok(Value::Integer(integer)),
+                _ => row.get(column).map(Value::Text),
             });
             cells.collect::<Result<Vec<_>, _>>().map(|cells| Row(cells.into_iter()))
         };
@@ -210,7 +210,7 @@ impl Drop for Sqlite {
     }
 }
 
-impl ToSql for Cell {
+impl ToSql for Value {
     fn to_sql(&self, to: Assign<'_>) -> rusqlite::Result<()> {
         match self {
             Self::Null => Null.to_sql(to),

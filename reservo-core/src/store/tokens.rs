@@ -3,15 +3,15 @@
 use jiff::Timestamp;
 
 use super::{
-    Ledger,
-    sql::{Cell, Row},
+    Transaction,
+    sql::{Row, Value},
 };
 use crate::{Error, Token};
 
 const COLUMNS: &str = "id, member, label, created_at, expires_at";
 const WORKS: &str = "revoked_at IS NULL AND (expires_at IS NULL OR expires_at > ?1)";
 
-impl Ledger<'_> {
+impl Transaction<'_> {
     pub(crate) fn insert_token(&mut self, token: &Token, hash: &str) -> Result<(), Error> {
         let Token { id, member, label, created, expires } = token.clone();
         let statement =
@@ -40,7 +40,7 @@ impl Ledger<'_> {
         self.read_tokens(&statement, &[now.into(), key.into()])
     }
 
-    fn read_tokens(&mut self, statement: &str, values: &[Cell]) -> Result<Vec<Token>, Error> {
+    fn read_tokens(&mut self, statement: &str, values: &[Value]) -> Result<Vec<Token>, Error> {
         let read = |mut row: Row| {
             let (id, member, label) = (row.text()?, row.text()?, row.text()?);
             Ok(Token { id, member, label, created: row.time()?, expires: row.optional(Row::time)? })

@@ -8,8 +8,8 @@ use jiff::{
     tz::{AmbiguousOffset, Offset, TimeZone},
 };
 
-use super::{Interval, Written};
-use crate::{Error, error::Said};
+use super::{Interval, ParsedTime};
+use crate::{Error, error::Quoted};
 
 /// Reads and shows times in the venue's zone.
 #[derive(Debug, Clone)]
@@ -94,26 +94,26 @@ impl Clock {
 
     /// The instant that the argument `name` means: venue time, unless it has an offset.
     pub(crate) fn read_instant(&self, name: &str, text: &str) -> Result<Timestamp, Error> {
-        match Written::parse(text) {
-            Some(Written { date, time: Some(time), offset }) => {
+        match ParsedTime::parse(text) {
+            Some(ParsedTime { date, time: Some(time), offset }) => {
                 self.resolve(date.to_datetime(time), offset)
             }
             _ => Err(Error::invalid(format!(
                 "`{name}` cannot be {}. Write YYYY-MM-DDTHH:MM, on a day that exists: venue time, or with an offset such as +02:00 or Z.",
-                Said(text)
+                Quoted(text)
             ))),
         }
     }
 
     /// The date that the argument `name` gives.
     pub fn read_date(&self, name: &str, text: &str) -> Result<Date, Error> {
-        let date = Written::parse(text)
+        let date = ParsedTime::parse(text)
             .filter(|written| written.time.is_none())
             .map(|written| written.date);
         date.ok_or_else(|| {
             Error::invalid(format!(
                 "`{name}` cannot be {}. Write a real date alone, as YYYY-MM-DD.",
-                Said(text)
+                Quoted(text)
             ))
         })
     }
@@ -121,26 +121,26 @@ impl Clock {
     pub(crate) fn read_month(&self, text: &str) -> Result<Interval, Error> {
         let first = self.read_date("month", &format!("{}-1", text.trim()));
         let first = first.map_err(|_| {
-            Error::invalid(format!("The month cannot be {}. Write YYYY-MM.", Said(text)))
+            Error::invalid(format!("The month cannot be {}. Write YYYY-MM.", Quoted(text)))
         })?;
         Ok(Interval { start: self.day(first).start, end: self.day(first.last_of_month()).end })
     }
 
     /// What the argument `name` spans: a whole day, or a single instant.
     pub(crate) fn read_span(&self, name: &str, text: &str) -> Result<Interval, Error> {
-        match Written::parse(text) {
-            Some(Written { date, time: None, .. }) => Ok(self.day(date)),
+        match ParsedTime::parse(text) {
+            Some(ParsedTime { date, time: None, .. }) => Ok(self.day(date)),
             Some(_) => self.read_instant(name, text).map(|at| Interval { start: at, end: at }),
             None => Err(Error::invalid(format!(
                 "`{name}` cannot be {}. Write YYYY-MM-DD or YYYY-MM-DDTHH:MM.",
-                Said(text)
+                Quoted(text)
             ))),
         }
     }
 
     /// The two instants that `text` may mean, if it is a local time that a clock change skips or repeats.
     pub(crate) fn readings_of(&self, text: &str) -> Option<[Timestamp; 2]> {
-        let Written { date, time, .. } = Written::parse(text)?;
+        let ParsedTime { date, time, .. } = ParsedTime::parse(text)?;
         self.readings(date.to_datetime(time?))
     }
 

@@ -9,13 +9,13 @@ use jiff::{
 
 /// A date, perhaps with a time, perhaps with an offset.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Written {
+pub(crate) struct ParsedTime {
     pub(crate) date: Date,
     pub(crate) time: Option<Time>,
     pub(crate) offset: Option<Offset>,
 }
 
-impl Written {
+impl ParsedTime {
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let text = text.trim().to_ascii_lowercase();
         let Some((date, rest)) = text.split_once(['t', ' ']) else {
@@ -101,7 +101,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Option<String> {
-        let Written { date, time, offset } = Written::parse(text)?;
+        let ParsedTime { date, time, offset } = ParsedTime::parse(text)?;
         Some(format!("{date} {} {:?}", time?, offset.map(Offset::seconds)))
     }
 

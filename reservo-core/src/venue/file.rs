@@ -17,14 +17,14 @@ use self::{
 use super::{Closure, Room, Slots, Tier, Venue};
 use crate::{
     Clock, Currency, Money, Terms,
-    name::{Directory, fold},
+    name::{NameIndex, fold},
     time::hours_in_words,
 };
 
-const MOST_ROOMS: usize = 5000;
-const MOST_TIERS: usize = 100;
+const MAX_ROOMS: usize = 5000;
+const MAX_TIERS: usize = 100;
 /// A month.
-const MOST_BOOKING_MINUTES: i64 = 31 * 24 * 60;
+const MAX_BOOKING_MINUTES: i64 = 31 * 24 * 60;
 
 impl Venue {
     /// Reads a venue file. What it leaves out is as in the sample venue in the time zone `zone`.
@@ -56,11 +56,11 @@ fn read(keys: Keys, sample: Venue) -> Result<Venue, Mistake> {
         })
     })?;
     let rooms =
-        directory(&keys.rooms, "room", MOST_ROOMS, |it| Ok((&it.name, room(it, currency)?)))?;
+        directory(&keys.rooms, "room", MAX_ROOMS, |it| Ok((&it.name, room(it, currency)?)))?;
     let tiers = keys
         .tiers
         .as_ref()
-        .map(|tiers| directory(tiers, "tier", MOST_TIERS, |it| Ok((&it.name, tier(it)?))));
+        .map(|tiers| directory(tiers, "tier", MAX_TIERS, |it| Ok((&it.name, tier(it)?))));
     let steps = keys.cancellation.as_ref().map(|steps| {
         let step = |it: &keys::StepKeys| {
             Ok((
@@ -98,7 +98,7 @@ fn directory<'a, K, T: crate::name::Named>(
     noun: &str,
     most: usize,
     read: impl Fn(&'a K) -> Result<(&'a Field, T), Mistake>,
-) -> Result<Directory<T>, Mistake> {
+) -> Result<NameIndex<T>, Mistake> {
     if !(1..=most).contains(&listed.get_ref().len()) {
         return Err(Mistake::at(
             listed.span(),
@@ -113,7 +113,7 @@ fn directory<'a, K, T: crate::name::Named>(
         }
         items.push(item);
     }
-    Ok(Directory::new(items))
+    Ok(NameIndex::new(items))
 }
 
 fn room(keys: &RoomKeys, currency: Currency) -> Result<Room, Mistake> {
@@ -132,7 +132,7 @@ fn tier(keys: &TierKeys) -> Result<Tier, Mistake> {
     Ok(Tier { name: keys.name.name("name")?, discount_percent })
 }
 
-fn closure(keys: &ClosureKeys, rooms: &Directory<Room>) -> Result<Closure, Mistake> {
+fn closure(keys: &ClosureKeys, rooms: &NameIndex<Room>) -> Result<Closure, Mistake> {
     let from = keys.from.date("from")?;
     let to = or(&keys.to, from, |it| {
         Some(it.date("to")?)
@@ -174,10 +174,10 @@ fn slots(keys: &Keys, sample: Slots) -> Result<Slots, Mistake> {
     })?;
     let length = |key: &str, it: &Field, least: i64| {
         let whole_slots = it
-            .minutes(key, least..=MOST_BOOKING_MINUTES)
+            .minutes(key, least..=MAX_BOOKING_MINUTES)
             .ok()
             .filter(|length| length % minutes == 0);
-        let (least, most) = (hours_in_words(least), hours_in_words(MOST_BOOKING_MINUTES));
+        let (least, most) = (hours_in_words(least), hours_in_words(MAX_BOOKING_MINUTES));
         whole_slots.ok_or_else(|| {
             it.wants(key, &format!("whole slots of {minutes} minutes, from {least} to {most}"))
         })

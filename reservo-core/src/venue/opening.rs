@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::{Timestamp, civil::Date};
 
 use super::Venue;
-use crate::{Interval, time::without};
+use crate::{Interval, time::subtract};
 
 pub(super) const DAYS: [&str; 7] =
     ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
@@ -159,6 +159,6 @@ impl Venue {
         window: Interval,
         parts: Vec<Interval>,
     ) -> Vec<Interval> {
-        self.closures_of(room, window).fold(parts, |parts, (_, closed)| without(parts, closed))
+        self.closures_of(room, window).fold(parts, |parts, (_, closed)| subtract(parts, closed))
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use jiff::{SignedDuration, Timestamp, civil::Time};
 
 use super::Venue;
-use crate::{Interval, time::shift};
+use crate::{Interval, time::add_minutes};
 
 impl Venue {
     /// Whether a slot starts at `at`.
@@ -28,7 +28,7 @@ impl Venue {
                 if origin == 0 || self.is_slot_start(at) {
                     starts.insert(at);
                 }
-                at = self.next_on_grid(shift(at, self.slots.minutes), origin);
+                at = self.next_on_grid(add_minutes(at, self.slots.minutes), origin);
             }
         }
         starts

@@ -10,12 +10,12 @@ use crate::{
     Advice, Booking, Desk, Error, ErrorKind, Interval, Money, Room,
     desk::{
         Pattern,
-        rules::{Obstacle, Wish},
+        rules::{Candidate, Obstacle},
         series::Occurrence,
     },
     name::list_some,
-    store::Ledger,
-    time::{hours_in_words, shift},
+    store::Transaction,
+    time::{add_minutes, hours_in_words},
 };
 
 /// A request whose room, start and length have been read.
@@ -46,7 +46,7 @@ pub(super) enum Planned {
 
 /// A date that cannot be booked.
 struct Conflict<'a> {
-    wish: Wish<'a>,
+    candidate: Candidate<'a>,
     obstacle: Obstacle,
 }
 
@@ -70,26 +70,25 @@ impl Planned {
 }
 
 impl Desk<'_> {
-    pub(super) fn plan(&self, ledger: &mut Ledger<'_>, order: &Order<'_>) -> Result<Plan, Error> {
+    pub(super) fn plan(&self, tx: &mut Transaction<'_>, order: &Order<'_>) -> Result<Plan, Error> {
         let request = order.request;
         let occurrences = self.occurrences(order.first, request.repeat, request.count)?;
-        let member = self.on_behalf_of(ledger, request.member.as_deref())?;
+        let member = self.on_behalf_of(tx, request.member.as_deref())?;
         let price = order.room.price(self.tier_of(&member)?, order.minutes);
-        let earlier = self.earlier_dates(ledger, order, &member.email, &occurrences)?;
+        let earlier = self.earlier_dates(tx, order, &member.email, &occurrences)?;
         let earlier_series = earlier.values().find_map(|booking| booking.series.clone());
 
-        let (dates, conflicts) =
-            self.sort_dates(ledger, order, &member.email, occurrences, earlier)?;
+        let (dates, conflicts) = self.sort_dates(tx, order, &member.email, occurrences, earlier)?;
         if let Some(first) = conflicts.first()
             && (dates.is_empty() || !request.skip_conflicts)
         {
-            let cause = self.refusal(ledger, first.wish, &first.obstacle)?;
+            let cause = self.refusal(tx, first.candidate, &first.obstacle)?;
             return Err(self.nothing_booked(cause, &conflicts, dates.len()));
         }
 
-        let skipped = conflicts.iter().map(|Conflict { wish, obstacle }| Skipped {
-            start: wish.time.start,
-            reason: self.reason(*wish, obstacle).to_string(),
+        let skipped = conflicts.iter().map(|Conflict { candidate, obstacle }| Skipped {
+            start: candidate.time.start,
+            reason: self.reason(*candidate, obstacle).to_string(),
         });
         let plan = Plan {
             member: member.email,
@@ -106,7 +105,7 @@ impl Desk<'_> {
     /// The member's bookings that a series of this pattern made for these dates, by date.
     fn earlier_dates(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         order: &Order<'_>,
         member: &str,
         occurrences: &[Occurrence],
@@ -114,9 +113,9 @@ impl Desk<'_> {
         let (Some(pattern), Some(last)) = (order.pattern(), occurrences.last()) else {
             return Ok(BTreeMap::new());
         };
-        let span = Interval { start: order.first, end: shift(last.start, 1) };
+        let span = Interval { start: order.first, end: add_minutes(last.start, 1) };
         let mut earlier = BTreeMap::new();
-        for booking in ledger.made_by_pattern(member, &pattern, span)? {
+        for booking in tx.made_by_pattern(member, &pattern, span)? {
             let is_its_date = |date: &&Occurrence| Some(date.start) == booking.occurrence;
             if let Some(date) = occurrences.iter().find(is_its_date) {
                 earlier.insert(date.start, booking);
@@ -128,7 +127,7 @@ impl Desk<'_> {
     /// The dates that the member would have, and those that cannot be had.
     fn sort_dates<'a>(
         &self,
-        ledger: &mut Ledger<'_>,
+        tx: &mut Transaction<'_>,
         order: &Order<'a>,
         member: &str,
         occurrences: Vec<Occurrence>,
@@ -139,11 +138,11 @@ impl Desk<'_> {
         let mut last_new = None;
         for Occurrence { start, unclear } in occurrences {
             let time = Interval::lasting(start, order.minutes);
-            let wish = Wish { room: order.room, time, moving: None };
-            let in_the_way = self.in_the_way(ledger, wish)?;
+            let candidate = Candidate { room: order.room, time, moving: None };
+            let overlapping = self.overlapping(tx, candidate)?;
 
             // This comes first, so that a retry works even once its time has begun.
-            let same = in_the_way.iter().find(|held| held.time == time && held.member == member);
+            let same = overlapping.iter().find(|held| held.time == time && held.member == member);
             if let Some(held) = earlier.remove(&start).or_else(|| same.cloned()) {
                 // One date of a series may have been moved onto another.
                 if !dates
@@ -157,16 +156,16 @@ impl Desk<'_> {
 
             let follows_too_closely = self.overlap_with(order, last_new, time)?;
             let obstacle = unclear.or(follows_too_closely).map(Obstacle::Rule);
-            match obstacle.or_else(|| self.obstacle(wish, &in_the_way)) {
+            match obstacle.or_else(|| self.obstacle(candidate, &overlapping)) {
                 None => {
                     dates.push(Planned::New(time));
                     last_new = Some(time);
                 }
                 // A first start in the past is a mistake in the date, and no conflict to skip.
                 Some(Obstacle::Past) if start == order.first => {
-                    return Err(self.reason(wish, &Obstacle::Past));
+                    return Err(self.reason(candidate, &Obstacle::Past));
                 }
-                Some(obstacle) => conflicts.push(Conflict { wish, obstacle }),
+                Some(obstacle) => conflicts.push(Conflict { candidate, obstacle }),
             }
         }
         Ok((dates, conflicts))
@@ -201,7 +200,7 @@ impl Desk<'_> {
         if all == 1 {
             return cause;
         }
-        let day = |conflict: &Conflict<'_>| self.venue.clock.date(conflict.wish.time.start);
+        let day = |conflict: &Conflict<'_>| self.venue.clock.date(conflict.candidate.time.start);
         let days = list_some(conflicts.iter().map(day));
         let message =
             format!("Nothing was booked: {count} of the {all} cannot be ({days}). {cause}");

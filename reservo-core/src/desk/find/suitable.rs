@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Search;
-use crate::{Desk, Error, Room, desk::given, name::fold};
+use crate::{Desk, Error, Room, desk::non_blank, name::fold};
 
 const MAX_AMENITIES_NAMED: usize = 50;
 
@@ -17,7 +17,7 @@ struct Shortfall {
 impl Desk<'_> {
     /// The rooms that suit, cheapest first. If none does, those that come nearest, and a note of that.
     pub(super) fn suitable(&self, search: &Search) -> Result<(Vec<&Room>, Option<String>), Error> {
-        let candidates = match given(&search.room) {
+        let candidates = match non_blank(&search.room) {
             Some(name) => std::slice::from_ref(self.venue.room(name)?),
             None => self.venue.rooms(),
         };

@@ -105,7 +105,7 @@ impl Address {
             }
             roots = roots.or_else(|| roots_from_environment(mode.as_deref()));
         }
-        let roots = roots.as_deref().map(whole_path);
+        let roots = roots.as_deref().map(absolute_path);
         shown.extend(roots.iter().map(|roots| format!("sslrootcert={}", encode(roots))));
         let tls = Tls::new(mode.as_deref(), roots).map_err(unreadable)?;
         config.ssl_mode(tls.mode);
@@ -135,7 +135,7 @@ fn variable(name: &str) -> Option<String> {
 
 /// The certificates that psql would trust in `mode`. It passes over a file that is not there, unless it must verify.
 fn roots_from_environment(mode: Option<&str>) -> Option<String> {
-    let exists = |roots: &String| roots == "system" || Path::new(&whole_path(roots)).exists();
+    let exists = |roots: &String| roots == "system" || Path::new(&absolute_path(roots)).exists();
     let must_verify = mode.is_some_and(|mode| mode.to_ascii_lowercase().starts_with("verify-"));
     let named = variable("PGSSLROOTCERT").filter(|roots| must_verify || exists(roots));
     // A URL's own `verify-full` goes on meaning the certificates that the system trusts.
@@ -146,7 +146,7 @@ fn roots_from_environment(mode: Option<&str>) -> Option<String> {
 }
 
 /// The file `roots` as an absolute path. No shell has expanded a `~` inside a URL.
-fn whole_path(roots: &str) -> String {
+fn absolute_path(roots: &str) -> String {
     let in_home = roots.strip_prefix("~/").zip(std::env::home_dir());
     let path = match in_home {
         _ if roots == "system" => return roots.to_owned(),

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// How long a statement may take, a wait for the write lock included.
-const PATIENCE: Duration = LOCK_TIMEOUT.saturating_mul(2);
+const STATEMENT_TIMEOUT: Duration = LOCK_TIMEOUT.saturating_mul(2);
 
 pub(super) struct Connection {
     client: Client,
@@ -54,7 +54,7 @@ impl Connection {
         &self,
         work: impl AsyncFnOnce(&Client) -> Result<T, tokio_postgres::Error>,
     ) -> Result<T, Error> {
-        self.run_for(PATIENCE, work)
+        self.run_for(STATEMENT_TIMEOUT, work)
     }
 
     pub(super) fn run_for<T>(

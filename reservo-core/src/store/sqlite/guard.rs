@@ -10,8 +10,8 @@ use std::{
 use rusqlite::{Connection, config::DbConfig};
 
 use super::{
-    claim::Claim,
     identity::{Change, Files, Identity},
+    lock_file::LockFile,
 };
 use crate::{
     Advice, Error,
@@ -20,8 +20,8 @@ use crate::{
 };
 
 /// Between one process's closing and another's opening, the record of a claim is out of date for a moment.
-const CLAIM_ATTEMPTS: u32 = 50;
-const CLAIM_PAUSE: Duration = Duration::from_millis(20);
+const LOCK_ATTEMPTS: u32 = 50;
+const LOCK_RETRY_DELAY: Duration = Duration::from_millis(20);
 
 pub(super) struct Guard {
     files: Files,
@@ -30,16 +30,16 @@ pub(super) struct Guard {
     opened: Option<Identity>,
     /// What was found to have happened to them.
     loss: Option<Error>,
-    claim: Option<Claim>,
+    lock_file: Option<LockFile>,
 }
 
 impl Guard {
     /// Comes before SQLite opens `path`. It refuses while others have different files open under that name.
     pub(super) fn new(path: &Path) -> Result<Self, Error> {
         let mut files = Files::at(path);
-        for _ in 0..CLAIM_ATTEMPTS {
-            let mut claim = Claim::shared(&files);
-            let agrees = match claim.as_mut().and_then(Claim::recorded) {
+        for _ in 0..LOCK_ATTEMPTS {
+            let mut lock_file = LockFile::shared(&files);
+            let agrees = match lock_file.as_mut().and_then(LockFile::recorded) {
                 Some(theirs) => theirs.change_to(&identity(&mut files)?).is_none(),
                 None => true,
             };
@@ -49,11 +49,11 @@ impl Guard {
                     began: SystemTime::now(),
                     opened: None,
                     loss: None,
-                    claim,
+                    lock_file,
                 });
             }
-            drop(claim);
-            sleep(CLAIM_PAUSE);
+            drop(lock_file);
+            sleep(LOCK_RETRY_DELAY);
         }
         Err(failure(
             "was deleted or replaced while another Reservo has it open. Stop that one, and try again.",
@@ -68,9 +68,9 @@ impl Guard {
             let _ = connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
             opened = identity(&mut self.files)?;
         }
-        if let Some(claim) = &mut self.claim {
+        if let Some(lock_file) = &mut self.lock_file {
             // The record is for others, and a full disk must not stop reading.
-            let _ = claim.record(&opened);
+            let _ = lock_file.record(&opened);
         }
         self.opened = Some(opened);
         Ok(())

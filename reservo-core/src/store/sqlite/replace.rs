@@ -8,18 +8,18 @@ use std::{
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use super::{claim::Claim, identity::Files, with_suffix};
+use super::{identity::Files, lock_file::LockFile, with_suffix};
 use crate::{
     Error,
-    store::{partial::Partial, sql::failure},
+    store::{partial::PartialFile, sql::failure},
 };
 
 /// Makes `new` the database at `path`, and returns where the one that was there is kept.
-pub(in crate::store) fn replace(path: &Path, new: Partial) -> Result<Option<PathBuf>, Error> {
+pub(in crate::store) fn replace(path: &Path, new: PartialFile) -> Result<Option<PathBuf>, Error> {
     let in_use =
         || failure("is in use. Stop every Reservo that has it open, hosts' too, and try again.");
     let files = Files::at(path);
-    let _alone = Claim::exclusive(&files).map_err(|_| in_use())?;
+    let _alone = LockFile::exclusive(&files).map_err(|_| in_use())?;
     if is_open_elsewhere(path) {
         return Err(in_use());
     }
@@ -37,7 +37,7 @@ fn is_open_elsewhere(path: &Path) -> bool {
     refusal.and_then(|error| error.sqlite_error_code()) == Some(ErrorCode::DatabaseBusy)
 }
 
-fn swap(path: &Path, new: Partial) -> io::Result<Option<PathBuf>> {
+fn swap(path: &Path, new: PartialFile) -> io::Result<Option<PathBuf>> {
     let mut names =
         (1..=u32::MAX).map(|number| with_suffix(path, &format!(".before-restore-{number}")));
     let kept = names.find(|name| !name.exists()).ok_or(io::ErrorKind::AlreadyExists)?;

@@ -1,6 +1,6 @@
 //! Mistakes that cannot be seen: a line that looks right, with a character that only looks like the right one.
 
-use crate::invisible::{Described, is_invisible, look_alike_name};
+use crate::invisible::{CodePoint, is_invisible, look_alike_name};
 
 /// What to say in place of the parser's `message` about `line`, which names such a character if there is one.
 pub(super) fn explain(line: &str, message: String) -> String {
@@ -23,7 +23,7 @@ pub(super) fn explain(line: &str, message: String) -> String {
         is_invisible(*character) || character.is_whitespace() || open_quote.is_some()
     };
     match in_text.filter(may_be_the_cause) {
-        Some(character) => format!("{message}; note that the line has {}", Described(character)),
+        Some(character) => format!("{message}; note that the line has {}", CodePoint(character)),
         None => message,
     }
 }
@@ -35,5 +35,5 @@ fn is_odd(character: char) -> bool {
 
 fn type_it_again(character: char) -> String {
     let cure = if is_invisible(character) { "delete it" } else { "type a plain one in its place" };
-    format!("the character {} is not allowed outside quotes; {cure}", Described(character))
+    format!("the character {} is not allowed outside quotes; {cure}", CodePoint(character))
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::characters;
-use crate::time::{Written, hours};
+use crate::time::{ParsedTime, hours};
 
 /// A mistake in a venue file.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -110,7 +110,7 @@ impl Field {
             .map(str::to_owned)
             .or_else(|| value.as_datetime().map(ToString::to_string));
         let date =
-            text.and_then(|text| Written::parse(&text)).filter(|written| written.time.is_none());
+            text.and_then(|text| ParsedTime::parse(&text)).filter(|written| written.time.is_none());
         date.map(|written| written.date)
             .ok_or_else(|| self.wants(key, "a whole day, written YYYY-MM-DD"))
     }

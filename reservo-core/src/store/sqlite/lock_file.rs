@@ -14,28 +14,28 @@ use super::identity::{Files, Identity};
 /// A record is padded to this, so that writing one replaces the last in one step.
 const RECORD_BYTES: usize = 200;
 
-pub(super) struct Claim {
+pub(super) struct LockFile {
     file: File,
     path: PathBuf,
 }
 
-impl Claim {
+impl LockFile {
     /// Joins those who use `files`. None where there can be no lock file; SQLite then works without.
     pub(super) fn shared(files: &Files) -> Option<Self> {
-        let claim = Self::open(files)?;
+        let lock_file = Self::open(files)?;
         // What a process that was killed has left in it means nothing.
-        if claim.file.try_lock().is_ok() {
-            claim.file.set_len(0).ok()?;
+        if lock_file.file.try_lock().is_ok() {
+            lock_file.file.set_len(0).ok()?;
         }
-        claim.file.lock_shared().ok()?;
-        Some(claim)
+        lock_file.file.lock_shared().ok()?;
+        Some(lock_file)
     }
 
     /// Keeps everyone else out. It is an error if anyone is in.
     pub(super) fn exclusive(files: &Files) -> Result<Option<Self>, TryLockError> {
-        let Some(claim) = Self::open(files) else { return Ok(None) };
-        match claim.file.try_lock() {
-            Ok(()) => Ok(Some(claim)),
+        let Some(lock_file) = Self::open(files) else { return Ok(None) };
+        match lock_file.file.try_lock() {
+            Ok(()) => Ok(Some(lock_file)),
             Err(TryLockError::Error(_)) => Ok(None),
             Err(in_use) => Err(in_use),
         }
@@ -64,7 +64,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for LockFile {
     fn drop(&mut self) {
         let is_last = self.file.unlock().is_ok() && self.file.try_lock().is_ok();
         if is_last {

@@ -2,14 +2,14 @@
 
 use jiff::Timestamp;
 
-use super::sql::{Cell, Row, Sql, damaged};
+use super::sql::{Row, Sql, Value, damaged};
 use crate::{Booking, Cancellation, Currency, Error, Interval, Money, Terms, name::fold};
 
 const SELECT: &str = "SELECT id, member, room, starts, ends, title, price, currency, terms, cancelled_at, refund, notice_from, series, revision,
     changed_at, occurrence, utc_offset, slot_minutes, shortest_minutes FROM bookings";
 
 /// The database, inside a transaction.
-pub(crate) struct Ledger<'a>(pub(super) &'a mut dyn Sql);
+pub(crate) struct Transaction<'a>(pub(super) &'a mut dyn Sql);
 
 /// Which bookings to read.
 pub(crate) struct Filter<'a> {
@@ -20,16 +20,16 @@ pub(crate) struct Filter<'a> {
     /// Those after this start and id.
     pub(crate) after: Option<(i64, String)>,
     pub(crate) cancelled_too: bool,
-    pub(crate) most: Option<usize>,
+    pub(crate) limit: Option<usize>,
 }
 
 impl Filter<'_> {
     pub(crate) fn confirmed(during: Interval) -> Self {
-        Self { during, member: None, room: None, after: None, cancelled_too: false, most: None }
+        Self { during, member: None, room: None, after: None, cancelled_too: false, limit: None }
     }
 }
 
-impl Ledger<'_> {
+impl Transaction<'_> {
     pub(crate) fn booking(&mut self, id: &str) -> Result<Option<Booking>, Error> {
         Ok(self.bookings("WHERE id = ?1", &[id.into()])?.pop())
     }
@@ -74,7 +74,7 @@ impl Ledger<'_> {
             }
         }
         let confirmed = if filter.cancelled_too { "" } else { "AND cancelled_at IS NULL" };
-        let limit = filter.most.map(|most| format!("LIMIT {most}")).unwrap_or_default();
+        let limit = filter.limit.map(|limit| format!("LIMIT {limit}")).unwrap_or_default();
         self.bookings(&format!("{clause} {confirmed} ORDER BY starts, id {limit}"), &values)
     }
 
@@ -136,14 +136,14 @@ impl Ledger<'_> {
     pub(super) fn bookings(
         &mut self,
         clause: &str,
-        values: &[Cell],
+        values: &[Value],
     ) -> Result<Vec<Booking>, Error> {
         self.0.query(&format!("{SELECT} {clause}"), values)?.into_iter().map(read).collect()
     }
 }
 
 /// The id, and then every column that can change.
-fn changeable(booking: &Booking) -> Vec<Cell> {
+fn changeable(booking: &Booking) -> Vec<Value> {
     vec![
         booking.id.as_str().into(),
         booking.room.as_str().into(),
