@@ -1,32 +1,13 @@
-//! Who may come to the desk from afar: the owner of a token, or of an account with an OAuth issuer.
+//! Member tokens and OAuth accounts: making and revoking tokens, and finding whose one is.
 
 use jiff::{SignedDuration, Timestamp};
-use sha2::{Digest, Sha256};
 
 use crate::{
-    Advice, Desk, Error, ErrorKind, Member, Store, error::Quoted, invisible::ensure_visible,
-    member::normal_email, random, store::Transaction,
+    Advice, Desk, Error, ErrorKind, Member, Store, Token, error::Quoted, member::normal_email,
+    plain_text::ensure_visible, random, store::Transaction, token,
 };
 
-/// It tells our tokens from JWTs, and lets a scanner find one that has leaked.
-const PREFIX: &str = "rsv_";
 const MAX_LIFETIME_DAYS: u32 = 3650;
-
-/// What is known of a token. The token itself is kept nowhere.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Token {
-    /// Its name for listing and revoking, which is no secret.
-    pub id: String,
-    /// Whose it is.
-    pub member: String,
-    /// What it is for. It may be empty.
-    pub label: String,
-    /// When it was made.
-    pub created: Timestamp,
-    /// When it stops working, if ever.
-    pub expires: Option<Timestamp>,
-}
 
 /// What to set of a new token.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -36,13 +17,6 @@ pub struct TokenDetails {
     pub label: Option<String>,
     /// For how many days it works. By default, until it is revoked.
     pub days: Option<u32>,
-}
-
-impl Token {
-    /// Whether `text` has the form of a member's token, and so is no JWT.
-    pub fn looks_like(text: &str) -> bool {
-        text.starts_with(PREFIX)
-    }
 }
 
 impl Desk<'_> {
@@ -74,8 +48,8 @@ impl Desk<'_> {
                 created: self.now,
                 expires: lifetime.and_then(|lifetime| self.now.checked_add(lifetime).ok()),
             };
-            let text = format!("{PREFIX}{}", random::secret()?);
-            tx.insert_token(&token, &hash(&text)).map(|()| (token, text))
+            let text = token::new_text()?;
+            tx.insert_token(&token, &token::hash(&text)).map(|()| (token, text))
         })
     }
 
@@ -93,7 +67,7 @@ impl Desk<'_> {
             it if it.contains('@') || it.starts_with("tk_") => {
                 (it.clone(), format!(" {}", Quoted(&it)))
             }
-            _ => (hash(which.trim()), " of that name or text".to_owned()),
+            _ => (token::hash(which.trim()), " of that name or text".to_owned()),
         };
         self.store.write(|tx| {
             let revoked = tx.revoke_tokens(&key, self.now)?;
@@ -110,11 +84,11 @@ impl Desk<'_> {
 impl Store {
     /// The member whose token `text` is, if it works at `now`.
     pub fn token_owner(&self, text: &str, now: Timestamp) -> Result<Option<Member>, Error> {
-        if text.len() != PREFIX.len() + random::SECRET_LENGTH {
+        if text.len() != token::TEXT_LENGTH {
             return Ok(None);
         }
         self.read(|tx| {
-            let Some(token) = tx.token(&hash(text), now)? else { return Ok(None) };
+            let Some(token) = tx.token(&token::hash(text), now)? else { return Ok(None) };
             tx.member_if_active(&token.member)
         })
     }
@@ -150,9 +124,4 @@ impl Store {
             settled => Ok(settled.map(|(member, _)| member)),
         }
     }
-}
-
-/// A token is too random to guess, so a fast hash with no salt is enough.
-fn hash(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::Timestamp;
 
 use crate::{
-    Error, Interval, Money, Terms, error::Quoted, invisible::ensure_visible, time::whole_second,
+    Error, Interval, Money, Terms, error::Quoted, plain_text::ensure_visible, time::whole_second,
 };
 
 const MAX_TITLE_CHARS: usize = 200;

@@ -17,17 +17,14 @@ mod suggest;
 
 use jiff::Timestamp;
 
-pub(crate) use self::series::Pattern;
 pub use self::{
     book::{Booked, BookingRequest, Skipped},
     cancel::{CancelRequest, Cancelled},
     change::{ChangeRequest, Changed},
     find::{Found, Offer, Search},
-    history::{Action, Event},
     list::{ListRequest, Page},
-    news::{Bookmark, News, Touch},
+    news::News,
     schedule::{Busy, RoomDay},
-    series::Repeat,
 };
 use crate::{
     Booking, Error, ErrorKind, Member, Store, Tier, Venue,
@@ -137,4 +134,9 @@ impl<'a> Desk<'a> {
 /// An optional argument, unless it is blank: models fill those in with empty text.
 fn non_blank(text: &Option<String>) -> Option<&str> {
     text.as_deref().filter(|text| !text.trim().is_empty())
+}
+
+/// The note of a result, if there is anything to say.
+fn join_notes(sentences: &[String]) -> Option<String> {
+    if sentences.is_empty() { None } else { Some(sentences.join(" ")) }
 }

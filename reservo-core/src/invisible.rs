@@ -5,8 +5,6 @@
 
 use std::{borrow::Cow, fmt};
 
-use crate::{Error, error::Quoted};
-
 /// The only flags that Unicode recommends spelling with tag characters: England, Scotland and Wales.
 const FLAGS: [&str; 3] = [
     "\u{1F3F4}\u{E0067}\u{E0062}\u{E0065}\u{E006E}\u{E0067}\u{E007F}",
@@ -44,22 +42,12 @@ pub fn escape_invisible(text: &str) -> Cow<'_, str> {
     if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(escaped + &text[copied..]) }
 }
 
-/// Refuses `text`, which the message calls `what`, if it has an invisible character that it does not need.
-pub(crate) fn ensure_visible(what: &str, text: &str) -> Result<(), Error> {
-    let Some((_, character)) = needless_invisibles(text).first().copied() else { return Ok(()) };
-    Err(Error::invalid(format!(
-        "{what} {} holds the invisible character {}. Type it again without that.",
-        Quoted(text),
-        CodePoint(character)
-    )))
-}
-
 pub(crate) fn is_invisible(character: char) -> bool {
     invisible_name(character).is_some()
 }
 
-/// Each with its byte offset.
-fn needless_invisibles(text: &str) -> Vec<(usize, char)> {
+/// The invisible characters that `text` has no need of, each with its byte offset.
+pub(crate) fn needless_invisibles(text: &str) -> Vec<(usize, char)> {
     let mut found = Vec::new();
     if text.is_ascii() {
         return found;

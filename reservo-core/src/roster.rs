@@ -3,6 +3,7 @@
 mod columns;
 mod headings;
 mod import;
+mod layout;
 mod records;
 mod sheet;
 
@@ -10,8 +11,8 @@ pub use self::{columns::Columns, import::Imported};
 use crate::{
     Advice, Desk, Error, Interval, Member,
     error::Quoted,
-    invisible::{CodePoint, ensure_visible, is_invisible},
     member::normal_email,
+    plain_text::{check_email, ensure_visible},
     store::{Filter, Transaction},
 };
 
@@ -118,30 +119,4 @@ impl Desk<'_> {
         member.operator = details.operator.unwrap_or(member.operator);
         Ok(member)
     }
-}
-
-fn check_email(text: &str) -> Result<String, Error> {
-    let email = normal_email(text);
-    // No address needs even those that a name may.
-    if let Some(character) = email.chars().find(|character| is_invisible(*character)) {
-        return Err(Error::invalid(format!(
-            "The address {} holds the invisible character {}. Type it again without that.",
-            Quoted(&email),
-            CodePoint(character)
-        )));
-    }
-    if !is_address(&email) {
-        return Err(Error::invalid(format!(
-            "{} is not an e-mail address such as ana@example.com.",
-            Quoted(text.trim())
-        )));
-    }
-    Ok(email)
-}
-
-fn is_address(text: &str) -> bool {
-    let is_forbidden = |c: char| c.is_whitespace() || c.is_control() || "@,;<>\"".contains(c);
-    let is_part = |part: &str| !part.is_empty() && !part.contains(is_forbidden);
-    text.len() <= 254
-        && text.split_once('@').is_some_and(|(user, host)| is_part(user) && is_part(host))
 }

@@ -7,6 +7,7 @@ mod backup;
 mod bookings;
 mod copy;
 mod events;
+mod files;
 mod follower;
 mod members;
 mod moving;

@@ -7,6 +7,8 @@ pub use clock::Clock;
 use jiff::{SignedDuration, Timestamp};
 pub(crate) use parse::{ParsedTime, minute_of_day};
 
+pub(crate) const MINUTES_PER_DAY: i64 = 24 * 60;
+
 /// From `start` up to but not including `end`, so that one may begin as another ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Interval {

@@ -1,17 +1,19 @@
 //! What is on offer: rooms, tiers, opening hours and rules.
 
 mod closed;
+mod closure;
 mod file;
 mod opening;
 mod policies;
 mod slots;
 mod starts;
+mod week;
 
 use jiff::tz::TimeZone;
 
-use self::opening::Week;
 pub(crate) use self::slots::Slots;
-pub use self::{file::VenueError, opening::Closure};
+use self::week::Week;
+pub use self::{closure::Closure, file::VenueError};
 use crate::{
     Clock, Currency, Error, Money, Terms,
     error::Quoted,

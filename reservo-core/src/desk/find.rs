@@ -1,12 +1,14 @@
 //! Finding a free room.
 
+mod search;
 mod suitable;
 
 use jiff::{ToSpan, civil::Date};
 
+pub use self::search::{Found, Offer, Search};
 use super::{Desk, non_blank, rules::Candidate};
 use crate::{
-    Error, Interval, Money, Room, Tier,
+    Error, Interval, Room, Tier,
     error::Quoted,
     name::list_some,
     store::Transaction,
@@ -16,59 +18,6 @@ use crate::{
 const MAX_OFFERS: usize = 6;
 /// How many days away an offer may be.
 const DAYS: i64 = 14;
-
-/// What is wanted, as the member wrote it.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Search {
-    /// For how long.
-    pub hours: f64,
-    /// On which day. By default, the first that has room.
-    pub date: Option<String>,
-    /// The earliest start, as a time of day.
-    pub from: Option<String>,
-    /// The latest end, as a time of day.
-    pub to: Option<String>,
-    /// For how many.
-    pub people: Option<i64>,
-    /// What the room must have.
-    pub amenities: Vec<String>,
-    /// This room alone.
-    pub room: Option<String>,
-}
-
-impl Search {
-    /// A search for any room, as soon as possible.
-    pub fn new(hours: f64) -> Self {
-        Self { hours, ..Self::default() }
-    }
-}
-
-/// A room that is free for a time, at the member's own price.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Offer {
-    /// The room.
-    pub room: String,
-    /// When.
-    pub time: Interval,
-    /// What it costs.
-    pub price: Money,
-}
-
-/// What a search came to.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Found {
-    /// A few that fit, cheapest first.
-    pub options: Vec<Offer>,
-    /// If none fits, those that come nearest.
-    pub alternatives: Vec<Offer>,
-    /// Why none fits, or what to mind about those that do.
-    pub note: Option<String>,
-    /// How many more rooms are free than are offered.
-    pub more_rooms: usize,
-}
 
 /// A [`Search`] that has been read.
 struct Query<'a> {

@@ -1,24 +1,7 @@
 //! What has changed lately, in this process or another.
 
-use jiff::Timestamp;
-
 use super::Desk;
-use crate::{Error, Interval};
-
-/// How far a reader of [news](Desk::news) has come.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Bookmark {
-    pub(crate) since: Timestamp,
-    pub(crate) last_event: Option<i64>,
-    access_stamp: Option<String>,
-}
-
-impl Bookmark {
-    /// Just before `since`.
-    pub fn at(since: Timestamp) -> Self {
-        Self { since, last_event: None, access_stamp: None }
-    }
-}
+use crate::{Bookmark, Error, Touch};
 
 /// What has happened since a [`Bookmark`].
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,22 +13,6 @@ pub struct News {
     pub access_changed: bool,
     /// Where to go on from.
     pub bookmark: Bookmark,
-}
-
-/// A room's time whose booking was made, changed or cancelled.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Touch {
-    /// The booking.
-    pub booking_id: String,
-    /// Whose it is.
-    pub member: String,
-    /// The room.
-    pub room: String,
-    /// The time, with the buffer around it.
-    pub time: Interval,
-    /// Whether the room was taken or freed. If not, nothing has changed that other members can see.
-    pub is_public: bool,
 }
 
 impl Desk<'_> {

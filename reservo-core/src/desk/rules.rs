@@ -16,7 +16,14 @@ pub(super) struct Candidate<'a> {
     pub(super) moving: Option<&'a Booking>,
 }
 
-/// What keeps a [`Candidate`] from being granted.
+impl<'a> Candidate<'a> {
+    /// For a new booking.
+    pub(super) fn new(room: &'a Room, time: Interval) -> Self {
+        Self { room, time, moving: None }
+    }
+}
+
+/// What keeps a [`Candidate`] from being booked.
 pub(super) enum Obstacle {
     Past,
     TooFarAhead,
@@ -79,8 +86,7 @@ impl Desk<'_> {
             Obstacle::Taken => {
                 let room = &candidate.room.name;
                 let time = clock.show(candidate.time);
-                let message =
-                    format!("{room} is not free on {time}{}.", self.counting_the_buffer());
+                let message = format!("{room} is not free on {time}{}.", self.buffer_clause());
                 Error::new(ErrorKind::Clash, message)
             }
             Obstacle::Rule(error) => error.clone(),
@@ -105,7 +111,7 @@ impl Desk<'_> {
     }
 
     /// The end of a sentence about an overlap, which is empty in a venue with no buffer.
-    pub(super) fn counting_the_buffer(&self) -> String {
+    pub(super) fn buffer_clause(&self) -> String {
         match self.venue.buffer_minutes {
             0 => String::new(),
             minutes => format!(", counting the {minutes} minutes kept between bookings"),

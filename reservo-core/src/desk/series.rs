@@ -1,4 +1,4 @@
-//! Series: bookings that repeat.
+//! The dates of a series of bookings.
 
 use jiff::{
     Timestamp, ToSpan,
@@ -6,41 +6,15 @@ use jiff::{
 };
 
 use super::Desk;
-use crate::Error;
+use crate::{Error, Repeat};
 
 const MAX_IN_A_SERIES: u32 = 366;
-
-/// How a series repeats. It keeps its local time across a clock change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Repeat {
-    /// Every day.
-    Daily,
-    /// Monday to Friday.
-    Weekdays,
-    /// On the same day of the week.
-    Weekly,
-}
-
-impl Repeat {
-    /// The days from one booking to the next, a weekend aside.
-    pub(super) fn days(self) -> i64 {
-        if self == Self::Weekly { 7 } else { 1 }
-    }
-}
-
-/// What all dates of a series share. A request goes on with an earlier series only if it has the same pattern.
-pub(crate) struct Pattern<'a> {
-    pub(crate) repeat: Repeat,
-    pub(crate) room: &'a str,
-    pub(crate) minutes: i64,
-}
 
 /// One date of a series, or the only one of a single booking.
 pub(super) struct Occurrence {
     pub(super) start: Timestamp,
     /// Set if the clocks skip or repeat its local time.
-    pub(super) unclear: Option<Error>,
+    pub(super) clock_change: Option<Error>,
 }
 
 impl Desk<'_> {
@@ -53,7 +27,7 @@ impl Desk<'_> {
     ) -> Result<Vec<Occurrence>, Error> {
         let clock = &self.venue.clock;
         let local = clock.local(first);
-        let mut occurrences = vec![Occurrence { start: first, unclear: None }];
+        let mut occurrences = vec![Occurrence { start: first, clock_change: None }];
         let (repeat, count) = match (repeat, count) {
             (None, None | Some(1)) => return Ok(occurrences),
             (None, Some(_)) => {
@@ -81,7 +55,7 @@ impl Desk<'_> {
     fn occurrence_at(&self, local: DateTime) -> Occurrence {
         let clock = &self.venue.clock;
         if let Ok(start) = clock.resolve(local, None) {
-            return Occurrence { start, unclear: None };
+            return Occurrence { start, clock_change: None };
         }
         let minutes = i64::from(local.hour()) * 60 + i64::from(local.minute());
         let message = format!(
@@ -90,7 +64,7 @@ impl Desk<'_> {
         );
         Occurrence {
             start: clock.minutes_into(local.date(), minutes),
-            unclear: Some(Error::invalid(message)),
+            clock_change: Some(Error::invalid(message)),
         }
     }
 }

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use super::{
     Columns,
     headings::{self, Detail},
-    is_address,
 };
+use crate::plain_text::is_address;
 
 const SEPARATORS: &[u8] = b",;\t|";
 /// How many lines may stand above the header.

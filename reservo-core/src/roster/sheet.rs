@@ -3,11 +3,11 @@
 use std::collections::{HashMap, hash_map::Entry};
 
 use super::{
-    Columns, MemberDetails, check_email,
-    columns::Layout,
+    Columns, MemberDetails,
+    layout::Layout,
     records::{Header, Record, find_header, records},
 };
-use crate::{Error, error::Quoted};
+use crate::{Error, error::Quoted, plain_text::check_email};
 
 #[derive(Default)]
 pub(super) struct Sheet {

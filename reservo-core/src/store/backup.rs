@@ -33,7 +33,7 @@ impl Store {
         }
         let partial = PartialFile::beside(target).map_err(|error| refuse(&error))?;
         let copied = self
-            .copy_to(&partial.store())
+            .copy_to(&Self::sqlite(partial.path()))
             .map_err(|error| error.wrapped(ErrorKind::Output, &opening))?;
         partial.ensure_whole().map_err(|error| refuse(&error))?;
         partial.put_at(target).map_err(|error| refuse(&error))?;
@@ -57,7 +57,7 @@ impl Store {
         let mut twin = PartialFile::beside(&scratch.path().join("backup"))
             .map_err(|error| unusable(&error))?;
         twin.copy_from(backup).map_err(|error| unusable(&error))?;
-        let mut source = twin.store().existing();
+        let mut source = Self::sqlite(twin.path()).existing();
         source.interruption = self.interruption.clone();
         let verified = source.transaction(Access::Read, |tx| tx.verify());
         verified.map_err(|error| error.of(&backup.display()))?;
@@ -69,7 +69,7 @@ impl Store {
         fs::create_dir_all(path.parent().unwrap_or(path)).map_err(unwritable)?;
         let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
         let new = PartialFile::beside(&real_path).map_err(unwritable)?;
-        let copied = source.copy_to(&new.store())?;
+        let copied = source.copy_to(&Self::sqlite(new.path()))?;
         new.ensure_whole().map_err(unwritable)?;
         self.idle.lock().clear();
         Ok(Restored { copied, replaced: sqlite::replace(path, new)? })

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{
     Copied, Location, Store,
-    partial::{create_private, remove_database},
+    files::{create_private, remove_database},
     sql::{Access, failure},
 };
 use crate::{Error, ErrorKind};

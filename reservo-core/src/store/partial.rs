@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Store, sqlite::with_suffix};
+use super::files::{create_private, remove_database, with_suffix};
 
 /// It is removed when it is dropped.
 pub(super) struct PartialFile {
@@ -21,9 +21,9 @@ impl PartialFile {
         Ok(Self { file: create_private(&path)?, path })
     }
 
-    /// A store on it. That must be dropped before the file is put anywhere.
-    pub(super) fn store(&self) -> Store {
-        Store::sqlite(&self.path)
+    /// Whatever opens it there must close it before the file is put anywhere.
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Fills it with the bytes of the database `source`, which is left as it is.
@@ -68,20 +68,4 @@ impl Drop for PartialFile {
     fn drop(&mut self) {
         remove_database(&self.path);
     }
-}
-
-/// Removes a SQLite file that nobody has open, with the files beside it.
-pub(super) fn remove_database(path: &Path) {
-    for suffix in ["", "-wal", "-shm", "-journal"] {
-        // Most of them are not there.
-        let _ = fs::remove_file(with_suffix(path, suffix));
-    }
-}
-
-/// A new file for its owner alone, since a copy of the database has every member's address and bookings.
-pub(super) fn create_private(path: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path)
 }

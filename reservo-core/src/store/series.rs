@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::Transaction;
-use crate::{Booking, Error, Interval, Repeat, desk::Pattern, name::fold};
+use crate::{Booking, Error, Interval, Repeat, name::fold, series::Pattern};
 
 impl Transaction<'_> {
     pub(crate) fn insert_series(&mut self, id: &str, pattern: &Pattern<'_>) -> Result<(), Error> {

@@ -7,7 +7,7 @@ mod replace;
 
 use std::{
     fs,
-    path::{Path, PathBuf},
+    path::Path,
     time::{Duration, Instant},
 };
 
@@ -70,13 +70,6 @@ pub(super) fn open(path: &Path, must_exist: bool) -> Result<Box<dyn Sql>, Error>
     schema::ensure_current(&mut sql)?;
     sql.guard.arm(&sql.connection)?;
     Ok(Box::new(sql))
-}
-
-/// `path` with more at the end of its name.
-pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }
 
 /// Whether the disk that `path` is on has next to no room left.

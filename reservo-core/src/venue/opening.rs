@@ -1,82 +1,12 @@
 //! When a room can be used. Opening hours are wall-clock times, so they move with a clock change.
 
-use std::fmt;
-
 use jiff::{Timestamp, civil::Date};
 
-use super::Venue;
+use super::{
+    Closure, Venue,
+    week::{DAYS, in_words},
+};
 use crate::{Interval, time::subtract};
-
-pub(super) const DAYS: [&str; 7] =
-    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-
-/// Whole local days on which some rooms, or all, are closed.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Closure {
-    /// The first day.
-    pub from: Date,
-    /// The last day.
-    pub to: Date,
-    /// The rooms. If it is empty, the whole venue.
-    pub rooms: Vec<String>,
-    /// Why. It may be empty.
-    pub reason: String,
-}
-
-impl fmt::Display for Closure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let what =
-            if self.rooms.is_empty() { "The venue".to_owned() } else { self.rooms.join(", ") };
-        let when = if self.from == self.to {
-            format!("on {}", self.from)
-        } else {
-            format!("from {} to {}", self.from, self.to)
-        };
-        let why =
-            if self.reason.is_empty() { String::new() } else { format!(" ({})", self.reason) };
-        write!(f, "{what} {} closed {when}{why}.", if self.rooms.len() > 1 { "are" } else { "is" })
-    }
-}
-
-/// From when to when, in minutes past midnight. The end may lie in the next day.
-pub(crate) type Span = (i64, i64);
-
-/// The opening hours of each day, Monday first.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Week(pub(crate) [Vec<Span>; 7]);
-
-impl Week {
-    pub(crate) fn every_day(opens: i64, closes: i64) -> Self {
-        Self(std::array::from_fn(|_| vec![(opens, closes)]))
-    }
-
-    fn on(&self, date: Date) -> &[Span] {
-        &self.0[date.weekday().to_monday_zero_offset() as usize]
-    }
-
-    /// The hours of the day before `date` that run into it, in minutes past the midnight that starts `date`.
-    fn overnight_into(&self, date: Date) -> Option<Span> {
-        let (opens, closes) = *self.on(date.yesterday().ok()?).last()?;
-        (closes > 1440).then_some((opens - 1440, closes - 1440))
-    }
-}
-
-/// `08:00-14:00, 16:00-20:00`, or `closed`.
-fn in_words(spans: &[Span]) -> String {
-    let clock = |minutes: i64| {
-        format!(
-            "{:02}:{:02}",
-            if minutes > 1440 { minutes / 60 - 24 } else { minutes / 60 },
-            minutes % 60
-        )
-    };
-    let spans: Vec<String> = spans
-        .iter()
-        .map(|(opens, closes)| format!("{}-{}", clock(*opens), clock(*closes)))
-        .collect();
-    if spans.is_empty() { "closed".to_owned() } else { spans.join(", ") }
-}
 
 impl Venue {
     /// Each day of the week with its opening hours in words, Monday first.

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Advice, Error,
     error::Fault,
-    store::{partial::create_private, sql::failure},
+    store::{files::create_private, sql::failure},
 };
 
 /// Between one process's closing and another's opening, the record of a claim is out of date for a moment.

@@ -11,6 +11,8 @@ use std::{
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use crate::store::files::with_suffix;
+
 /// What has happened to a database's files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Change {
@@ -48,7 +50,7 @@ impl Files {
 
     /// The path of a file beside the database, such as its `-wal`.
     pub(super) fn beside(&self, suffix: &str) -> PathBuf {
-        super::with_suffix(&self.real_path, suffix)
+        with_suffix(&self.real_path, suffix)
     }
 
     pub(super) fn identity(&mut self) -> io::Result<Identity> {

@@ -8,10 +8,10 @@ use std::{
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use super::{identity::Files, lock_file::LockFile, with_suffix};
+use super::{identity::Files, lock_file::LockFile};
 use crate::{
     Error,
-    store::{partial::PartialFile, sql::failure},
+    store::{files::with_suffix, partial::PartialFile, sql::failure},
 };
 
 /// Makes `new` the database at `path`, and returns where the one that was there is kept.

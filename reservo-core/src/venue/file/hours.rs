@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     time::minute_of_day,
-    venue::opening::{DAYS, Span, Week},
+    venue::week::{DAYS, Span, Week},
 };
 
 pub(super) fn week(keys: &DayKeys) -> Result<Week, Mistake> {

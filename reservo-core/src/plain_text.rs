@@ -1,0 +1,53 @@
+//! Checks on text that people give, such as a title or an e-mail address.
+
+use crate::{
+    Error,
+    error::Quoted,
+    invisible::{CodePoint, is_invisible, needless_invisibles},
+    member::normal_email,
+};
+
+/// The limit of RFC 5321.
+const MAX_EMAIL_BYTES: usize = 254;
+
+/// Refuses `text`, which the message calls `what`, if it has a needless invisible character.
+pub(crate) fn ensure_visible(what: &str, text: &str) -> Result<(), Error> {
+    match needless_invisibles(text).first() {
+        Some((_, character)) => Err(holds_invisible(what, text, *character)),
+        None => Ok(()),
+    }
+}
+
+/// `text` as an address is stored, if it is one.
+pub(crate) fn check_email(text: &str) -> Result<String, Error> {
+    let email = normal_email(text);
+    // A name may need some invisible characters. An address needs none.
+    if let Some(character) = email.chars().find(|character| is_invisible(*character)) {
+        return Err(holds_invisible("The address", &email, character));
+    }
+    if !is_address(&email) {
+        return Err(Error::invalid(format!(
+            "{} is not an e-mail address such as ana@example.com.",
+            Quoted(text.trim())
+        )));
+    }
+    Ok(email)
+}
+
+pub(crate) fn is_address(text: &str) -> bool {
+    let Some((user, host)) = text.split_once('@') else { return false };
+    text.len() <= MAX_EMAIL_BYTES && is_address_part(user) && is_address_part(host)
+}
+
+fn is_address_part(part: &str) -> bool {
+    let is_forbidden = |c: char| c.is_whitespace() || c.is_control() || "@,;<>\"".contains(c);
+    !part.is_empty() && !part.contains(is_forbidden)
+}
+
+fn holds_invisible(what: &str, text: &str, character: char) -> Error {
+    Error::invalid(format!(
+        "{what} {} holds the invisible character {}. Type it again without that.",
+        Quoted(text),
+        CodePoint(character)
+    ))
+}
