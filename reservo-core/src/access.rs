@@ -8,6 +8,9 @@ use crate::{
 };
 
 const MAX_LIFETIME_DAYS: u32 = 3650;
+const MAX_LABEL_CHARS: usize = 200;
+/// The limit of OpenID Connect.
+const MAX_SUBJECT_BYTES: usize = 255;
 
 /// What to set of a new token.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -28,18 +31,8 @@ impl Desk<'_> {
     ) -> Result<(Token, String), Error> {
         self.ensure_operator("make tokens")?;
         let label = details.label.as_deref().unwrap_or_default().trim();
-        if label.chars().count() > 200 || label.contains(char::is_control) {
-            return Err(Error::invalid(
-                "A token's label must be plain text of up to 200 characters.",
-            ));
-        }
-        ensure_visible("The label", label)?;
-        if details.days.is_some_and(|days| !(1..=MAX_LIFETIME_DAYS).contains(&days)) {
-            return Err(Error::invalid(format!(
-                "A token lasts from 1 to {MAX_LIFETIME_DAYS} days, or until it is revoked."
-            )));
-        }
-        let lifetime = details.days.map(|days| SignedDuration::from_hours(24 * i64::from(days)));
+        check_label(label)?;
+        let lifetime = details.days.map(lifetime_of).transpose()?;
         self.store.write(|tx| {
             let token = Token {
                 id: random::id("tk_")?,
@@ -49,7 +42,8 @@ impl Desk<'_> {
                 expires: lifetime.and_then(|lifetime| self.now.checked_add(lifetime).ok()),
             };
             let text = token::new_text()?;
-            tx.insert_token(&token, &token::hash(&text)).map(|()| (token, text))
+            tx.insert_token(&token, &token::hash(&text))?;
+            Ok((token, text))
         })
     }
 
@@ -59,24 +53,29 @@ impl Desk<'_> {
         self.store.read(|tx| tx.tokens(self.now))
     }
 
-    /// Revokes the token whose id or text is `which`, or all those of the member `which`, and returns them.
+    /// Revokes the token whose id or text is `which`, or all those of the member `which`, and
+    /// returns them.
     pub fn revoke_tokens(&self, which: &str) -> Result<Vec<Token>, Error> {
         self.ensure_operator("revoke tokens")?;
-        // Whatever else it is, it may be a mistyped token, which no message should repeat.
-        let (key, named) = match normal_email(which) {
-            it if it.contains('@') || it.starts_with("tk_") => {
-                (it.clone(), format!(" {}", Quoted(&it)))
-            }
-            _ => (token::hash(which.trim()), " of that name or text".to_owned()),
+        let name = normal_email(which);
+        let (key, description) = if name.contains('@') {
+            (name.clone(), format!("of {}", Quoted(&name)))
+        } else if name.starts_with("tk_") {
+            (name.clone(), Quoted(&name).to_string())
+        } else {
+            // It may be a mistyped token, which no message should repeat.
+            (token::hash(which.trim()), "of that name or text".to_owned())
         };
         self.store.write(|tx| {
             let revoked = tx.revoke_tokens(&key, self.now)?;
             if revoked.is_empty() {
-                let named = if key.contains('@') { format!(" of{named}") } else { named };
-                let error = Error::new(ErrorKind::NotFound, format!("No token{named} works now."));
-                return Err(error.with_advice(Advice::ListTokens));
+                let message = format!("No token {description} works now.");
+                return Err(
+                    Error::new(ErrorKind::NotFound, message).with_advice(Advice::ListTokens)
+                );
             }
-            tx.note_change_of_access().map(|()| revoked)
+            tx.note_change_of_access()?;
+            Ok(revoked)
         })
     }
 }
@@ -95,33 +94,76 @@ impl Store {
 
     /// The member who has the account `subject` with an OAuth `issuer`.
     ///
-    /// An account's first visit needs an address that the issuer has verified, and pins the account to that
-    /// member. From then on the address does not count, since it can pass to someone else.
+    /// An account's first visit needs an address that the issuer has verified, and pins the account
+    /// to that member. From then on the address does not count, since it can pass to someone else.
     pub fn account_owner(
         &self,
         issuer: &str,
         subject: &str,
         verified_email: Option<&str>,
     ) -> Result<Option<Member>, Error> {
-        // Lower-casing more than ASCII would let a look-alike, such as the Kelvin sign, pass for a member's `k`.
-        let email = verified_email.map(str::to_ascii_lowercase);
-        let look = |tx: &mut Transaction<'_>| match (tx.pinned_to(issuer, subject)?, &email) {
-            (Some(member), _) => Ok(Some((member, true))),
-            (None, Some(email)) => {
-                Ok(tx.member_to_pin(email, issuer, subject)?.map(|member| (member, false)))
-            }
-            (None, None) => Ok(None),
-        };
-        // OpenID's limit for a subject.
-        if subject.len() > 255 || subject.contains(char::is_control) {
+        if subject.len() > MAX_SUBJECT_BYTES || subject.contains(char::is_control) {
             return Ok(None);
         }
-        match self.read(look)? {
-            Some((_, false)) => self.write(|tx| {
-                let Some((member, _)) = look(tx)? else { return Ok(None) };
-                tx.pin(&member.email, issuer, subject).map(|()| Some(member))
-            }),
-            settled => Ok(settled.map(|(member, _)| member)),
+        // Lower-casing more than ASCII would let a look-alike, such as the Kelvin sign, pass for a
+        // member's `k`.
+        let email = verified_email.map(str::to_ascii_lowercase);
+        let account = OAuthAccount { issuer, subject, email };
+        // Only a first visit needs the write lock, and it looks again once it has that.
+        match self.read(|tx| account.owner(tx))? {
+            Owner::Nobody => Ok(None),
+            Owner::Pinned(member) => Ok(Some(member)),
+            Owner::NotYetPinned(_) => self.write(|tx| account.pin_to_owner(tx)),
         }
     }
+}
+
+struct OAuthAccount<'a> {
+    issuer: &'a str,
+    subject: &'a str,
+    /// The address that the issuer has verified.
+    email: Option<String>,
+}
+
+enum Owner {
+    Nobody,
+    Pinned(Member),
+    NotYetPinned(Member),
+}
+
+impl OAuthAccount<'_> {
+    fn owner(&self, tx: &mut Transaction<'_>) -> Result<Owner, Error> {
+        if let Some(member) = tx.pinned_to(self.issuer, self.subject)? {
+            return Ok(Owner::Pinned(member));
+        }
+        let Some(email) = &self.email else { return Ok(Owner::Nobody) };
+        let member = tx.member_to_pin(email, self.issuer, self.subject)?;
+        Ok(member.map_or(Owner::Nobody, Owner::NotYetPinned))
+    }
+
+    fn pin_to_owner(&self, tx: &mut Transaction<'_>) -> Result<Option<Member>, Error> {
+        let (Owner::Pinned(member) | Owner::NotYetPinned(member)) = self.owner(tx)? else {
+            return Ok(None);
+        };
+        tx.pin(&member.email, self.issuer, self.subject)?;
+        Ok(Some(member))
+    }
+}
+
+fn check_label(label: &str) -> Result<(), Error> {
+    if label.chars().count() > MAX_LABEL_CHARS || label.contains(char::is_control) {
+        return Err(Error::invalid(format!(
+            "A token's label must be plain text of up to {MAX_LABEL_CHARS} characters."
+        )));
+    }
+    ensure_visible("The label", label)
+}
+
+fn lifetime_of(days: u32) -> Result<SignedDuration, Error> {
+    if !(1..=MAX_LIFETIME_DAYS).contains(&days) {
+        return Err(Error::invalid(format!(
+            "A token lasts from 1 to {MAX_LIFETIME_DAYS} days, or until it is revoked."
+        )));
+    }
+    Ok(SignedDuration::from_hours(24 * i64::from(days)))
 }

@@ -28,7 +28,8 @@ pub struct Booking {
     pub price: Money,
     /// Its cancellation terms, fixed when it was made.
     pub terms: Terms,
-    /// The start that notice counts from: its own, unless it was moved when cancelling already cost something.
+    /// The start that notice counts from: its own, unless it was moved when cancelling already cost
+    /// something.
     pub notice_from: Timestamp,
     /// The series that it is part of.
     pub series: Option<String>,
@@ -40,7 +41,8 @@ pub struct Booking {
     pub(crate) changed_at: Timestamp,
     /// The start that its series gave it, wherever it has moved since.
     pub(crate) occurrence: Option<Timestamp>,
-    /// The venue's offset from UTC at its start when that was chosen, in seconds. Format 3 did not keep it.
+    /// The venue's offset from UTC at its start when that was chosen, in seconds. Format 3 did not
+    /// keep it.
     pub(crate) utc_offset: Option<i64>,
     /// The slot length under which it was made. It can always be shortened by such slots.
     pub(crate) slot_minutes: i64,
@@ -90,7 +92,10 @@ impl Booking {
 
     /// What the member owes for it: its price, or once it is cancelled, its fee.
     pub fn owed(&self) -> Money {
-        self.cancellation.map_or(self.price, |cancellation| self.price.minus(cancellation.refund))
+        match self.cancellation {
+            None => self.price,
+            Some(cancellation) => self.price.minus(cancellation.refund),
+        }
     }
 
     pub(crate) fn has_begun(&self, now: Timestamp) -> bool {
@@ -99,7 +104,8 @@ impl Booking {
 
     /// What its terms refund for a cancellation at `now`.
     pub(crate) fn refund_by_terms(&self, now: Timestamp) -> Money {
-        self.price.times(self.terms.refund_percent(self.notice_from, now), 100)
+        let percent = self.terms.refund_percent(self.notice_from, now);
+        self.price.times(percent, 100)
     }
 
     /// Counts a change or a cancellation.

@@ -1,4 +1,7 @@
-//! What a member can do. Each file here is one of those things, with its rules.
+//! The operations of a member, such as finding, booking and cancelling.
+//!
+//! A [`Desk`] holds what each of them needs: the venue, the database, who is asking and the time.
+//! Each file in `desk/` adds one operation to it, or rules that several share. Start at `book.rs`.
 
 mod audit;
 mod book;
@@ -33,6 +36,9 @@ use crate::{
     store::Transaction,
 };
 
+/// Longer text is not looked up.
+const MAX_ID_BYTES: usize = 39;
+
 /// One member at the venue's desk, at one moment. Its methods block on the database.
 #[derive(Debug)]
 pub struct Desk<'a> {
@@ -50,11 +56,12 @@ impl<'a> Desk<'a> {
 
     /// The desk as the member `email` sees it.
     pub fn as_member(self, email: &str) -> Result<Self, Error> {
-        // A blank, as an unset variable in a host's settings leaves, must not make an operator.
+        // An unset variable in a host's settings leaves a blank, which must not make an operator.
         if email.trim().is_empty() {
             return Err(Error::invalid("The member's e-mail address is empty."));
         }
-        Ok(Self { member: self.store.read(|tx| self.on_behalf_of(tx, Some(email)))?, ..self })
+        let member = self.store.read(|tx| self.on_behalf_of(tx, Some(email)))?;
+        Ok(Self { member, ..self })
     }
 
     /// Who is at the desk.
@@ -72,23 +79,21 @@ impl<'a> Desk<'a> {
         self.now
     }
 
-    pub(crate) fn ensure_operator(&self, to: &str) -> Result<(), Error> {
-        let refusal = || Error::new(ErrorKind::Forbidden, format!("Only an operator may {to}."));
-        self.member.operator.then_some(()).ok_or_else(refusal)
+    pub(crate) fn ensure_operator(&self, action: &str) -> Result<(), Error> {
+        if self.member.operator {
+            return Ok(());
+        }
+        Err(Error::new(ErrorKind::Forbidden, format!("Only an operator may {action}.")))
     }
 
     /// The member whom an operator names, or else the one at the desk.
     fn on_behalf_of(&self, tx: &mut Transaction<'_>, email: Option<&str>) -> Result<Member, Error> {
-        match email
-            .map(normal_email)
-            .filter(|email| !email.is_empty() && *email != self.member.email)
-        {
-            None => Ok(self.member.clone()),
-            Some(email) => {
-                self.ensure_operator("act for another member; leave `member` out")?;
-                tx.active_member(&email)
-            }
+        let email = normal_email(email.unwrap_or_default());
+        if email.is_empty() || email == self.member.email {
+            return Ok(self.member.clone());
         }
+        self.ensure_operator("act for another member; leave `member` out")?;
+        tx.active_member(&email)
     }
 
     /// Whose booking it is, though they may have been removed since.
@@ -99,8 +104,12 @@ impl<'a> Desk<'a> {
 
     fn tier_of(&self, member: &Member) -> Result<&'a Tier, Error> {
         self.venue.tiers.get(&member.tier).ok_or_else(|| {
-            let (email, tier) = (&member.email, Quoted(&member.tier));
-            Error::invalid(format!("{email} is on the tier {tier}, which the venue no longer has. An operator must set another."))
+            Error::invalid(format!(
+                "{} is on the tier {}, which the venue no longer has. \
+                 An operator must set another.",
+                member.email,
+                Quoted(&member.tier)
+            ))
         })
     }
 
@@ -111,23 +120,24 @@ impl<'a> Desk<'a> {
     /// To a member, someone else's booking looks like one that does not exist.
     fn own_booking(&self, tx: &mut Transaction<'_>, id: &str) -> Result<Booking, Error> {
         let id = id.trim().to_ascii_lowercase();
-        let is_id = id.len() < 40 && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let booking = if is_id { tx.booking(&id)? } else { None };
-        booking.filter(|it| self.may_see(&it.member)).ok_or_else(|| {
-            Error::new(
-                ErrorKind::NotFound,
-                match self.member.operator {
-                    true => format!(
-                        "There is no booking {}. A list, a schedule or an export shows the ids.",
-                        Quoted(&id)
-                    ),
-                    false => format!(
-                        "You have no booking {}. List your bookings to find its id.",
-                        Quoted(&id)
-                    ),
-                },
-            )
-        })
+        if could_be_id(&id)
+            && let Some(booking) = tx.booking(&id)?
+            && self.may_see(&booking.member)
+        {
+            return Ok(booking);
+        }
+        let id = Quoted(&id);
+        let message = if self.member.operator {
+            format!("There is no booking {id}. A list, a schedule or an export shows the ids.")
+        } else {
+            format!("You have no booking {id}. List your bookings to find its id.")
+        };
+        Err(Error::new(ErrorKind::NotFound, message))
+    }
+
+    /// The member whose bookings alone this desk may list. None for an operator, who sees all.
+    pub(crate) fn visible_member(&self) -> Option<&str> {
+        if self.member.operator { None } else { Some(&self.member.email) }
     }
 }
 
@@ -139,4 +149,8 @@ fn non_blank(text: &Option<String>) -> Option<&str> {
 /// The note of a result, if there is anything to say.
 fn join_notes(sentences: &[String]) -> Option<String> {
     if sentences.is_empty() { None } else { Some(sentences.join(" ")) }
+}
+
+fn could_be_id(text: &str) -> bool {
+    text.len() <= MAX_ID_BYTES && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

@@ -1,11 +1,12 @@
 //! Characters that a reader cannot see.
 //!
-//! They can hide an instruction to a model, reverse what a terminal shows, or make two addresses look alike. So new
-//! text is refused if it has one, and stored text is shown with it escaped.
+//! They can hide an instruction to a model, reverse what a terminal shows, or make two addresses
+//! look alike. So new text is refused if it has one, and stored text is shown with it escaped.
 
 use std::{borrow::Cow, fmt};
 
-/// The only flags that Unicode recommends spelling with tag characters: England, Scotland and Wales.
+/// The only flags that Unicode recommends spelling with tag characters: England, Scotland and
+/// Wales.
 const FLAGS: [&str; 3] = [
     "\u{1F3F4}\u{E0067}\u{E0062}\u{E0065}\u{E006E}\u{E0067}\u{E007F}",
     "\u{1F3F4}\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}",
@@ -70,7 +71,8 @@ pub(crate) fn needless_invisibles(text: &str) -> Vec<(usize, char)> {
     found
 }
 
-/// Whether an invisible `character` does honest work where it stands. Several in a row could spell a message.
+/// Whether an invisible `character` has a purpose where it stands. Several in a row have none, and
+/// could spell a hidden message.
 fn is_needed(character: char, before: &str, after: &str, has_right_to_left: bool) -> bool {
     let is_base = |base: char| !base.is_ascii() && !is_invisible(base);
     match character {
@@ -95,7 +97,10 @@ fn is_needed(character: char, before: &str, after: &str, has_right_to_left: bool
 /// Hebrew, Arabic and the scripts between them.
 fn is_right_to_left(character: char) -> bool {
     character.is_alphabetic()
-        && matches!(character, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}')
+        && matches!(
+            character,
+            '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}'
+        )
 }
 
 /// Unicode calls these "default ignorable": a program that does not know one shows nothing.

@@ -1,4 +1,4 @@
-//! Who books.
+//! A member: someone who may book, known by their e-mail address.
 
 use crate::Venue;
 

@@ -52,27 +52,30 @@ impl Money {
 
     /// The number alone, such as `60.00`.
     pub fn decimal(self) -> String {
-        let (sign, size) = (if self.minor < 0 { "-" } else { "" }, self.minor.unsigned_abs());
-        match self.currency.decimals() {
-            0 => format!("{sign}{size}"),
-            digits => {
-                let (unit, width) = (10_u64.pow(digits), digits as usize);
-                format!("{sign}{}.{:0width$}", size / unit, size % unit)
-            }
+        let sign = if self.minor < 0 { "-" } else { "" };
+        let amount = self.minor.unsigned_abs();
+        let decimals = self.currency.decimals();
+        if decimals == 0 {
+            return format!("{sign}{amount}");
         }
+        let unit = 10_u64.pow(decimals);
+        let width = decimals as usize;
+        format!("{sign}{}.{:0width$}", amount / unit, amount % unit)
     }
 
-    /// This amount times a fraction, rounded half up. Put all factors into one call, so that it rounds once.
+    /// This amount times a fraction, rounded half up. Put all factors into one call, so that it
+    /// rounds once.
     pub(crate) fn times(self, numerator: i64, denominator: i64) -> Self {
-        let (exact, denominator) =
-            (i128::from(self.minor) * i128::from(numerator), i128::from(denominator));
+        let exact = i128::from(self.minor) * i128::from(numerator);
+        let denominator = i128::from(denominator);
         let rounded = (2 * exact + denominator).div_euclid(2 * denominator);
         Self { minor: i64::try_from(rounded).unwrap_or(i64::MAX), ..self }
     }
 
     /// Whether it is more than `agreed`. Nothing was agreed to in another currency.
     pub(crate) fn exceeds(self, agreed: Self) -> bool {
-        self.minor > if self.currency == agreed.currency { agreed.minor } else { 0 }
+        let limit = if self.currency == agreed.currency { agreed.minor } else { 0 };
+        self.minor > limit
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {
@@ -82,15 +85,18 @@ impl Money {
     /// The sum of `amounts`, which must all be of `currency`.
     pub(crate) fn sum(
         currency: Currency,
-        mut amounts: impl Iterator<Item = Self>,
+        amounts: impl Iterator<Item = Self>,
     ) -> Result<Self, Error> {
-        let add = |sum: Self, amount: Self| (amount.currency == currency).then(|| sum.plus(amount));
-        let sum = amounts.try_fold(Self::new(0, currency), add);
-        sum.ok_or_else(|| {
-            Error::invalid(
-                "These bookings were priced in different currencies. Take them one at a time.",
-            )
-        })
+        let mut sum = Self::new(0, currency);
+        for amount in amounts {
+            if amount.currency != currency {
+                return Err(Error::invalid(
+                    "These bookings were priced in different currencies. Take them one at a time.",
+                ));
+            }
+            sum = sum.plus(amount);
+        }
+        Ok(sum)
     }
 
     pub(crate) fn minus(self, other: Self) -> Self {

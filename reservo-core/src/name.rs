@@ -5,15 +5,22 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{Error, error::Quoted};
 
+/// No name is nearly so long, so longer text matches none and need not be folded.
+const MAX_FOLDED_BYTES: usize = 4096;
+/// How many items [`list_some`] shows.
+const MAX_LISTED: usize = 12;
+/// How many names the error for an unknown one shows.
+const MAX_CHOICES: usize = 30;
+
 /// The form in which names are compared: ` ÁTICO ` becomes `atico`.
 ///
 /// The database keeps it as `room_key`, and refuses overlaps by it, so it must never change.
 pub(crate) fn fold(name: &str) -> String {
-    // No name is nearly so long, so there is nothing that folding could make it match.
-    if name.len() > 4096 {
-        return name[..name.floor_char_boundary(4096)].to_owned();
+    if name.len() > MAX_FOLDED_BYTES {
+        return name[..name.floor_char_boundary(MAX_FOLDED_BYTES)].to_owned();
     }
-    // Marks outside this block are letters' own parts, as in Devanagari or Japanese, and tell names apart.
+    // Marks outside this block are letters' own parts, as in Devanagari or Japanese, and tell names
+    // apart.
     let is_accent = |c: &char| is_combining_mark(*c) && ('\u{300}'..='\u{36f}').contains(c);
     let words = name.split_whitespace().collect::<Vec<_>>().join(" ");
     let lower = words.nfd().filter(|c| !is_accent(c)).flat_map(char::to_lowercase);
@@ -23,7 +30,6 @@ pub(crate) fn fold(name: &str) -> String {
 
 /// The first few of `items` for a message, and how many more there are.
 pub(crate) fn list_some(items: impl IntoIterator<Item: ToString>) -> String {
-    const MAX_LISTED: usize = 12;
     let mut items = items.into_iter();
     let listed: Vec<String> =
         items.by_ref().take(MAX_LISTED).map(|item| item.to_string()).collect();
@@ -44,15 +50,18 @@ pub(crate) trait Named {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct NameIndex<T> {
     items: Vec<T>,
-    /// Under the exact name too, which spares the usual request the folding.
+    /// By folded name, and by exact name too, so that the usual request needs no folding.
     positions: HashMap<String, usize>,
 }
 
 impl<T: Named> NameIndex<T> {
     pub(crate) fn new(items: Vec<T>) -> Self {
-        let spellings =
-            |(at, item): (usize, &T)| [(fold(item.name()), at), (item.name().to_owned(), at)];
-        Self { positions: items.iter().enumerate().flat_map(spellings).collect(), items }
+        let mut positions = HashMap::default();
+        for (position, item) in items.iter().enumerate() {
+            positions.insert(fold(item.name()), position);
+            positions.insert(item.name().to_owned(), position);
+        }
+        Self { items, positions }
     }
 
     pub(crate) fn all(&self) -> &[T] {
@@ -60,27 +69,31 @@ impl<T: Named> NameIndex<T> {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&T> {
-        self.items.get(*self.positions.get(name).or_else(|| self.positions.get(&fold(name)))?)
+        let position = self.positions.get(name).or_else(|| self.positions.get(&fold(name)))?;
+        self.items.get(*position)
     }
 
     /// Like `get`, with an error that names the ones there are.
     pub(crate) fn find(&self, name: &str) -> Result<&T, Error> {
-        self.get(name).ok_or_else(|| {
-            let mut names: Vec<&str> = self.items.iter().map(Named::name).collect();
-            let mut more = String::new();
-            if names.len() > 30 {
-                // Of too many to list, those that look like what was asked for come first.
-                let asked = fold(name);
-                names.sort_by_cached_key(|name| !fold(name).contains(&asked));
-                more = format!(" and {} more", names.split_off(30).len());
-            }
-            let noun = T::NOUN;
-            Error::invalid(format!(
-                "There is no {noun} {}. The {noun}s are: {}{more}.",
-                Quoted(name),
-                names.join(", ")
-            ))
-        })
+        self.get(name).ok_or_else(|| self.unknown(name))
+    }
+
+    fn unknown(&self, asked: &str) -> Error {
+        let mut names: Vec<&str> = self.items.iter().map(Named::name).collect();
+        let mut more = String::new();
+        if names.len() > MAX_CHOICES {
+            // Of too many to list, those that look like what was asked for come first.
+            let folded = fold(asked);
+            names.sort_by_cached_key(|name| !fold(name).contains(&folded));
+            more = format!(" and {} more", names.len() - MAX_CHOICES);
+            names.truncate(MAX_CHOICES);
+        }
+        let noun = T::NOUN;
+        let names = names.join(", ");
+        Error::invalid(format!(
+            "There is no {noun} {}. The {noun}s are: {names}{more}.",
+            Quoted(asked)
+        ))
     }
 }
 

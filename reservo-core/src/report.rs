@@ -29,7 +29,8 @@ pub enum Format {
 impl Desk<'_> {
     /// Writes the member's bookings, or for an operator everyone's, cancelled ones included.
     ///
-    /// With `month`, written `YYYY-MM`, only those that start in it. `progress` is told how many are written.
+    /// With `month`, written `YYYY-MM`, only those that start in it. `progress` is told how many
+    /// are written.
     pub fn export(
         &self,
         format: Format,
@@ -37,10 +38,12 @@ impl Desk<'_> {
         mut out: impl Write,
         progress: impl FnMut(usize),
     ) -> Result<(), Error> {
-        let clock = &self.venue.clock;
-        let during =
-            month.map_or(Ok(Interval::since(Timestamp::MIN)), |month| clock.read_month(month))?;
-        // A reader that stalls must not keep a transaction open: SQLite's log would grow for as long.
+        let during = match month {
+            Some(month) => self.venue.clock.read_month(month)?,
+            None => Interval::since(Timestamp::MIN),
+        };
+        // A reader that stalls must not keep a transaction open: SQLite's log would grow for as
+        // long.
         let mut spool = tempfile::spooled_tempfile(MAX_BYTES_IN_MEMORY);
         self.write_export(format, during, BufWriter::new(&mut spool), progress)?;
         spool.rewind().map_err(unwritable)?;
@@ -62,10 +65,11 @@ impl Desk<'_> {
         self.each_starting_in(during, |booking| {
             written += 1;
             progress(written);
-            match format {
-                Format::Csv => write(&sheet::row(booking, &self.venue.clock).map_err(unwritable)?),
-                Format::Ics => write(calendar::event(booking, self.venue, self.now).as_bytes()),
-            }
+            let entry = match format {
+                Format::Csv => sheet::row(booking, &self.venue.clock).map_err(unwritable)?,
+                Format::Ics => calendar::event(booking, self.venue, self.now).into_bytes(),
+            };
+            write(&entry)
         })?;
         if format == Format::Ics {
             if written == 0 {
@@ -78,12 +82,9 @@ impl Desk<'_> {
 
     /// One of the member's bookings as an iCalendar file.
     pub fn calendar(&self, id: &str) -> Result<String, Error> {
-        Ok([
-            calendar::HEAD,
-            &calendar::event(&self.booking(id)?, self.venue, self.now),
-            calendar::TAIL,
-        ]
-        .concat())
+        let booking = self.booking(id)?;
+        let event = calendar::event(&booking, self.venue, self.now);
+        Ok([calendar::HEAD, &event, calendar::TAIL].concat())
     }
 
     /// Every booking that the member may see, from one state of the database.
@@ -92,11 +93,9 @@ impl Desk<'_> {
         during: Interval,
         mut visit: impl FnMut(&Booking) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let member = (!self.member.operator).then_some(self.member.email.as_str());
-        let after = Some((during.start.as_second(), String::new()));
         let mut filter = Filter {
-            member,
-            after,
+            member: self.visible_member(),
+            after: Some((during.start.as_second(), String::new())),
             cancelled_too: true,
             limit: Some(BATCH_SIZE),
             ..Filter::confirmed(during)

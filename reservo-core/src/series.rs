@@ -19,7 +19,8 @@ impl Repeat {
     }
 }
 
-/// What all dates of a series share. A request goes on with an earlier series only if it has the same pattern.
+/// What all dates of a series share. A request goes on with an earlier series only if it has the
+/// same pattern.
 pub(crate) struct Pattern<'a> {
     pub(crate) repeat: Repeat,
     pub(crate) room: &'a str,

@@ -1,7 +1,7 @@
 //! The database: SQLite or PostgreSQL.
 //!
-//! [`Transaction`] holds every query, written once against the small [`Sql`](sql::Sql) trait. A [`Store`] hands one
-//! out for the length of a transaction.
+//! A [`Store`] keeps the connections, and runs work inside a [`Transaction`]. That has every query,
+//! written once against the small [`Sql`] trait.
 
 mod backup;
 mod bookings;
@@ -20,6 +20,7 @@ mod settings;
 mod sql;
 mod sqlite;
 mod tokens;
+mod transaction;
 #[cfg(not(feature = "postgres"))]
 mod without_postgres;
 
@@ -35,28 +36,33 @@ use std::{
 
 use parking_lot::{Mutex, RwLock};
 
-pub(crate) use self::bookings::{Filter, Transaction};
 use self::sql::{Access, LOCK_TIMEOUT, Sql, locked};
 #[cfg(not(feature = "postgres"))]
 use self::without_postgres as postgres;
 pub use self::{backup::Restored, copy::Copied, follower::Follower};
+pub(crate) use self::{bookings::Filter, transaction::Transaction};
 use crate::{Error, error::Fault};
+
+/// How long closing waits for transactions that are running.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Where bookings are kept. It connects at first use, and again after a failure.
 ///
-/// Whatever uses it blocks, so call that from a thread that may, never from async code. It keeps a connection
-/// for each thread that has used it at once.
+/// Whatever uses it blocks, so call that from a thread that may, never from async code. It keeps a
+/// connection for each thread that has used it at once.
 pub struct Store {
     location: Location,
+    /// The pool of connections that are not in use.
     idle: Mutex<Vec<Box<dyn Sql>>>,
     /// SQLite's writers would poll for its lock. Those of one process queue here instead.
-    writing: Mutex<()>,
+    writer_queue: Mutex<()>,
     /// Whether connections are kept. Each transaction holds it, so that closing can wait for them.
     keeps_connections: RwLock<bool>,
     /// Whether a database that is not there is an error, and not made.
     must_exist: bool,
     has_opened: AtomicBool,
-    /// Set once its file was deleted or replaced. Whatever has the name now is not what members have booked in.
+    /// Set once its file was deleted or replaced. Whatever has the name now is not what members
+    /// have booked in.
     loss: Mutex<Option<Error>>,
     ran_out_of_space: AtomicBool,
     interruption: Option<Arc<AtomicBool>>,
@@ -75,21 +81,23 @@ impl Store {
         Self::at(Location::Sqlite(std::path::absolute(&path).unwrap_or(path)))
     }
 
-    /// The PostgreSQL database at `url`, such as `postgres://user:password@host/name?sslmode=verify-full`.
+    /// The PostgreSQL database at `url`, such as
+    /// `postgres://user:password@host/name?sslmode=verify-full`.
     ///
-    /// It must exist; its tables are made at first use. What the URL lacks is taken from `PGPASSWORD`, `PGSSLMODE`,
-    /// `PGSSLROOTCERT` and `PGCHANNELBINDING`.
+    /// It must exist; its tables are made at first use. What the URL lacks is taken from
+    /// `PGPASSWORD`, `PGSSLMODE`, `PGSSLROOTCERT` and `PGCHANNELBINDING`.
     ///
     /// In a build without the feature `postgres`, every URL is an error.
     pub fn postgres(url: &str) -> Result<Self, Error> {
-        Ok(Self::at(Location::Postgres(Box::new(postgres::Address::parse(url)?))))
+        let address = postgres::Address::parse(url)?;
+        Ok(Self::at(Location::Postgres(Box::new(address))))
     }
 
     fn at(location: Location) -> Self {
         Self {
             location,
             idle: Mutex::default(),
-            writing: Mutex::default(),
+            writer_queue: Mutex::default(),
             keeps_connections: true.into(),
             must_exist: false,
             has_opened: AtomicBool::new(false),
@@ -99,14 +107,15 @@ impl Store {
         }
     }
 
-    /// Makes it an error to use this store if there is no database yet. That suits a report, which would
-    /// otherwise find nothing owed under a mistyped name.
+    /// Makes it an error to use this store if there is no database yet. That suits a report, which
+    /// would otherwise find nothing owed under a mistyped name.
     #[must_use]
     pub fn existing(self) -> Self {
         Self { must_exist: true, ..self }
     }
 
-    /// Has a backup, a move or a restore stop and clean up once `flag` is set, as by a handler of Ctrl-C.
+    /// Has a backup, a move or a restore stop and clean up once `flag` is set, as by a handler of
+    /// Ctrl-C.
     #[must_use]
     pub fn interrupted_by(self, flag: Arc<AtomicBool>) -> Self {
         Self { interruption: Some(flag), ..self }
@@ -114,7 +123,10 @@ impl Store {
 
     /// False for a file that has not been made yet.
     pub fn exists(&self) -> bool {
-        !matches!(&self.location, Location::Sqlite(path) if !path.exists())
+        match &self.location {
+            Location::Sqlite(path) => path.exists(),
+            Location::Postgres(_) => true,
+        }
     }
 
     /// Whether it takes a password, which is never shown.
@@ -122,12 +134,13 @@ impl Store {
         matches!(&self.location, Location::Postgres(address) if address.has_password())
     }
 
-    /// Closes its connections, as dropping it does, for a program that ends while other threads still hold it.
+    /// Closes its connections, as dropping it does, for a program that ends while other threads
+    /// still hold it.
     ///
-    /// SQLite has recent changes in a `-wal` file beside the database until the last connection closes. After this
-    /// the store still works, and connects for each use.
+    /// SQLite has recent changes in a `-wal` file beside the database until the last connection
+    /// closes. After this the store still works, and connects for each use.
     pub fn close(&self) {
-        if let Some(mut keeps) = self.keeps_connections.try_write_for(Duration::from_secs(1)) {
+        if let Some(mut keeps) = self.keeps_connections.try_write_for(CLOSE_TIMEOUT) {
             *keeps = false;
         }
         self.idle.lock().clear();
@@ -141,8 +154,9 @@ impl Store {
         self.unless_moved(Access::Read, work)
     }
 
-    /// Checks and changes under the database's one write lock. On success the change is on disk. On an error
-    /// nothing has changed, unless the error says that a connection broke at the last moment.
+    /// Checks and changes under the database's one write lock. On success the change is on disk. On
+    /// an error nothing has changed, unless the error says that a connection broke at the last
+    /// moment.
     pub(crate) fn write<T>(
         &self,
         work: impl FnOnce(&mut Transaction<'_>) -> Result<T, Error>,
@@ -155,10 +169,15 @@ impl Store {
         access: Access,
         work: impl FnOnce(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let outcome = self.transaction(access, |tx| tx.ensure_not_moved().and_then(|()| work(tx)));
+        let outcome = self.transaction(access, |tx| {
+            tx.ensure_not_moved()?;
+            work(tx)
+        });
         outcome.map_err(|error| error.of(self))
     }
 
+    /// Like [`read`](Self::read) or [`write`](Self::write), but it also works on a database that
+    /// was moved, and its error does not say which database has failed.
     fn transaction<T>(
         &self,
         access: Access,
@@ -167,10 +186,10 @@ impl Store {
         if let Some(loss) = &*self.loss.lock() {
             return Err(loss.clone());
         }
-        self.run(access, work).inspect_err(|error| self.remember(error))
+        self.run(access, work).inspect_err(|error| self.remember_fault(error))
     }
 
-    fn remember(&self, error: &Error) {
+    fn remember_fault(&self, error: &Error) {
         // In a copy, the other database's error passes through this one's transaction.
         if error.names_a_database() {
             return;
@@ -188,48 +207,63 @@ impl Store {
         access: Access,
         work: impl FnOnce(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let queues = access == Access::Write && matches!(self.location, Location::Sqlite(_));
-        let _turn = queues
-            .then(|| self.writing.try_lock_for(LOCK_TIMEOUT).ok_or_else(locked))
-            .transpose()?;
+        let _turn = match (access, &self.location) {
+            (Access::Write, Location::Sqlite(_)) => {
+                Some(self.writer_queue.try_lock_for(LOCK_TIMEOUT).ok_or_else(locked)?)
+            }
+            _ => None,
+        };
         let keeps_connections = self.keeps_connections.read();
-        // The connection is put back only if all goes well. Dropping it rolls back, after a panic too.
+        // The connection is put back only if all goes well. Dropping it rolls back, after a panic
+        // too.
         let mut sql = self.begin(access)?;
         // A newer program may have upgraded the database since it was opened.
         schema::ensure_current(&mut *sql)?;
-        let outcome = work(&mut Transaction(&mut *sql));
+        let outcome = work(&mut Transaction::new(&mut *sql));
         match &outcome {
             Ok(_) => sql.commit(access)?,
             Err(error) if error.is_database_failure() => return outcome,
             Err(_) => sql.script("ROLLBACK")?,
         }
-        self.idle.lock().extend(keeps_connections.then_some(sql));
+        if *keeps_connections {
+            self.idle.lock().push(sql);
+        }
         outcome
     }
 
-    /// A connection with a transaction begun. Those that a restart of the server has cut are passed over.
+    /// A connection with a transaction begun. Those that a restart of the server has cut are passed
+    /// over.
     fn begin(&self, access: Access) -> Result<Box<dyn Sql>, Error> {
-        let idle = || self.idle.lock().pop();
-        while let Some(mut sql) = idle() {
+        while let Some(mut sql) = self.take_idle() {
             match sql.begin(access) {
+                Ok(()) => return Ok(sql),
                 Err(_) if sql.is_closed() => {}
                 Err(error) => {
                     // If this one has gone silent, so have the others.
                     self.idle.lock().clear();
                     return Err(error);
                 }
-                Ok(()) => return Ok(sql),
             }
         }
+        let mut sql = self.connect()?;
+        sql.begin(access)?;
+        Ok(sql)
+    }
+
+    fn take_idle(&self) -> Option<Box<dyn Sql>> {
+        self.idle.lock().pop()
+    }
+
+    fn connect(&self) -> Result<Box<dyn Sql>, Error> {
         if self.has_opened.load(Ordering::Relaxed) && !self.exists() {
             return Err(sqlite::lost("was deleted while in use."));
         }
-        let mut sql = match &self.location {
+        let sql = match &self.location {
             Location::Sqlite(path) => sqlite::open(path, self.must_exist)?,
             Location::Postgres(address) => postgres::open(address, self.must_exist)?,
         };
         self.has_opened.store(true, Ordering::Relaxed);
-        sql.begin(access).map(|()| sql)
+        Ok(sql)
     }
 }
 

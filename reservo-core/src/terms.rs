@@ -18,51 +18,64 @@ pub struct Step {
 ///
 /// A booking keeps the terms under which it was made.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Terms(Vec<Step>);
+pub struct Terms {
+    /// The best refund first.
+    steps: Vec<Step>,
+}
 
 impl Terms {
     /// From pairs of notice in minutes and refund in percent.
-    pub(crate) fn new(steps: impl IntoIterator<Item = (i64, i64)>) -> Self {
-        let step = |(notice_minutes, refund_percent)| Step { notice_minutes, refund_percent };
-        let mut steps: Vec<Step> = steps.into_iter().map(step).collect();
+    pub(crate) fn new(pairs: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let mut given = Vec::new();
+        for (notice_minutes, refund_percent) in pairs {
+            given.push(Step { notice_minutes, refund_percent });
+        }
+        given.sort_by_key(|step| (step.notice_minutes, -step.refund_percent));
+
         // A step that wants more notice for no more refund never applies, so it is dropped.
-        steps.sort_by_key(|step| (step.notice_minutes, -step.refund_percent));
-        let mut best = 0;
-        steps.retain(|step| {
-            let is_better = step.refund_percent > best;
-            best = best.max(step.refund_percent);
-            is_better
-        });
+        let mut steps = Vec::new();
+        let mut best_percent = 0;
+        for step in given {
+            if step.refund_percent > best_percent {
+                best_percent = step.refund_percent;
+                steps.push(step);
+            }
+        }
         steps.reverse();
-        Self(steps)
+        Self { steps }
     }
 
     /// The steps, the best refund first.
     pub fn steps(&self) -> &[Step] {
-        &self.0
+        &self.steps
     }
 
     pub(crate) fn refund_percent(&self, start: Timestamp, now: Timestamp) -> i64 {
-        self.0.iter().find(|step| now <= step.deadline(start)).map_or(0, |step| step.refund_percent)
+        let best_met = self.steps.iter().find(|step| now <= step.deadline(start));
+        best_met.map_or(0, |step| step.refund_percent)
     }
 
     pub(crate) fn free_until(&self, start: Timestamp) -> Option<Timestamp> {
-        self.0.first().filter(|step| step.refund_percent == 100).map(|step| step.deadline(start))
+        let best = self.steps.first()?;
+        if best.refund_percent == 100 { Some(best.deadline(start)) } else { None }
     }
 
     /// As they are stored: `1440:100 120:50`.
     pub(crate) fn encode(&self) -> String {
-        let steps =
-            self.0.iter().map(|step| format!("{}:{}", step.notice_minutes, step.refund_percent));
-        steps.collect::<Vec<_>>().join(" ")
+        let encode = |step: &Step| format!("{}:{}", step.notice_minutes, step.refund_percent);
+        let pairs: Vec<String> = self.steps.iter().map(encode).collect();
+        pairs.join(" ")
     }
 
     pub(crate) fn decode(text: &str) -> Option<Self> {
-        let step = |text: &str| {
-            let (notice, percent) = text.split_once(':')?;
-            Some((notice.parse::<u32>().ok()?.into(), percent.parse::<u8>().ok()?.min(100).into()))
-        };
-        text.split_whitespace().map(step).collect::<Option<Vec<_>>>().map(Self::new)
+        let mut pairs = Vec::new();
+        for pair in text.split_whitespace() {
+            let (notice, percent) = pair.split_once(':')?;
+            let notice: u32 = notice.parse().ok()?;
+            let percent: u8 = percent.parse().ok()?;
+            pairs.push((notice.into(), percent.min(100).into()));
+        }
+        Some(Self::new(pairs))
     }
 }
 

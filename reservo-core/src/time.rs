@@ -63,19 +63,20 @@ impl Interval {
 
 /// What is left of `intervals` when `hole` is cut out of them.
 pub(crate) fn subtract(intervals: Vec<Interval>, hole: Interval) -> Vec<Interval> {
-    let sides = |it: Interval| {
-        [
-            Interval { end: it.end.min(hole.start), ..it },
-            Interval { start: it.start.max(hole.end), ..it },
-        ]
-    };
-    intervals.into_iter().flat_map(sides).filter(|side| side.start < side.end).collect()
+    let mut left = Vec::new();
+    for Interval { start, end } in intervals {
+        left.push(Interval { start, end: end.min(hole.start) });
+        left.push(Interval { start: start.max(hole.end), end });
+    }
+    left.retain(|part| part.start < part.end);
+    left
 }
 
-/// `minutes` later, or as late as time goes.
+/// `minutes` later, or earlier if they are negative. It stops at the ends of time's range.
 pub(crate) fn add_minutes(at: Timestamp, minutes: i64) -> Timestamp {
-    let edge = if minutes < 0 { Timestamp::MIN } else { Timestamp::MAX };
-    at.checked_add(SignedDuration::from_secs(minutes.saturating_mul(60))).unwrap_or(edge)
+    let duration = SignedDuration::from_secs(minutes.saturating_mul(60));
+    let limit = if minutes < 0 { Timestamp::MIN } else { Timestamp::MAX };
+    at.checked_add(duration).unwrap_or(limit)
 }
 
 /// `at` as the database keeps it.
@@ -90,5 +91,6 @@ pub(crate) fn hours(minutes: i64) -> f64 {
 
 /// `1 hour`, `1.5 hours`.
 pub(crate) fn hours_in_words(minutes: i64) -> String {
-    format!("{} hour{}", hours(minutes), if minutes == 60 { "" } else { "s" })
+    let unit = if minutes == 60 { "hour" } else { "hours" };
+    format!("{} {unit}", hours(minutes))
 }

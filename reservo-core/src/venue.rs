@@ -70,23 +70,24 @@ impl Venue {
     /// With no `zone`, it is in the machine's.
     pub fn sample(zone: impl Into<Option<TimeZone>>) -> Self {
         let currency = Currency::USD;
-        let room = |(name, capacity, rate): (&str, i64, i64)| Room {
+        let room = |name: &str, capacity, rate| Room {
             name: name.into(),
             description: String::new(),
             amenities: Vec::new(),
             capacity,
             rate: Money::new(rate, currency),
         };
-        let tier =
-            |(name, discount_percent): (&str, i64)| Tier { name: name.into(), discount_percent };
+        let tier = |name: &str, discount_percent| Tier { name: name.into(), discount_percent };
         Self {
             name: "Reservo".to_owned(),
             clock: Clock::new(zone),
             currency,
-            rooms: NameIndex::new(
-                [("Focus", 2, 2500), ("Studio", 6, 4000), ("Boardroom", 14, 8000)].map(room).into(),
-            ),
-            tiers: NameIndex::new([("basic", 0), ("pro", 20)].map(tier).into()),
+            rooms: NameIndex::new(vec![
+                room("Focus", 2, 2500),
+                room("Studio", 6, 4000),
+                room("Boardroom", 14, 8000),
+            ]),
+            tiers: NameIndex::new(vec![tier("basic", 0), tier("pro", 20)]),
             terms: Terms::new([(24 * 60, 100), (2 * 60, 50)]),
             week: Week::every_day(8 * 60, 20 * 60),
             slots: Slots { minutes: 30, shortest: 30, longest: 8 * 60 },
@@ -121,7 +122,7 @@ impl Venue {
         self.rooms.find(name)
     }
 
-    /// The same, with no words for one that is not there.
+    /// Like [`room`](Self::room), with `None` in place of an error.
     pub fn get_room(&self, name: &str) -> Option<&Room> {
         self.rooms.get(name)
     }
@@ -132,7 +133,7 @@ impl Venue {
         let starting_with = |text: &str| -> Vec<&Room> {
             self.rooms().iter().filter(|room| fold(&room.name).starts_with(text)).collect()
         };
-        // Whole words come first: `Sala` is Sala Norte, though there be a Salamanca.
+        // Whole words come first: `Sala` is Sala Norte, even if there is a Salamanca.
         let mut rooms = starting_with(&format!("{beginning} "));
         if rooms.is_empty() && !beginning.is_empty() {
             rooms = starting_with(&beginning);
@@ -167,16 +168,20 @@ impl Venue {
 
     /// The rules on when and for how long one may book, in a sentence or two.
     pub fn booking_rules(&self) -> String {
-        let buffer = Some(self.buffer_minutes).filter(|minutes| *minutes > 0);
-        let buffer = buffer
-            .map(|minutes| format!(" {minutes} minutes are kept free between two."))
-            .unwrap_or_default();
-        format!("{} It may be made {} days ahead.{buffer}", self.slots.rule(), self.advance_days)
+        let mut rules = self.slots.rule();
+        rules += &format!(" It may be made {} days ahead.", self.advance_days);
+        if self.buffer_minutes > 0 {
+            rules += &format!(" {} minutes are kept free between two.", self.buffer_minutes);
+        }
+        rules
     }
 
     /// What `hours` in `room` cost on `tier`.
     pub fn quote(&self, room: &str, tier: &str, hours: f64) -> Result<Money, Error> {
-        Ok(self.room(room)?.price(self.tiers.find(tier)?, self.slots.length(hours)?))
+        let room = self.room(room)?;
+        let tier = self.tiers.find(tier)?;
+        let minutes = self.slots.length(hours)?;
+        Ok(room.price(tier, minutes))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Whether the database is sound, and whom an edit of the venue has affected.
+//! Checking the database for damage, and for bookings and members that the venue no longer fits.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -12,7 +12,8 @@ use crate::{
 };
 
 impl Desk<'_> {
-    /// Reads the whole database for damage, and returns what an edit of the venue has left stranded.
+    /// Reads the whole database for damage, and returns what an edit of the venue has left
+    /// stranded.
     pub fn audit(&self) -> Result<Vec<String>, Error> {
         self.ensure_operator("check the database")?;
         let (members, bookings) = self.store.read(|tx| {
@@ -22,10 +23,13 @@ impl Desk<'_> {
         Ok(self.warnings(&members, &bookings))
     }
 
-    /// The warnings of an [audit](Self::audit) that the edit from `before` to this desk's venue has caused.
+    /// The warnings of an [audit](Self::audit) that the edit from `before` to this desk's venue has
+    /// caused.
     pub fn audit_edit(&self, before: &Venue) -> Result<Vec<String>, Error> {
         self.ensure_operator("check the database")?;
         let (members, mut bookings) = self.store.read(|tx| self.members_and_coming_bookings(tx))?;
+        // Older bookings have no offset on record. They were at least meant in the zone of
+        // `before`.
         for booking in &mut bookings {
             booking.utc_offset.get_or_insert(before.clock.utc_offset(booking.time.start));
         }
@@ -41,35 +45,45 @@ impl Desk<'_> {
         tx: &mut Transaction<'_>,
     ) -> Result<(Vec<Member>, Vec<Booking>), Error> {
         let coming = Filter::confirmed(Interval::since(self.now));
-        Ok((tx.members()?, tx.matching(&coming)?))
+        let members = tx.members()?;
+        let bookings = tx.matching(&coming)?;
+        Ok((members, bookings))
     }
 
     fn warnings(&self, members: &[Member], bookings: &[Booking]) -> Vec<String> {
         let mut warnings = Vec::new();
         for member in members {
-            warnings.extend(self.tier_of(member).err().map(|error| error.to_string()));
+            if let Err(missing_tier) = self.tier_of(member) {
+                warnings.push(missing_tier.to_string());
+            }
         }
-        let mut roomless = BTreeMap::<&str, Vec<&Booking>>::new();
+        let mut by_missing_room = BTreeMap::<&str, Vec<&Booking>>::new();
         for booking in bookings {
             if self.venue.get_room(&booking.room).is_none() {
-                roomless.entry(&booking.room).or_default().push(booking);
+                by_missing_room.entry(&booking.room).or_default().push(booking);
                 continue;
             }
-            warnings.extend(self.shifted(booking));
-            warnings.extend(self.closed_now(booking));
+            warnings.extend(self.time_zone_warning(booking));
+            warnings.extend(self.closure_warning(booking));
         }
-        warnings.extend(roomless.iter().map(|(room, bookings)| room_is_gone(room, bookings)));
+        for (room, bookings) in &by_missing_room {
+            warnings.push(missing_room_warning(room, bookings));
+        }
         warnings.iter().map(|warning| escape_invisible(warning).into_owned()).collect()
     }
 
     /// A booking is an instant, so in another time zone it has another time on the clock.
-    fn shifted(&self, booking: &Booking) -> Option<String> {
+    fn time_zone_warning(&self, booking: &Booking) -> Option<String> {
         let clock = &self.venue.clock;
         let start = booking.time.start;
-        let offset_then = booking.utc_offset.filter(|offset| *offset != clock.utc_offset(start))?;
+        let offset_then = booking.utc_offset?;
+        if offset_then == clock.utc_offset(start) {
+            return None;
+        }
         let local_then = start.checked_add(SignedDuration::from_secs(offset_then)).ok()?;
         Some(format!(
-            "{} of {} was booked for {}, and is now on {}: the time zone has changed. Move it, or tell them.",
+            "{} of {} was booked for {}, and is now on {}: the time zone has changed. \
+             Move it, or tell them.",
             booking.id,
             booking.member,
             local_then.strftime("%Y-%m-%d %H:%M"),
@@ -77,12 +91,13 @@ impl Desk<'_> {
         ))
     }
 
-    fn closed_now(&self, booking: &Booking) -> Option<String> {
+    fn closure_warning(&self, booking: &Booking) -> Option<String> {
         if !self.venue.is_closed_for(booking, self.now) {
             return None;
         }
         Some(format!(
-            "{} of {} has {} on {}, when it is closed now. The booking stands until it is moved or cancelled, which costs no fee.",
+            "{} of {} has {} on {}, when it is closed now. \
+             The booking stands until it is moved or cancelled, which costs no fee.",
             booking.id,
             booking.member,
             booking.room,
@@ -91,10 +106,11 @@ impl Desk<'_> {
     }
 }
 
-fn room_is_gone(room: &str, bookings: &[&Booking]) -> String {
+fn missing_room_warning(room: &str, bookings: &[&Booking]) -> String {
     let members: BTreeSet<&str> = bookings.iter().map(|booking| booking.member.as_str()).collect();
     format!(
-        "{room} is no longer a room, and has {} booking(s) ahead, of {}. If it was renamed, move them: they do not block the new name.",
+        "{room} is no longer a room, and has {} booking(s) ahead, of {}. \
+         If it was renamed, move them: they do not block the new name.",
         bookings.len(),
         list_some(members)
     )

@@ -1,4 +1,6 @@
-//! Cancelling a booking.
+//! Cancelling a booking, or the rest of its series, with the refund that its terms give.
+
+use jiff::Timestamp;
 
 use super::Desk;
 use crate::{Booking, Cancellation, Error, ErrorKind, Money, store::Transaction};
@@ -30,7 +32,8 @@ pub struct Cancelled {
     pub refund: Money,
     /// What is still owed.
     pub fee: Money,
-    /// Whether they were cancelled before. The figures are then those of that time, and are not due again.
+    /// Whether they were cancelled before. The figures are then those of that time, and are not due
+    /// again.
     pub already_cancelled: bool,
 }
 
@@ -46,19 +49,12 @@ impl Desk<'_> {
     pub fn cancel(&self, request: &CancelRequest, agreed_fee: Money) -> Result<Cancelled, Error> {
         self.store.write(|tx| {
             let mut cancelled = self.plan_cancellation(tx, request)?;
-            if !cancelled.already_cancelled && cancelled.fee.exceeds(agreed_fee) {
-                let message = format!(
-                    "The fee is now {}, more than was agreed to. Nothing was cancelled; try again.",
-                    cancelled.fee
-                );
-                return Err(Error::new(ErrorKind::NotAgreed, message));
+            if cancelled.already_cancelled {
+                return Ok(cancelled);
             }
-            for booking in cancelled.bookings.iter_mut().filter(|it| it.cancellation.is_none()) {
-                let old = booking.clone();
-                let refund = self.venue.refund(&old, self.now);
-                booking.cancellation = Some(Cancellation { at: self.now, refund });
-                booking.revise(self.now);
-                tx.update(&old, booking, &self.member.email, self.now)?;
+            ensure_fee_within(agreed_fee, cancelled.fee)?;
+            for booking in &mut cancelled.bookings {
+                self.commit_cancellation(tx, booking)?;
             }
             Ok(cancelled)
         })
@@ -70,34 +66,59 @@ impl Desk<'_> {
         request: &CancelRequest,
     ) -> Result<Cancelled, Error> {
         let named = self.own_booking(tx, &request.booking_id)?;
-        let all = match named.series.as_ref().filter(|_| request.following) {
-            Some(series) => tx.series_from(series, named.time.start)?,
-            None => vec![named.clone()],
+        let mut bookings = match &named.series {
+            Some(series) if request.following => tx.series_from(series, named.time.start)?,
+            _ => vec![named.clone()],
         };
-        let (mut bookings, others): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|booking| self.can_be_cancelled(booking));
-        let already_cancelled = bookings.is_empty();
+        let already_cancelled = !bookings.iter().any(|booking| self.can_be_cancelled(booking));
         if already_cancelled {
             // A retry gets the answer that the first try got.
-            let cancelled_at = |booking: &Booking| booking.cancellation.map(|it| it.at);
-            let Some(last) = others.iter().filter_map(cancelled_at).max() else {
+            let Some(last) = bookings.iter().filter_map(cancelled_at).max() else {
                 let time = self.venue.clock.show(named.time);
                 return Err(Error::invalid(format!(
                     "That booking, on {time}, is over and cannot be cancelled."
                 )));
             };
-            bookings = others.into_iter().filter(|it| cancelled_at(it) == Some(last)).collect();
+            bookings.retain(|booking| cancelled_at(booking) == Some(last));
+        } else {
+            bookings.retain(|booking| self.can_be_cancelled(booking));
         }
+
         let currency = bookings.first().unwrap_or(&named).price.currency();
         let refunds = bookings.iter().map(|booking| self.venue.refund(booking, self.now));
         let refund = Money::sum(currency, refunds)?;
-        let fee = Money::sum(currency, bookings.iter().map(|it| it.price))?.minus(refund);
-        Ok(Cancelled { bookings, refund, fee, already_cancelled })
+        let price = Money::sum(currency, bookings.iter().map(|booking| booking.price))?;
+        Ok(Cancelled { bookings, refund, fee: price.minus(refund), already_cancelled })
     }
 
-    /// One that is over can be, if a closure kept the member out.
+    fn commit_cancellation(
+        &self,
+        tx: &mut Transaction<'_>,
+        booking: &mut Booking,
+    ) -> Result<(), Error> {
+        let old = booking.clone();
+        let refund = self.venue.refund(&old, self.now);
+        booking.cancellation = Some(Cancellation { at: self.now, refund });
+        booking.revise(self.now);
+        tx.update(&old, booking, &self.member.email, self.now)
+    }
+
+    /// A booking that is over can still be cancelled if a closure kept the member out.
     fn can_be_cancelled(&self, booking: &Booking) -> bool {
         booking.cancellation.is_none()
             && (booking.time.end > self.now || self.venue.is_closed_for(booking, self.now))
     }
+}
+
+fn cancelled_at(booking: &Booking) -> Option<Timestamp> {
+    booking.cancellation.map(|cancellation| cancellation.at)
+}
+
+fn ensure_fee_within(agreed: Money, fee: Money) -> Result<(), Error> {
+    if !fee.exceeds(agreed) {
+        return Ok(());
+    }
+    let message =
+        format!("The fee is now {fee}, more than was agreed to. Nothing was cancelled; try again.");
+    Err(Error::new(ErrorKind::NotAgreed, message))
 }

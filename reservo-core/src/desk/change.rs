@@ -1,4 +1,4 @@
-//! Changing a booking. It is no way around the cancellation fee.
+//! Changing the room, time or title of a booking. `reprice.rs` has what it costs afterwards.
 
 use jiff::Timestamp;
 
@@ -23,8 +23,8 @@ pub struct ChangeRequest {
     pub start: Option<String>,
     /// Another length.
     pub hours: Option<f64>,
-    /// Another title. An empty one clears the title only if nothing else is changed: models send blanks for what
-    /// they mean to leave.
+    /// Another title. An empty one clears the title only if nothing else is changed: models send
+    /// blanks for what they mean to leave.
     pub title: Option<String>,
 }
 
@@ -73,9 +73,10 @@ impl Desk<'_> {
     }
 
     fn read_new_start(&self, request: &ChangeRequest) -> Result<Option<Timestamp>, Error> {
+        let Some(text) = non_blank(&request.start) else { return Ok(None) };
         let can_move_to =
             |start| self.store.read(|tx| self.plan_change(tx, request, Some(start))).is_ok();
-        non_blank(&request.start).map(|text| self.read_start(text, can_move_to)).transpose()
+        self.read_start(text, can_move_to).map(Some)
     }
 
     fn plan_change(
@@ -92,32 +93,33 @@ impl Desk<'_> {
             )));
         }
         // Its own room stays good, even if the venue no longer has it.
-        let room = match non_blank(&request.room).filter(|room| fold(room) != fold(&old.room)) {
-            Some(room) => &self.venue.room(room)?.name,
-            None => &old.room,
+        let room = match non_blank(&request.room) {
+            Some(room) if fold(room) != fold(&old.room) => &self.venue.room(room)?.name,
+            _ => &old.room,
         };
         let start = start.unwrap_or(old.time.start);
-        let lasting = |minutes| Booking {
+        let with_length = |minutes| Booking {
             room: room.clone(),
             time: Interval::lasting(start, minutes),
             ..old.clone()
         };
 
         let hours = request.hours.unwrap_or(old.time.hours());
-        let Some(minutes) = self.new_length(&old, hours, lasting) else {
-            let fits = |minutes| self.checked_change(tx, &old, lasting(minutes)).is_ok();
+        let Some(minutes) = self.new_length(&old, hours, with_length) else {
+            let fits = |minutes| self.checked_change(tx, &old, with_length(minutes)).is_ok();
             return Err(self.venue.slots.wrong_length(hours, fits));
         };
-        let changed = self.checked_change(tx, &old, lasting(minutes))?;
+        let changed = self.checked_change(tx, &old, with_length(minutes))?;
         Ok((old, changed))
     }
 
-    /// `hours` in minutes, if that is its own length, one on offer, or a shorter one that was on offer then.
+    /// `hours` in minutes, if that is its own length, one on offer, or a shorter one that was on
+    /// offer then.
     fn new_length(
         &self,
         old: &Booking,
         hours: f64,
-        lasting: impl Fn(i64) -> Booking,
+        with_length: impl Fn(i64) -> Booking,
     ) -> Option<i64> {
         if hours == old.time.hours() {
             return Some(old.time.minutes());
@@ -128,7 +130,7 @@ impl Desk<'_> {
             longest: old.time.minutes(),
         };
         let shorter = slots_then.exact_length(hours);
-        let shorter = shorter.filter(|minutes| self.only_gives_back(old, &lasting(*minutes)));
+        let shorter = shorter.filter(|minutes| self.only_gives_back(old, &with_length(*minutes)));
         self.venue.slots.exact_length(hours).or(shorter)
     }
 
@@ -159,15 +161,16 @@ impl Desk<'_> {
         // Otherwise the time that it has held so far would be paid for by nobody.
         if has_begun && (!keeps_its_place || new.time.end < self.now) {
             return Err(Error::invalid(
-                "That booking has begun, so it keeps its start and room, and cannot end before now. Only its title and its length can change.",
+                "That booking has begun, so it keeps its start and room, \
+                 and cannot end before now. Only its title and its length can change.",
             ));
         }
         // Giving time back always works, however the venue has changed since.
         if self.only_gives_back(old, new) {
             return Ok(());
         }
-        let candidate =
-            Candidate { room: self.venue.room(&new.room)?, time: new.time, moving: Some(old) };
+        let room = self.venue.room(&new.room)?;
+        let candidate = Candidate { room, time: new.time, moving: Some(old) };
         let overlapping = self.overlapping(tx, candidate)?;
         if !has_begun {
             return match self.obstacle(candidate, &overlapping) {
@@ -176,8 +179,8 @@ impl Desk<'_> {
             };
         }
         // It can only grow, so no other time or room is suggested.
-        let added =
-            Candidate { time: Interval { start: old.time.end, end: new.time.end }, ..candidate };
+        let added_time = Interval { start: old.time.end, end: new.time.end };
+        let added = Candidate { time: added_time, ..candidate };
         if !self.is_open(added) {
             return Err(self.reason(added, &Obstacle::Closed));
         }
@@ -188,7 +191,8 @@ impl Desk<'_> {
         Ok(())
     }
 
-    /// Whether `new` is a part of `old` that starts on a slot, as they are now or as they were then.
+    /// Whether `new` is a part of `old` that starts on a slot, as they are now or as they were
+    /// then.
     fn only_gives_back(&self, old: &Booking, new: &Booking) -> bool {
         let delay = new.time.start.duration_since(old.time.start);
         let is_whole_slots = delay.subsec_nanos() == 0
@@ -201,9 +205,11 @@ impl Desk<'_> {
 
 /// The new title, if there is one.
 fn read_title(request: &ChangeRequest) -> Result<Option<String>, Error> {
-    let moves =
-        non_blank(&request.room).or(non_blank(&request.start)).is_some() || request.hours.is_some();
-    match request.title.as_deref().map(check_title).transpose()? {
+    let moves = non_blank(&request.room).is_some()
+        || non_blank(&request.start).is_some()
+        || request.hours.is_some();
+    let title = request.title.as_deref().map(check_title).transpose()?;
+    match title {
         None if !moves => {
             Err(Error::invalid("Say what to change: `room`, `start`, `hours` or `title`."))
         }

@@ -1,13 +1,15 @@
-//! Which times are free.
+//! Which times of a room are free, and which bookings take up the others.
 
 use super::{Desk, rules::Candidate};
 use crate::{Booking, Error, Interval, store::Transaction};
 
-/// A time that began longer ago than this, or than a tenth of its length, is less than was asked for.
+/// A time that began longer ago than this, or than a tenth of its length, is less than was asked
+/// for.
 const MAX_SECONDS_GONE: i64 = 10 * 60;
 
 impl Desk<'_> {
-    /// The bookings that keep the room from being used at the time of `candidate`, the buffer counted.
+    /// The bookings that keep the room from being used at the time of `candidate`, the buffer
+    /// counted.
     pub(super) fn overlapping(
         &self,
         tx: &mut Transaction<'_>,
@@ -15,7 +17,9 @@ impl Desk<'_> {
     ) -> Result<Vec<Booking>, Error> {
         let time = candidate.time.widened(self.venue.buffer_minutes);
         let mut taken = tx.confirmed_in_room(&candidate.room.name, time)?;
-        taken.retain(|booking| candidate.moving.is_none_or(|moving| moving.id != booking.id));
+        if let Some(moving) = candidate.moving {
+            taken.retain(|booking| booking.id != moving.id);
+        }
         Ok(taken)
     }
 
@@ -38,7 +42,8 @@ impl Desk<'_> {
                 let time = Interval::lasting(start, minutes);
                 // Both lists are in order, so each booking is passed once.
                 while taken.next_if(|taken| taken.end <= time.start).is_some() {}
-                if open.contains(time) && taken.peek().is_none_or(|taken| !taken.overlaps(time)) {
+                let is_taken = taken.peek().is_some_and(|taken| taken.overlaps(time));
+                if open.contains(time) && !is_taken {
                     free.push(time);
                 }
             }
@@ -46,8 +51,10 @@ impl Desk<'_> {
         Ok(free)
     }
 
-    /// Whether all of `time`, or nearly, is still ahead. A slot that is running can be booked, at the full price.
+    /// Whether all of `time`, or nearly, is still ahead. A slot that is running can be booked, at
+    /// the full price.
     pub(super) fn is_still_whole(&self, time: Interval) -> bool {
-        time.before(self.now).seconds() <= MAX_SECONDS_GONE.min(time.seconds() / 10)
+        let seconds_gone = time.before(self.now).seconds();
+        seconds_gone <= MAX_SECONDS_GONE.min(time.seconds() / 10)
     }
 }

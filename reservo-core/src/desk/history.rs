@@ -1,4 +1,4 @@
-//! Who did what to which booking, and when.
+//! Reading one booking, and its history of changes.
 
 use super::Desk;
 use crate::{Booking, Error, Event};
@@ -13,7 +13,8 @@ impl Desk<'_> {
     pub fn history(&self, id: &str) -> Result<(Booking, Vec<Event>), Error> {
         self.store.read(|tx| {
             let booking = self.own_booking(tx, id)?;
-            tx.events_of(&booking).map(|events| (booking, events))
+            let events = tx.events_of(&booking)?;
+            Ok((booking, events))
         })
     }
 }

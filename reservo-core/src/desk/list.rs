@@ -1,4 +1,4 @@
-//! Listing bookings.
+//! Listing bookings, a page at a time.
 
 use jiff::Timestamp;
 
@@ -34,22 +34,14 @@ pub struct Page {
 impl Desk<'_> {
     /// The member's confirmed bookings; everyone's, for an operator.
     pub fn list(&self, request: &ListRequest) -> Result<Page, Error> {
-        let clock = &self.venue.clock;
-        let span = |name, text| non_blank(text).map(|text| clock.read_span(name, text)).transpose();
-        let start = span("from", &request.from)?.map_or(self.now, |span| span.start);
-        let end = span("to", &request.to)?.map_or(Timestamp::MAX, |span| span.end);
-        if end < start {
-            let start = clock.rfc3339(start);
-            return Err(Error::invalid(format!(
-                "`to` is before `from`, which is {start}. Give an earlier `from`."
-            )));
-        }
+        let during = self.read_period(request)?;
         let filter = Filter {
-            member: (!self.member.operator).then_some(&self.member.email),
+            member: self.visible_member(),
             room: non_blank(&request.room),
             after: non_blank(&request.cursor).map(read_cursor).transpose()?,
+            // The one too many shows whether another page follows.
             limit: Some(PAGE_SIZE + 1),
-            ..Filter::confirmed(Interval { start, end })
+            ..Filter::confirmed(during)
         };
 
         let mut bookings = self.store.read(|tx| {
@@ -62,27 +54,49 @@ impl Desk<'_> {
             }
             tx.matching(&filter)
         })?;
-        let has_more = bookings.len() > PAGE_SIZE;
-        bookings.truncate(PAGE_SIZE);
-        let next_cursor = bookings
-            .last()
-            .filter(|_| has_more)
-            .map(|last| format!("{:x}.{}", last.time.start.as_second(), last.id));
+        let mut next_cursor = None;
+        if bookings.len() > PAGE_SIZE {
+            bookings.truncate(PAGE_SIZE);
+            next_cursor = bookings.last().map(cursor_after);
+        }
         Ok(Page { bookings, next_cursor })
+    }
+
+    fn read_period(&self, request: &ListRequest) -> Result<Interval, Error> {
+        let clock = &self.venue.clock;
+        let start = match non_blank(&request.from) {
+            Some(text) => clock.read_span("from", text)?.start,
+            None => self.now,
+        };
+        let end = match non_blank(&request.to) {
+            Some(text) => clock.read_span("to", text)?.end,
+            None => Timestamp::MAX,
+        };
+        if end < start {
+            let start = clock.rfc3339(start);
+            return Err(Error::invalid(format!(
+                "`to` is before `from`, which is {start}. Give an earlier `from`."
+            )));
+        }
+        Ok(Interval { start, end })
     }
 }
 
-/// The start and the id of the last booking of the page before.
+/// A cursor has the start and the id of the last booking of its page.
+fn cursor_after(last: &Booking) -> String {
+    format!("{:x}.{}", last.time.start.as_second(), last.id)
+}
+
 fn read_cursor(cursor: &str) -> Result<(i64, String), Error> {
-    let read = || {
-        let (start, id) = cursor.trim().split_once('.')?;
-        let is_id = id.starts_with("bk_") && !id.contains(char::is_control);
-        Some((i64::from_str_radix(start, 16).ok().filter(|_| is_id)?, id.to_owned()))
-    };
-    read().ok_or_else(|| {
-        Error::invalid(format!(
-            "`cursor` cannot be {}. Pass the `next_cursor` of the page before, or none.",
-            Quoted(cursor)
-        ))
-    })
+    if let Some((start, id)) = cursor.trim().split_once('.')
+        && let Ok(start) = i64::from_str_radix(start, 16)
+        && id.starts_with("bk_")
+        && !id.contains(char::is_control)
+    {
+        return Ok((start, id.to_owned()));
+    }
+    Err(Error::invalid(format!(
+        "`cursor` cannot be {}. Pass the `next_cursor` of the page before, or none.",
+        Quoted(cursor)
+    )))
 }

@@ -1,4 +1,4 @@
-//! What has changed lately, in this process or another.
+//! Polling for changes to bookings and to access, made by this process or another.
 
 use super::Desk;
 use crate::{Bookmark, Error, Touch};
@@ -16,22 +16,25 @@ pub struct News {
 }
 
 impl Desk<'_> {
-    /// What has happened since `bookmark`. It is for an operator, who passes on to each member what is theirs.
+    /// What has happened since `bookmark`. It is for an operator, who passes on to each member what
+    /// is theirs.
     pub fn news(&self, bookmark: &Bookmark) -> Result<News, Error> {
         self.ensure_operator("follow everyone's bookings")?;
-        let ((mut touches, last_event), stamp) =
-            self.store.read(|tx| Ok((tx.touched_since(bookmark)?, Some(tx.access_stamp()?))))?;
-        for touch in &mut touches {
-            touch.time = touch.time.widened(self.venue.buffer_minutes);
-        }
-        Ok(News {
-            touches,
-            access_changed: stamp != bookmark.access_stamp,
-            bookmark: Bookmark {
-                since: bookmark.since,
-                last_event: Some(last_event),
-                access_stamp: stamp,
-            },
+        self.store.read(|tx| {
+            let (mut touches, last_event) = tx.touched_since(bookmark)?;
+            for touch in &mut touches {
+                touch.time = touch.time.widened(self.venue.buffer_minutes);
+            }
+            let access_stamp = Some(tx.access_stamp()?);
+            Ok(News {
+                touches,
+                access_changed: access_stamp != bookmark.access_stamp,
+                bookmark: Bookmark {
+                    since: bookmark.since,
+                    last_event: Some(last_event),
+                    access_stamp,
+                },
+            })
         })
     }
 }

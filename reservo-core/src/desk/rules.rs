@@ -1,4 +1,4 @@
-//! Whether a room can be had for a time, and if not, why.
+//! The rules that decide whether a room can be booked for a time, and the words for each refusal.
 
 use std::fmt::Display;
 
@@ -36,7 +36,8 @@ pub(super) enum Obstacle {
 }
 
 impl Desk<'_> {
-    /// When a booking may start: from a slot that is still running, to the end of the last day that may be booked.
+    /// When a booking may start: from a slot that is still running, to the end of the last day that
+    /// may be booked.
     pub(super) fn bookable(&self) -> Interval {
         let clock = &self.venue.clock;
         let advance = SignedDuration::from_hours(24 * self.venue.advance_days);
@@ -46,7 +47,7 @@ impl Desk<'_> {
         Interval { start, end: clock.day(last_day).end }
     }
 
-    /// What stands against `candidate`, given the bookings that are [in its way](Self::overlapping).
+    /// What stands against `candidate`, given the bookings that [overlap](Self::overlapping) it.
     pub(super) fn obstacle(
         &self,
         candidate: Candidate<'_>,
@@ -82,7 +83,7 @@ impl Desk<'_> {
                 "Bookings start every {} minutes.",
                 self.venue.slots.minutes
             )),
-            Obstacle::Closed => self.closed(candidate),
+            Obstacle::Closed => self.closed(candidate.room, candidate.time),
             Obstacle::Taken => {
                 let room = &candidate.room.name;
                 let time = clock.show(candidate.time);
@@ -93,7 +94,7 @@ impl Desk<'_> {
         }
     }
 
-    fn closed(&self, Candidate { room, time, .. }: Candidate<'_>) -> Error {
+    fn closed(&self, room: &Room, time: Interval) -> Error {
         let venue = self.venue;
         let clock = &venue.clock;
         if let Some(closure) = venue.closure_during(&room.name, time) {
@@ -101,9 +102,11 @@ impl Desk<'_> {
         }
         let mut message = format!("The venue is not open for all of {}.", clock.show(time));
         let open = venue.open_during(&room.name, time);
-        if let Some(first) = open.first().filter(|first| first.start == time.start) {
-            message +=
-                &format!(" {} is open until {}.", room.name, clock.format(first.end, "%H:%M"));
+        if let Some(first) = open.first()
+            && first.start == time.start
+        {
+            let closes = clock.format(first.end, "%H:%M");
+            message += &format!(" {} is open until {closes}.", room.name);
         }
         let day = clock.weekday(time.start);
         let hours = venue.hours_on(clock.date(time.start));
@@ -125,7 +128,8 @@ impl Desk<'_> {
     }
 
     pub(super) fn too_far_ahead(&self) -> Error {
-        let last = self.venue.clock.format(add_minutes(self.bookable().end, -1), "%A %Y-%m-%d");
+        let last_minute = add_minutes(self.bookable().end, -1);
+        let last = self.venue.clock.format(last_minute, "%A %Y-%m-%d");
         Error::invalid(format!(
             "Rooms can be booked at most {} days ahead, which is up to {last}.",
             self.venue.advance_days

@@ -1,5 +1,7 @@
 //! A day, room by room: what is busy and what is free.
 
+use std::collections::BTreeMap;
+
 use jiff::civil::Date;
 
 use super::Desk;
@@ -28,11 +30,13 @@ pub struct Busy {
 }
 
 impl Desk<'_> {
-    /// The day of one room, or of all. A room that has left the venue is there while it has bookings.
+    /// The day of one room, or of all. A room that has left the venue is there while it has
+    /// bookings.
     pub fn schedule(&self, date: Date, room: Option<&str>) -> Result<Vec<RoomDay>, Error> {
-        let (venue, day) = (self.venue, self.venue.clock.day(date));
+        let venue = self.venue;
+        let day = venue.clock.day(date);
         let filter = Filter { room, ..Filter::confirmed(day.widened(venue.buffer_minutes)) };
-        let mut by_room = std::collections::BTreeMap::<String, Vec<Booking>>::new();
+        let mut by_room = BTreeMap::<String, Vec<Booking>>::new();
         for booking in self.store.read(|tx| tx.matching(&filter))? {
             by_room.entry(fold(&booking.room)).or_default().push(booking);
         }
@@ -43,28 +47,37 @@ impl Desk<'_> {
             Some(Err(_)) => &[],
         };
 
-        let describe = |room: String, open: Vec<Interval>, bookings: Vec<Booking>| RoomDay {
-            room,
-            free: bookings
-                .iter()
-                .fold(open, |free, it| subtract(free, it.time.widened(venue.buffer_minutes))),
-            busy: bookings
-                .into_iter()
-                .filter(|it| it.time.overlaps(day))
-                .map(|it| Busy { time: it.time, booking: self.may_see(&it.member).then_some(it) })
-                .collect(),
-        };
-        let mut days: Vec<RoomDay> = Vec::new();
+        let mut days = Vec::new();
         for room in rooms {
-            days.push(describe(
-                room.name.clone(),
-                venue.open_during(&room.name, day),
-                by_room.remove(&fold(&room.name)).unwrap_or_default(),
-            ));
+            let open = venue.open_during(&room.name, day);
+            let bookings = by_room.remove(&fold(&room.name)).unwrap_or_default();
+            days.push(self.room_day(room.name.clone(), day, open, bookings));
         }
-        days.extend(by_room.into_values().filter_map(|bookings| {
-            Some(describe(bookings.first()?.room.clone(), Vec::new(), bookings))
-        }));
+        // What is left is in rooms that the venue no longer has, which are never open.
+        for bookings in by_room.into_values() {
+            let Some(first) = bookings.first() else { continue };
+            days.push(self.room_day(first.room.clone(), day, Vec::new(), bookings));
+        }
         Ok(days)
+    }
+
+    fn room_day(
+        &self,
+        room: String,
+        day: Interval,
+        open: Vec<Interval>,
+        bookings: Vec<Booking>,
+    ) -> RoomDay {
+        let mut free = open;
+        let mut busy = Vec::new();
+        for booking in bookings {
+            let time = booking.time;
+            free = subtract(free, time.widened(self.venue.buffer_minutes));
+            if time.overlaps(day) {
+                let booking = self.may_see(&booking.member).then_some(booking);
+                busy.push(Busy { time, booking });
+            }
+        }
+        RoomDay { room, busy, free }
     }
 }

@@ -8,7 +8,7 @@ use jiff::{
 use super::Desk;
 use crate::{Error, Repeat};
 
-const MAX_IN_A_SERIES: u32 = 366;
+const MAX_COUNT: u32 = 366;
 
 /// One date of a series, or the only one of a single booking.
 pub(super) struct Occurrence {
@@ -25,30 +25,34 @@ impl Desk<'_> {
         repeat: Option<Repeat>,
         count: Option<u32>,
     ) -> Result<Vec<Occurrence>, Error> {
-        let clock = &self.venue.clock;
-        let local = clock.local(first);
         let mut occurrences = vec![Occurrence { start: first, clock_change: None }];
-        let (repeat, count) = match (repeat, count) {
-            (None, None | Some(1)) => return Ok(occurrences),
-            (None, Some(_)) => {
-                return Err(Error::invalid("`count` needs `repeat`: daily, weekdays or weekly."));
-            }
-            (Some(Repeat::Weekdays), _) if is_weekend(local) => {
-                return Err(Error::invalid(format!(
-                    "`start` is a {}. A series of weekdays must start on one.",
-                    clock.weekday(first)
-                )));
-            }
-            (Some(repeat), Some(count @ 1..=MAX_IN_A_SERIES)) => (repeat, count as usize),
-            (Some(_), _) => {
-                return Err(Error::invalid(format!(
-                    "`repeat` needs `count`: how many bookings in all, from 1 to {MAX_IN_A_SERIES}."
-                )));
-            }
+        let Some(repeat) = repeat else {
+            return match count {
+                None | Some(1) => Ok(occurrences),
+                Some(_) => {
+                    Err(Error::invalid("`count` needs `repeat`: daily, weekdays or weekly."))
+                }
+            };
         };
-        let later = local.series(repeat.days().days()).skip(1);
-        let later = later.filter(|local| repeat != Repeat::Weekdays || !is_weekend(*local));
-        occurrences.extend(later.take(count - 1).map(|local| self.occurrence_at(local)));
+        let clock = &self.venue.clock;
+        let first_local = clock.local(first);
+        if !repeats_on(repeat, first_local) {
+            return Err(Error::invalid(format!(
+                "`start` is a {}. A series of weekdays must start on one.",
+                clock.weekday(first)
+            )));
+        }
+        let Some(count @ 1..=MAX_COUNT) = count else {
+            return Err(Error::invalid(format!(
+                "`repeat` needs `count`: how many bookings in all, from 1 to {MAX_COUNT}."
+            )));
+        };
+
+        let step = ToSpan::days(repeat.days());
+        let dates = first_local.series(step).filter(|local| repeats_on(repeat, *local));
+        for local in dates.take(count as usize).skip(1) {
+            occurrences.push(self.occurrence_at(local));
+        }
         Ok(occurrences)
     }
 
@@ -59,7 +63,8 @@ impl Desk<'_> {
         }
         let minutes = i64::from(local.hour()) * 60 + i64::from(local.minute());
         let message = format!(
-            "The clocks change at {}, so that time does not exist or happens twice. Book that day by itself.",
+            "The clocks change at {}, so that time does not exist or happens twice. \
+             Book that day by itself.",
             local.strftime("%Y-%m-%d %H:%M")
         );
         Occurrence {
@@ -69,6 +74,7 @@ impl Desk<'_> {
     }
 }
 
-fn is_weekend(local: DateTime) -> bool {
-    matches!(local.weekday(), Weekday::Saturday | Weekday::Sunday)
+fn repeats_on(repeat: Repeat, local: DateTime) -> bool {
+    let is_weekend = matches!(local.weekday(), Weekday::Saturday | Weekday::Sunday);
+    repeat != Repeat::Weekdays || !is_weekend
 }

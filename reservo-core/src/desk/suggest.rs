@@ -1,4 +1,5 @@
-//! What a refusal suggests instead. A model will try it next, so only what can be booked is suggested.
+//! What a refusal suggests instead. A model will try it next, so only what can be booked is
+//! suggested.
 
 use jiff::Timestamp;
 
@@ -8,13 +9,14 @@ use super::{
 };
 use crate::{Error, Room, store::Transaction};
 
-/// How far from the time asked for alternatives are sought, in minutes.
+/// How far to look for other times, before and after the one that was asked for.
 const NEARBY_MINUTES: i64 = 7 * 24 * 60;
 const MAX_SUGGESTIONS: usize = 3;
 const NOTHING_NEARBY: &str = "Nothing as long is free in it within a week; try a shorter time.";
 
 impl Desk<'_> {
-    /// Why `candidate` is refused, and what could be had instead. It says nothing of anyone else's booking.
+    /// Why `candidate` is refused, and what could be had instead. It says nothing of anyone else's
+    /// booking.
     pub(super) fn refusal(
         &self,
         tx: &mut Transaction<'_>,
@@ -23,29 +25,36 @@ impl Desk<'_> {
     ) -> Result<Error, Error> {
         let sentences = match obstacle {
             Obstacle::OffGrid => self.neighbouring_starts(tx, candidate)?,
-            Obstacle::Taken => self.ways_around(tx, candidate)?,
+            Obstacle::Taken => self.other_times_and_rooms(tx, candidate)?,
             _ => Vec::new(),
         };
-        Ok(sentences.into_iter().fold(self.reason(candidate, obstacle), Error::followed_by))
+        let mut refusal = self.reason(candidate, obstacle);
+        for sentence in sentences {
+            refusal = refusal.followed_by(sentence);
+        }
+        Ok(refusal)
     }
 
-    /// Reads the argument `start`. If the clocks make two instants of it, the refusal says which `can_book` takes.
+    /// Parses a request's `start`. If a clock change gives it two readings, the refusal says which
+    /// of them `can_book` takes.
     pub(super) fn read_start(
         &self,
         text: &str,
         can_book: impl FnMut(Timestamp) -> bool,
     ) -> Result<Timestamp, Error> {
         let clock = &self.venue.clock;
-        clock.read_instant("start", text).map_err(|refusal| {
-            match clock.readings_of(text).map(|readings| readings.map(can_book)) {
-                None | Some([true, true]) => refusal,
-                Some([true, false]) => refusal.followed_by("Only the first can be booked."),
-                Some([false, true]) => refusal.followed_by("Only the second can be booked."),
-                Some([false, false]) => {
-                    refusal.followed_by("Neither can be booked, though, so look for another time.")
-                }
-            }
-        })
+        let refusal = match clock.read_instant("start", text) {
+            Ok(start) => return Ok(start),
+            Err(refusal) => refusal,
+        };
+        let Some(readings) = clock.readings_of(text) else { return Err(refusal) };
+        let hint = match readings.map(can_book) {
+            [true, true] => return Err(refusal),
+            [true, false] => "Only the first can be booked.",
+            [false, true] => "Only the second can be booked.",
+            [false, false] => "Neither can be booked, though, so look for another time.",
+        };
+        Err(refusal.followed_by(hint))
     }
 
     /// The last free start before `candidate`, and the first after it.
@@ -55,9 +64,9 @@ impl Desk<'_> {
         candidate: Candidate<'_>,
     ) -> Result<Vec<String>, Error> {
         let starts = self.starts_nearby(tx, candidate)?;
-        let (before, after) =
-            starts.split_at(starts.partition_point(|at| *at < candidate.time.start));
-        let neighbours = before.last().into_iter().chain(after.first());
+        let before = starts.iter().rfind(|start| **start < candidate.time.start);
+        let after = starts.iter().find(|start| **start >= candidate.time.start);
+        let neighbours = before.into_iter().chain(after);
         let neighbours: Vec<String> = neighbours.map(|at| self.venue.clock.rfc3339(*at)).collect();
         if neighbours.is_empty() {
             return Ok(vec![NOTHING_NEARBY.to_owned()]);
@@ -66,7 +75,7 @@ impl Desk<'_> {
     }
 
     /// For a room that is taken: other times in it, and other rooms at that time.
-    fn ways_around(
+    fn other_times_and_rooms(
         &self,
         tx: &mut Transaction<'_>,
         candidate: Candidate<'_>,
@@ -92,7 +101,8 @@ impl Desk<'_> {
         Ok(sentences)
     }
 
-    /// The next free start is always among them, however many earlier ones are nearer.
+    /// The free starts nearest to `candidate`. The next one after it is always among them, however
+    /// many earlier ones are nearer.
     fn nearest_starts(
         &self,
         tx: &mut Transaction<'_>,
@@ -118,7 +128,7 @@ impl Desk<'_> {
         Ok(whole.map(|time| time.start).collect())
     }
 
-    /// Those that are free at the time of `candidate`, the most alike first.
+    /// The other rooms that are free at the time of `candidate`, the most alike first.
     fn other_rooms(
         &self,
         tx: &mut Transaction<'_>,
@@ -138,7 +148,8 @@ impl Desk<'_> {
         let mut free = Vec::new();
         for room in others {
             let there = Candidate { room, ..candidate };
-            if self.obstacle(there, &self.overlapping(tx, there)?).is_none() {
+            let overlapping = self.overlapping(tx, there)?;
+            if self.obstacle(there, &overlapping).is_none() {
                 free.push(format!("{} (for {})", room.name, room.capacity));
             }
             if free.len() == MAX_SUGGESTIONS {

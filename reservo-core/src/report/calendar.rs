@@ -1,11 +1,13 @@
 //! Bookings as iCalendar, RFC 5545.
 //!
-//! The little that is needed is written out, so that an export streams and needs no second library of dates.
-//! Times are in UTC, so there is no zone for a reader to get wrong.
+//! The little that is needed is written out, so that an export streams and needs no second library
+//! of dates. Times are in UTC, so there is no zone for a reader to get wrong.
 
 use jiff::Timestamp;
 
 use crate::{Booking, Venue, escape_invisible};
+
+const MAX_LINE_BYTES: usize = 75;
 
 pub(super) const HEAD: &str =
     "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Reservo//Reservo//EN\r\n";
@@ -13,8 +15,8 @@ pub(super) const TAIL: &str = "END:VCALENDAR\r\n";
 
 /// What a calendar with no bookings holds, since one with no component at all is not valid.
 pub(super) const FILLER: &str = "BEGIN:VTIMEZONE\r\nTZID:UTC\r\n\
-    BEGIN:STANDARD\r\nDTSTART:19700101T000000\r\nTZOFFSETFROM:+0000\r\nTZOFFSETTO:+0000\r\nEND:STANDARD\r\n\
-    END:VTIMEZONE\r\n";
+    BEGIN:STANDARD\r\nDTSTART:19700101T000000\r\nTZOFFSETFROM:+0000\r\nTZOFFSETTO:+0000\r\n\
+    END:STANDARD\r\nEND:VTIMEZONE\r\n";
 
 pub(super) fn event(booking: &Booking, venue: &Venue, now: Timestamp) -> String {
     let time = |at: Timestamp| at.strftime("%Y%m%dT%H%M%SZ");
@@ -25,6 +27,7 @@ pub(super) fn event(booking: &Booking, venue: &Venue, now: Timestamp) -> String 
     if let Some(note) = venue.closed_note(booking, now) {
         description += &format!("\n{note}");
     }
+    let location = format!("{}, {}", booking.room, venue.name);
     let lines = [
         "BEGIN:VEVENT".to_owned(),
         format!("UID:{}@reservo", booking.id),
@@ -34,12 +37,12 @@ pub(super) fn event(booking: &Booking, venue: &Venue, now: Timestamp) -> String 
         format!("DTSTART:{}", time(booking.time.start)),
         format!("DTEND:{}", time(booking.time.end)),
         format!("SUMMARY:{prefix}{}", escape(title)),
-        format!("LOCATION:{}", escape(&format!("{}, {}", booking.room, venue.name))),
+        format!("LOCATION:{}", escape(&location)),
         format!("DESCRIPTION:{}", escape(&description)),
         format!("STATUS:{}", booking.status().to_string().to_uppercase()),
         "END:VEVENT".to_owned(),
     ];
-    lines.iter().map(|line| fold(line)).collect()
+    lines.iter().map(|line| fold_line(line)).collect()
 }
 
 fn escape(text: &str) -> String {
@@ -47,12 +50,13 @@ fn escape(text: &str) -> String {
     text.replace("\r\n", r"\n").replace(['\r', '\n'], r"\n")
 }
 
-/// At most 75 octets a line, and never a break inside a character. A line that goes on starts with a space.
-fn fold(mut line: &str) -> String {
+/// Breaks a long line, though never inside a character. Each further part starts with a space.
+fn fold_line(mut line: &str) -> String {
     let mut folded = String::new();
     while !line.is_empty() {
         let lead = if folded.is_empty() { "" } else { " " };
-        let (part, rest) = line.split_at(line.floor_char_boundary(75 - lead.len()));
+        let end = line.floor_char_boundary(MAX_LINE_BYTES - lead.len());
+        let (part, rest) = line.split_at(end);
         folded.extend([lead, part, "\r\n"]);
         line = rest;
     }

@@ -14,12 +14,12 @@ pub(super) fn row(booking: &Booking, clock: &Clock) -> io::Result<Vec<u8>> {
         .from_writer(Vec::new());
     csv.write_record([
         booking.id.clone(),
-        as_text(&booking.member),
-        as_text(&booking.room),
+        escape_formulas(&booking.member),
+        escape_formulas(&booking.room),
         clock.rfc3339(booking.time.start),
         clock.rfc3339(booking.time.end),
         booking.time.hours().to_string(),
-        as_text(&booking.title),
+        escape_formulas(&booking.title),
         booking.status().to_string(),
         booking.price.currency().code().to_owned(),
         booking.price.decimal(),
@@ -30,12 +30,12 @@ pub(super) fn row(booking: &Booking, clock: &Clock) -> io::Result<Vec<u8>> {
     csv.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Numbers are ours,
-/// and are left alone.
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Numbers
+/// are ours, and are left alone.
 ///
-/// One that splits on another separator than the comma sees none of our quotes, so for it a cell also starts after
-/// each such separator and each line break inside the text.
-fn as_text(text: &str) -> String {
+/// One that splits on another separator than the comma sees none of our quotes, so for it a cell
+/// also starts after each such separator and each line break inside the text.
+fn escape_formulas(text: &str) -> String {
     let mut safe = String::new();
     let mut at_cell_start = true;
     for character in escape_invisible(text).chars() {
@@ -44,7 +44,7 @@ fn as_text(text: &str) -> String {
         }
         safe.push(character);
         let is_padding = character == '"' || character.is_whitespace();
-        at_cell_start = ";|\t\r\n".contains(character) || at_cell_start && is_padding;
+        at_cell_start = ";|\t\r\n".contains(character) || (at_cell_start && is_padding);
     }
     safe
 }

@@ -79,7 +79,8 @@ impl Tally {
     }
 
     fn add(&mut self, time: Interval) {
-        self.seconds += time.seconds() - time.before(self.counted_until).seconds();
+        let counted_already = time.before(self.counted_until);
+        self.seconds += time.seconds() - counted_already.seconds();
         self.counted_until = self.counted_until.max(time.end);
     }
 }
@@ -93,6 +94,7 @@ impl Desk<'_> {
         let mut tallies = BTreeMap::new();
         self.each_starting_in(month, |booking| {
             let currency = booking.price.currency();
+            // The account with no member is the total.
             for member in [&booking.member, ""] {
                 let account = accounts.entry((member.to_owned(), currency.code()));
                 account.or_insert_with(|| Account::empty(member, currency)).add(booking);
@@ -114,6 +116,7 @@ impl Desk<'_> {
                 open_minutes: open.into_iter().map(Interval::minutes).sum(),
             });
         }
+        // What is left is in rooms that the venue no longer has.
         for Tally { room, seconds, .. } in tallies.into_values() {
             rooms.push(Occupancy { room, booked_minutes: seconds / 60, open_minutes: 0 });
         }

@@ -1,6 +1,7 @@
 //! The operator's choice of the columns to import.
 
-/// The headings of the columns to read, where a file's own do not say. What is left out is worked out.
+/// The headings of the columns to read, where a file's own do not say. What is left out is worked
+/// out.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Columns {

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{Desk, Error, Member, store::Transaction};
 
-/// How many lines of a file are complained of.
+/// How many mistakes or warnings are shown.
 const MAX_LINES_NAMED: usize = 20;
 
 /// What an import came to.
@@ -21,16 +21,19 @@ pub struct Imported {
     pub unchanged: usize,
     /// The headings of columns that mean nothing here.
     pub ignored_columns: Vec<String>,
-    /// The headings of the others, each with what it was taken for: `email`, `name`, `tier` or `operator`.
+    /// The headings of the others, each with what it was taken for: `email`, `name`, `tier` or
+    /// `operator`.
     pub used_columns: Vec<(String, &'static str)>,
-    /// Why cells of a guessed column were passed over, and whose tier one changed, each with its line.
+    /// Why cells of a guessed column were passed over, and whose tier one changed, each with its
+    /// line.
     pub warnings: Vec<String>,
     /// The file's members as they are now.
     pub members: Vec<Member>,
 }
 
 impl Desk<'_> {
-    /// Adds or updates every member in a spreadsheet's CSV, or none. The error lists each line at fault.
+    /// Adds or updates every member in a spreadsheet's CSV, or none. The error lists each line at
+    /// fault.
     ///
     /// `progress` is told how many rows of how many are done.
     pub fn import_members(
@@ -79,17 +82,17 @@ impl Desk<'_> {
         let before = tx.member_if_active(&row.email)?;
         let mut member = match &before {
             Some(member) => member.clone(),
-            None => self.newcomer(tx, row.email.clone())?,
+            None => self.new_or_former_member(tx, row.email.clone())?,
         };
-        member = self.apply(&row.details, member)?;
+        member = self.apply_details(&row.details, member)?;
         let stated_tier = member.tier.clone();
         for guess in &row.guesses {
-            match self.apply(guess, member.clone()) {
+            match self.apply_details(guess, member.clone()) {
                 Ok(with_guess) => member = with_guess,
                 Err(why) => warnings.push((row.line, format!("{why} The cell was passed over."))),
             }
         }
-        // That changes what they pay.
+        // A guess that changes what a member pays deserves a warning.
         if before.is_some() && member.tier != stated_tier {
             let Member { email, tier, .. } = &member;
             let change =
@@ -109,6 +112,7 @@ impl Desk<'_> {
     }
 }
 
+/// The first few of `complaints`, in the order of the file.
 fn by_line(mut complaints: Vec<(usize, String)>) -> Vec<String> {
     complaints.sort();
     let named = complaints.iter().take(MAX_LINES_NAMED);

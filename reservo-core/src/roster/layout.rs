@@ -15,7 +15,8 @@ pub(super) struct Layout {
     pub(super) name: Vec<usize>,
     pub(super) tier: Vec<usize>,
     pub(super) operator: Vec<usize>,
-    /// A guess fills in only what no other column gives, and never fails an import. No operator is made by one.
+    /// A guess fills in only what no other column gives, and never fails an import. No operator is
+    /// made by one.
     pub(super) guessed_name: Vec<usize>,
     /// The parts of a name, for a row whose whole name is empty.
     pub(super) guessed_name_parts: Vec<usize>,
@@ -51,10 +52,11 @@ impl Layout {
             (&self.guessed_tier, "tier"),
             (&self.operator, "operator"),
         ];
-        let each = |(columns, detail): (&Vec<usize>, &'static str)| {
-            columns.clone().into_iter().map(move |column| (column, detail))
-        };
-        details.into_iter().flat_map(each).collect()
+        let mut used = Vec::new();
+        for (columns, detail) in details {
+            used.extend(columns.iter().map(|column| (*column, detail)));
+        }
+        used
     }
 
     fn is_used(&self, column: usize) -> bool {
@@ -78,7 +80,8 @@ impl Layout {
             }
             if let [_, second, ..] = found[..] {
                 return Err(Error::invalid(format!(
-                    "Nothing was imported.\nline {}: The column {} says the same as an earlier one; keep one of them.",
+                    "Nothing was imported.\n\
+                     line {}: The column {} says the same as an earlier one; keep one of them.",
                     header.line,
                     Quoted(&header.cells[second])
                 )));
@@ -89,54 +92,51 @@ impl Layout {
     }
 
     fn add_guessed(&mut self, headings: &[String]) {
-        let first_unused = |layout: &Self, guess: Guess| {
-            guess.columns(headings).into_iter().find(|column| !layout.is_used(*column))
-        };
         if self.name.is_empty() {
-            self.guessed_name = first_unused(self, headings::FULL_NAME).into_iter().collect();
+            self.guessed_name = self.first_unused(headings, &[headings::FULL_NAME]);
             let parts = [headings::FIRST_NAME, headings::MIDDLE_NAME, headings::LAST_NAME];
-            self.guessed_name_parts =
-                parts.into_iter().filter_map(|part| first_unused(self, part)).collect();
+            self.guessed_name_parts = self.first_unused(headings, &parts);
         }
         if self.tier.is_empty() {
-            self.guessed_tier = first_unused(self, headings::TIER).into_iter().collect();
+            self.guessed_tier = self.first_unused(headings, &[headings::TIER]);
         }
+    }
+
+    /// For each of `guesses`, the first column that fits it and is not used yet.
+    fn first_unused(&self, headings: &[String], guesses: &[Guess]) -> Vec<usize> {
+        let mut columns = Vec::new();
+        for guess in guesses {
+            let fitting = guess.columns(headings);
+            columns.extend(fitting.into_iter().find(|column| !self.is_used(*column)));
+        }
+        columns
     }
 }
 
 /// The columns that have the headings `chosen`.
 fn named(headings: &[String], chosen: &[String]) -> Result<Vec<usize>, Error> {
-    let find = |wanted: &String| {
+    let mut columns = Vec::new();
+    for wanted in chosen {
         let column = headings.iter().position(|heading| headings::are_same(heading, wanted));
-        column.ok_or_else(|| {
-            Error::invalid(format!(
+        let Some(column) = column else {
+            return Err(Error::invalid(format!(
                 "Nothing was imported: there is no column {}. The columns are: {}.",
                 Quoted(wanted),
                 list_some(headings.iter().map(|heading| Quoted(heading)))
-            ))
-        })
-    };
-    chosen.iter().map(find).collect()
+            )));
+        };
+        columns.push(column);
+    }
+    Ok(columns)
 }
 
-/// The column that mostly holds addresses. Of several, the one whose heading says that it has the main address.
+/// The column that mostly holds addresses. Of several, the one whose heading says that it has the
+/// main address.
 fn address_column(headings: &[String], rows: &[Record]) -> Result<usize, Error> {
-    // For each column, by how many its addresses outnumber its other cells.
-    let mut balance = vec![None; headings.len()];
-    for row in rows {
-        for (cell, balance) in row.cells.iter().zip(&mut balance) {
-            if is_address(cell) {
-                *balance = Some(balance.unwrap_or(0) + 1);
-            } else if !cell.is_empty() {
-                *balance = Some(balance.unwrap_or(0) - 1);
-            }
-        }
-    }
-    let holds_addresses = |column: &usize| balance[*column] >= Some(0_i64);
-    let holding: Vec<usize> = (0..headings.len()).filter(holds_addresses).collect();
+    let with_addresses = columns_with_addresses(rows, headings.len());
     let mut main = headings::EMAIL.columns(headings);
-    main.retain(holds_addresses);
-    let problem = match (&holding[..], &main[..]) {
+    main.retain(|column| with_addresses.binary_search(column).is_ok());
+    let problem = match (&with_addresses[..], &main[..]) {
         ([only], _) | (_, [only]) => return Ok(*only),
         ([], _) => "no column holds mostly e-mail addresses".to_owned(),
         (several, _) => {
@@ -146,4 +146,22 @@ fn address_column(headings: &[String], rows: &[Record]) -> Result<usize, Error> 
     };
     let error = Error::invalid(format!("Nothing was imported: {problem}."));
     Err(error.with_advice(Advice::NameEmailColumn))
+}
+
+/// The columns in which at least half of the cells that are filled are addresses.
+fn columns_with_addresses(rows: &[Record], width: usize) -> Vec<usize> {
+    let mut addresses = vec![0_usize; width];
+    let mut others = vec![0_usize; width];
+    for row in rows {
+        for (column, cell) in row.cells.iter().take(width).enumerate() {
+            if is_address(cell) {
+                addresses[column] += 1;
+            } else if !cell.is_empty() {
+                others[column] += 1;
+            }
+        }
+    }
+    (0..width)
+        .filter(|&column| addresses[column] > 0 && addresses[column] >= others[column])
+        .collect()
 }

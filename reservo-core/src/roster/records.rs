@@ -47,19 +47,22 @@ pub(super) fn find_header(text: &str, columns: &Columns) -> Option<Header> {
 
 /// The separator is the one under which a header appears with the most columns that we know.
 fn by_heading(text: &str, names_addresses: impl Fn(&str) -> bool) -> Option<Header> {
-    let rows = SEPARATORS.iter().flat_map(|&separator| {
-        let top = records(text, separator).take(MAX_TITLE_LINES);
-        top.map(move |record| Header { separator, record })
-    });
-    rows.filter(|row| row.record.count(&names_addresses) > 0).max_by_key(|row| {
-        let Header { separator, record } = row;
+    let mut candidates = Vec::new();
+    for &separator in SEPARATORS {
+        for record in records(text, separator).take(MAX_TITLE_LINES) {
+            if record.count(&names_addresses) > 0 {
+                candidates.push(Header { separator, record });
+            }
+        }
+    }
+    candidates.into_iter().max_by_key(|Header { separator, record }| {
         let known = record.count(|heading| headings::certain(heading).is_some());
         (known, record.cells.len(), Reverse(record.line), *separator == b',', *separator)
     })
 }
 
-/// Of the rows above the first address, a title has fewer cells than the header, and a member with a mistyped
-/// address comes after it.
+/// The header is one of the rows above the first address. It is told from a title by having more
+/// cells, and from a member with a mistyped address by coming first.
 fn by_content(text: &str) -> Option<Header> {
     let mut candidates = Vec::new();
     for &separator in SEPARATORS {
@@ -84,28 +87,29 @@ pub(super) fn records(text: &str, separator: u8) -> impl Iterator<Item = Record>
         .flexible(true)
         .from_reader(text.as_bytes());
     // With text for input and rows of any length, reading cannot fail.
-    let rows = reader.into_records().flatten().map(move |record| {
-        let (line, at) =
-            record.position().map_or((1, 0), |it| (it.line() as usize, it.byte() as usize));
-        // The reader places a row at the empty lines before it.
-        let empty = text
-            .get(at..)
-            .unwrap_or_default()
-            .bytes()
-            .take_while(|it| b"\r\n".contains(it))
-            .filter(|it| *it == b'\n');
-        Record { line: line + empty.count(), cells: cells(record.iter(), separator) }
+    let rows = reader.into_records().flatten().map(move |row| Record {
+        line: row.position().map_or(1, |position| line_at(position, text)),
+        cells: cells(row.iter(), separator),
     });
     rows.filter(|record| record.filled() > 0)
 }
 
-/// Typed by hand, `a, "b, c"` has a space before its quote, and a CSV reader then splits inside the quotes.
+/// The line on which a row begins. The reader's `position` is that of the empty lines before it.
+fn line_at(position: &csv::Position, text: &str) -> usize {
+    let rest = text.get(position.byte() as usize..).unwrap_or_default();
+    let line_ends = rest.bytes().take_while(|byte| b"\r\n".contains(byte));
+    let empty_lines = line_ends.filter(|byte| *byte == b'\n').count();
+    position.line() as usize + empty_lines
+}
+
+/// Typed by hand, `a, "b, c"` has a space before its quote, and a CSV reader then splits inside the
+/// quotes.
 fn cells<'a>(mut raw: impl Iterator<Item = &'a str>, separator: u8) -> Vec<String> {
     let mut cells = Vec::new();
     while let Some(first) = raw.next() {
         let mut cell = first.to_owned();
         if first.starts_with(' ') && first.trim_start().starts_with('"') {
-            while (cell.trim().len() < 2 || !cell.trim_end().ends_with('"'))
+            while !has_closing_quote(&cell)
                 && let Some(more) = raw.next()
             {
                 cell.push(separator.into());
@@ -116,6 +120,11 @@ fn cells<'a>(mut raw: impl Iterator<Item = &'a str>, separator: u8) -> Vec<Strin
         cells.push(first_address(cell.trim()).to_owned());
     }
     cells
+}
+
+fn has_closing_quote(cell: &str) -> bool {
+    let cell = cell.trim();
+    cell.len() >= 2 && cell.ends_with('"')
 }
 
 /// Google Contacts puts all addresses of one kind into one cell. Any other cell stays whole.

@@ -1,4 +1,5 @@
-//! A members file as a spreadsheet saves it: any separator, a title on top, empty rows, columns in any order.
+//! A members file as a spreadsheet saves it: any separator, a title on top, empty rows, columns in
+//! any order.
 
 use std::collections::{HashMap, hash_map::Entry};
 
@@ -29,7 +30,8 @@ pub(super) struct Row {
 pub(super) fn read(text: &str, columns: &Columns) -> Result<Sheet, Error> {
     let Some(Header { separator, record: header }) = find_header(text, columns) else {
         return Err(Error::invalid(
-            "Nothing was imported: there is no header. Add a first line such as `email,name,tier`, and save it as CSV.",
+            "Nothing was imported: there is no header. \
+             Add a first line such as `email,name,tier`, and save it as CSV.",
         ));
     };
     // A long list may repeat its header.
@@ -92,11 +94,7 @@ fn read_row(record: &Record, width: usize, layout: &Layout) -> Result<Row, Error
             "It has more cells than the header. Put quotes around a name that has a comma.",
         ));
     }
-    let text = |columns: &[usize]| {
-        let cells = columns.iter().filter_map(|column| record.cells.get(*column));
-        let filled: Vec<&str> = cells.map(String::as_str).filter(|cell| !cell.is_empty()).collect();
-        (!filled.is_empty()).then(|| filled.join(" "))
-    };
+    let text = |columns: &[usize]| joined_cells(record, columns);
     let email = text(&layout.email).ok_or_else(|| Error::invalid("It has no e-mail address."))?;
     let guessed_name = text(&layout.guessed_name).or_else(|| text(&layout.guessed_name_parts));
     Ok(Row {
@@ -112,6 +110,13 @@ fn read_row(record: &Record, width: usize, layout: &Layout) -> Result<Row, Error
             MemberDetails { tier: text(&layout.guessed_tier), ..MemberDetails::default() },
         ],
     })
+}
+
+/// The cells of `record` in `columns` as one text, unless all are empty.
+fn joined_cells(record: &Record, columns: &[usize]) -> Option<String> {
+    let cells = columns.iter().filter_map(|column| record.cells.get(*column));
+    let filled: Vec<&str> = cells.map(String::as_str).filter(|cell| !cell.is_empty()).collect();
+    if filled.is_empty() { None } else { Some(filled.join(" ")) }
 }
 
 fn yes_or_no(text: &str) -> Result<bool, Error> {

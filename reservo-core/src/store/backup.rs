@@ -1,4 +1,4 @@
-//! A copy of the database, made while others go on writing, and the way back from one.
+//! Backing the database up while others go on writing, and restoring it from a backup.
 
 use std::{
     fmt::Display,
@@ -6,7 +6,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Copied, Location, Store, partial::PartialFile, sql::Access, sqlite};
+use super::{
+    Copied, Location, Store,
+    partial::PartialFile,
+    sql::{Access, failure},
+    sqlite,
+};
 use crate::{Error, ErrorKind};
 
 /// What a [restore](Store::restore) came to.
@@ -20,8 +25,8 @@ pub struct Restored {
 }
 
 impl Store {
-    /// Writes one consistent state of the database to the new SQLite file `target`, which appears whole or
-    /// not at all, and for its owner alone.
+    /// Writes one consistent state of the database to the new SQLite file `target`, which appears
+    /// whole or not at all, and for its owner alone.
     pub fn back_up(&self, target: &Path) -> Result<Copied, Error> {
         let opening = format!("No backup was written to {}:", target.display());
         let refuse = |why: &dyn Display| Error::new(ErrorKind::Output, format!("{opening} {why}"));
@@ -42,7 +47,8 @@ impl Store {
 
     /// Makes this database what the SQLite file `backup` is, which is left as it is.
     ///
-    /// A SQLite database must not be in use, and is kept under another name. A PostgreSQL one must be empty.
+    /// A SQLite database must not be in use, and is kept under another name. A PostgreSQL one must
+    /// be empty.
     pub fn restore(&self, backup: &Path) -> Result<Restored, Error> {
         self.restore_from(backup)
             .map_err(|error| error.of(self).followed_by("Nothing was restored."))
@@ -54,24 +60,26 @@ impl Store {
         };
         // Opening a database may upgrade it, so that is done to a copy.
         let scratch = tempfile::tempdir().map_err(|error| unusable(&error))?;
-        let mut twin = PartialFile::beside(&scratch.path().join("backup"))
+        let mut backup_copy = PartialFile::beside(&scratch.path().join("backup"))
             .map_err(|error| unusable(&error))?;
-        twin.copy_from(backup).map_err(|error| unusable(&error))?;
-        let mut source = Self::sqlite(twin.path()).existing();
+        backup_copy.copy_from(backup).map_err(|error| unusable(&error))?;
+        let mut source = Self::sqlite(backup_copy.path()).existing();
         source.interruption = self.interruption.clone();
         let verified = source.transaction(Access::Read, |tx| tx.verify());
         verified.map_err(|error| error.of(&backup.display()))?;
 
         let Location::Sqlite(path) = &self.location else {
-            return Ok(Restored { copied: source.copy_to(self)?, replaced: None });
+            let copied = source.copy_to(self)?;
+            return Ok(Restored { copied, replaced: None });
         };
-        let unwritable = |error| super::sql::failure(format!("cannot be written: {error}."));
+        let unwritable = |error| failure(format!("cannot be written: {error}."));
         fs::create_dir_all(path.parent().unwrap_or(path)).map_err(unwritable)?;
         let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
         let new = PartialFile::beside(&real_path).map_err(unwritable)?;
         let copied = source.copy_to(&Self::sqlite(new.path()))?;
         new.ensure_whole().map_err(unwritable)?;
         self.idle.lock().clear();
-        Ok(Restored { copied, replaced: sqlite::replace(path, new)? })
+        let replaced = sqlite::replace(path, new)?;
+        Ok(Restored { copied, replaced })
     }
 }

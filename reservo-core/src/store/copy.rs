@@ -11,22 +11,37 @@ use crate::{Error, ErrorKind};
 /// Rows in one statement.
 const BATCH_SIZE: usize = 500;
 
-/// Each table with its columns, the key first, in an order that suits their references. `settings` is not
-/// among them: each database makes its own.
-const TABLES: [(&str, &str); 5] = [
-    ("members", "email, name, tier, operator, removed_at, issuer, subject, former_subject"),
-    ("tokens", "id, hash, member, label, created_at, expires_at, revoked_at"),
-    (
-        "bookings",
-        "id, member, room, room_key, starts, ends, title, price, currency, terms, booked_at, cancelled_at, refund, notice_from, series, revision, \
-         changed_at, occurrence, utc_offset, slot_minutes, shortest_minutes",
-    ),
-    (
-        "events",
-        "id, booking, at, actor, action, room, starts, ends, price, old_room, old_starts, old_ends",
-    ),
-    ("series", "id, repeats, room_key, minutes"),
+/// Each table, in an order that suits their references. `settings` is not among them: each database
+/// makes its own.
+const TABLES: [Table; 5] = [
+    Table {
+        name: "members",
+        columns: "email, name, tier, operator, removed_at, issuer, subject, former_subject",
+    },
+    Table {
+        name: "tokens",
+        columns: "id, hash, member, label, created_at, expires_at, revoked_at",
+    },
+    Table {
+        name: "bookings",
+        columns: "id, member, room, room_key, starts, ends, title, price, currency, terms,
+            booked_at, cancelled_at, refund, notice_from, series, revision, changed_at,
+            occurrence, utc_offset, slot_minutes, shortest_minutes",
+    },
+    Table {
+        name: "events",
+        columns: "id, booking, at, actor, action, room, starts, ends, price,
+            old_room, old_starts, old_ends",
+    },
+    Table { name: "series", columns: "id, repeats, room_key, minutes" },
 ];
+
+#[derive(Clone, Copy)]
+struct Table {
+    name: &'static str,
+    /// The key comes first.
+    columns: &'static str,
+}
 
 /// How many rows were copied, and found to have arrived as they were.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,13 +60,13 @@ pub struct Copied {
 impl Store {
     /// Copies one state of this database, while others go on writing.
     pub(super) fn copy_to(&self, target: &Self) -> Result<Copied, Error> {
-        let copied =
-            self.transaction(Access::Read, |source| target.write(|copy| self.fill(source, copy)));
+        let copied = self
+            .transaction(Access::Read, |source| target.write(|copy| self.copy_rows(source, copy)));
         copied.map_err(|error| error.of(self))
     }
 
     /// Copies every row of `source`, which is this database, and reads each back.
-    pub(super) fn fill(
+    pub(super) fn copy_rows(
         &self,
         source: &mut Transaction<'_>,
         copy: &mut Transaction<'_>,
@@ -63,19 +78,20 @@ impl Store {
         }
         let mut counts = [0; TABLES.len()];
         for (table, count) in TABLES.into_iter().zip(&mut counts) {
-            let mut last = None;
+            let mut last_key = None;
             loop {
                 self.ensure_not_interrupted()?;
-                let rows = source.batch(table, last.as_ref()).map_err(|error| error.of(self))?;
+                let rows =
+                    source.batch(table, last_key.as_ref()).map_err(|error| error.of(self))?;
                 if is_empty {
                     copy.insert_batch(table, &rows)?;
                 }
-                if copy.batch(table, last.as_ref())? != rows {
-                    return Err(differs(table.0, is_empty));
+                if copy.batch(table, last_key.as_ref())? != rows {
+                    return Err(differs(table.name, is_empty));
                 }
                 *count += rows.len();
                 let Some(row) = rows.last() else { break };
-                last = row.first().cloned();
+                last_key = row.first().cloned();
             }
         }
         let [members, tokens, bookings, events, _series] = counts;
@@ -101,32 +117,31 @@ fn differs(table: &str, was_empty: bool) -> Error {
 
 impl Transaction<'_> {
     /// The rows that follow the key `after`.
-    fn batch(
-        &mut self,
-        (table, columns): (&str, &str),
-        after: Option<&Value>,
-    ) -> Result<Vec<Vec<Value>>, Error> {
+    fn batch(&mut self, table: Table, after: Option<&Value>) -> Result<Vec<Vec<Value>>, Error> {
+        let Table { name, columns } = table;
         let key = columns.split(',').next().unwrap_or_default();
-        let clause = after.map(|_| format!("WHERE {key} > ?1")).unwrap_or_default();
-        let statement =
-            format!("SELECT {columns} FROM {table} {clause} ORDER BY {key} LIMIT {BATCH_SIZE}");
-        let rows = self.0.query(&statement, after.map(std::slice::from_ref).unwrap_or_default())?;
-        Ok(rows.into_iter().map(|row| row.0.collect()).collect())
+        let mut statement = format!("SELECT {columns} FROM {name}");
+        let mut values = Vec::new();
+        if let Some(after) = after {
+            statement += &format!(" WHERE {key} > ?1");
+            values.push(after.clone());
+        }
+        statement += &format!(" ORDER BY {key} LIMIT {BATCH_SIZE}");
+        self.query(&statement, &values, |row| Ok(row.into_values()))
     }
 
-    fn insert_batch(
-        &mut self,
-        (table, columns): (&str, &str),
-        rows: &[Vec<Value>],
-    ) -> Result<(), Error> {
+    fn insert_batch(&mut self, table: Table, rows: &[Vec<Value>]) -> Result<(), Error> {
         if rows.is_empty() {
             return Ok(());
         }
-        let mut numbers = (1..).map(|number: usize| format!("?{number}"));
-        let mut tuple =
-            |row: &Vec<Value>| numbers.by_ref().take(row.len()).collect::<Vec<_>>().join(", ");
-        let tuples: Vec<String> = rows.iter().map(&mut tuple).collect();
-        let statement = format!("INSERT INTO {table} ({columns}) VALUES ({})", tuples.join("), ("));
-        self.0.query(&statement, &rows.concat()).map(drop)
+        let mut placeholders = (1_usize..).map(|number| format!("?{number}"));
+        let mut tuples = Vec::new();
+        for row in rows {
+            let of_row: Vec<String> = placeholders.by_ref().take(row.len()).collect();
+            tuples.push(format!("({})", of_row.join(", ")));
+        }
+        let Table { name, columns } = table;
+        let statement = format!("INSERT INTO {name} ({columns}) VALUES {}", tuples.join(", "));
+        self.execute(&statement, &rows.concat())
     }
 }

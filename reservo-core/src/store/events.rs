@@ -1,4 +1,5 @@
-//! The queries on events. Writers take turns, so events are numbered in the order in which they became visible.
+//! The queries on events. Writers take turns, so events are numbered in the order in which they
+//! became visible.
 
 use jiff::Timestamp;
 
@@ -12,7 +13,8 @@ use crate::{Action, Booking, Bookmark, Error, Event, Money, Touch};
 const MAX_RECENT_EVENTS: i64 = 1000;
 
 impl Transaction<'_> {
-    pub(super) fn record(
+    /// Adds to a booking's history. There is no `old` for a new booking.
+    pub(super) fn insert_event(
         &mut self,
         old: Option<&Booking>,
         new: &Booking,
@@ -24,8 +26,14 @@ impl Transaction<'_> {
             (_, None) => Action::Changed,
             (_, Some(_)) => Action::Cancelled,
         };
-        let statement = "INSERT INTO events (id, booking, at, actor, action, room, starts, ends, price, old_room, old_starts, old_ends)
-                         VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM events), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)";
+        let statement = "
+            INSERT INTO events (
+                id, booking, at, actor, action, room, starts, ends, price,
+                old_room, old_starts, old_ends
+            ) VALUES (
+                (SELECT COALESCE(MAX(id), 0) + 1 FROM events), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,
+                ?9, ?10, ?11
+            )";
         let values = [
             new.id.as_str().into(),
             now.into(),
@@ -35,23 +43,27 @@ impl Transaction<'_> {
             new.time.start.into(),
             new.time.end.into(),
             new.price.minor().into(),
-            old.map(|it| it.room.as_str()).into(),
-            old.map(|it| it.time.start).into(),
-            old.map(|it| it.time.end).into(),
+            old.map(|old| old.room.as_str()).into(),
+            old.map(|old| old.time.start).into(),
+            old.map(|old| old.time.end).into(),
         ];
-        self.0.query(statement, &values).map(drop)
+        self.execute(statement, &values)
     }
 
     pub(crate) fn events_of(&mut self, booking: &Booking) -> Result<Vec<Event>, Error> {
-        let statement = "SELECT at, actor, action, room, starts, ends, price FROM events WHERE booking = ?1 ORDER BY id";
-        let read = |mut row: Row| {
-            let (at, actor, action, room) =
-                (row.time()?, row.text()?, action(&mut row)?, row.text()?);
-            let (time, price) =
-                (row.interval()?, Money::new(row.integer()?, booking.price.currency()));
-            Ok(Event { at, actor, action, room, time, price })
-        };
-        self.0.query(statement, &[booking.id.as_str().into()])?.into_iter().map(read).collect()
+        let statement = "
+            SELECT at, actor, action, room, starts, ends, price
+            FROM events WHERE booking = ?1 ORDER BY id";
+        self.query(statement, &[booking.id.as_str().into()], |mut row| {
+            Ok(Event {
+                at: row.time()?,
+                actor: row.text()?,
+                action: read_action(&mut row)?,
+                room: row.text()?,
+                time: row.interval()?,
+                price: Money::new(row.integer()?, booking.price.currency()),
+            })
+        })
     }
 
     /// What events after `bookmark` touched, and the number of the last event.
@@ -60,35 +72,42 @@ impl Transaction<'_> {
         bookmark: &Bookmark,
     ) -> Result<(Vec<Touch>, i64), Error> {
         let last = self.integer("SELECT MAX(id) FROM events")?;
-        let (after, since) = bookmark
-            .last_event
-            .map_or((last - MAX_RECENT_EVENTS, bookmark.since), |seen| (seen, Timestamp::MIN));
-        let statement = "SELECT b.id, b.member, e.action, e.room, e.starts, e.ends, e.old_room, e.old_starts, e.old_ends
-                         FROM events e JOIN bookings b ON b.id = e.booking WHERE e.id > ?1 AND e.at >= ?2";
-        let mut touched = Vec::new();
-        for mut row in self.0.query(statement, &[after.into(), since.into()])? {
-            let (booking_id, member, action) = (row.text()?, row.text()?, action(&mut row)?);
-            let mut touch = Touch {
-                booking_id,
-                member,
-                room: row.text()?,
-                time: row.interval()?,
-                is_public: true,
-            };
-            if let Some(room) = row.optional(Row::text)? {
-                let old = Touch { room, time: row.interval()?, ..touch.clone() };
-                touch.is_public = action != Action::Changed || old != touch;
-                touched.extend((old.time != touch.time || old.room != touch.room).then_some(old));
-            }
-            touched.push(touch);
-        }
-        Ok((touched, last))
+        let statement = "
+            SELECT b.id, b.member, e.action, e.room, e.starts, e.ends,
+                e.old_room, e.old_starts, e.old_ends
+            FROM events e JOIN bookings b ON b.id = e.booking
+            WHERE e.id > ?1 AND e.at >= ?2";
+        let values = match bookmark.last_event {
+            Some(seen) => [seen.into(), Timestamp::MIN.into()],
+            None => [(last - MAX_RECENT_EVENTS).into(), bookmark.since.into()],
+        };
+        let by_event = self.query(statement, &values, read_touches)?;
+        Ok((by_event.concat(), last))
     }
 }
 
-fn action(row: &mut Row) -> Result<Action, Error> {
-    let (stored, all) = (row.text()?, [Action::Booked, Action::Changed, Action::Cancelled]);
-    all.into_iter()
-        .find(|it| it.to_string() == stored)
+/// What one event touched. A move touches the room and time that it left too.
+fn read_touches(mut row: Row) -> Result<Vec<Touch>, Error> {
+    let booking_id = row.text()?;
+    let member = row.text()?;
+    let action = read_action(&mut row)?;
+    let room = row.text()?;
+    let time = row.interval()?;
+    let new = Touch { booking_id, member, room, time, is_public: true };
+
+    let Some(old_room) = row.optional(Row::text)? else { return Ok(vec![new]) };
+    let old = Touch { room: old_room, time: row.interval()?, ..new.clone() };
+    if old != new {
+        return Ok(vec![old, new]);
+    }
+    // A change that moves nothing, such as a new title, is not seen by other members.
+    Ok(vec![Touch { is_public: action != Action::Changed, ..new }])
+}
+
+fn read_action(row: &mut Row) -> Result<Action, Error> {
+    let stored = row.text()?;
+    [Action::Booked, Action::Changed, Action::Cancelled]
+        .into_iter()
+        .find(|action| action.to_string() == stored)
         .ok_or_else(|| damaged("an action is unknown"))
 }

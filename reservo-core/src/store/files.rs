@@ -21,7 +21,8 @@ pub(super) fn remove_database(path: &Path) {
     }
 }
 
-/// A new file for its owner alone, since a copy of the database has every member's address and bookings.
+/// A new file for its owner alone, since a copy of the database has every member's address and
+/// bookings.
 pub(super) fn create_private(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]

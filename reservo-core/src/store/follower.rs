@@ -23,7 +23,8 @@ impl Store {
 }
 
 impl Follower<'_> {
-    /// Blocks until something may have changed, for a few seconds at most. True if a write was announced.
+    /// Blocks until something may have changed, for a few seconds at most. True if a write was
+    /// announced.
     pub fn wait(&mut self) -> bool {
         if let Some(listener) = &self.listener {
             let announced = listener.is_notified_within(HEARTBEAT_INTERVAL);

@@ -13,11 +13,8 @@ const SELECT: &str = "SELECT email, name, tier, operator FROM members";
 impl Transaction<'_> {
     /// A member, though they may have been removed.
     pub(crate) fn member(&mut self, email: &str) -> Result<Option<Member>, Error> {
-        self.0
-            .query(&format!("{SELECT} WHERE email = ?1"), &[email.into()])?
-            .pop()
-            .map(read)
-            .transpose()
+        let statement = format!("{SELECT} WHERE email = ?1");
+        Ok(self.query(&statement, &[email.into()], read_member)?.pop())
     }
 
     pub(crate) fn member_if_active(&mut self, email: &str) -> Result<Option<Member>, Error> {
@@ -39,7 +36,8 @@ impl Transaction<'_> {
         self.first_active("issuer = ?1 AND subject = ?2", &[issuer.into(), subject.into()])
     }
 
-    /// The member `email`, unless another account of `issuer` is pinned to them, or this one was unpinned.
+    /// The member `email`, unless another account of `issuer` is pinned to them, or this one was
+    /// unpinned.
     pub(crate) fn member_to_pin(
         &mut self,
         email: &str,
@@ -53,46 +51,45 @@ impl Transaction<'_> {
 
     pub(crate) fn pin(&mut self, email: &str, issuer: &str, subject: &str) -> Result<(), Error> {
         let statement = "UPDATE members SET issuer = ?2, subject = ?3 WHERE email = ?1";
-        self.0.query(statement, &[email.into(), issuer.into(), subject.into()]).map(drop)
+        self.execute(statement, &[email.into(), issuer.into(), subject.into()])
     }
 
     pub(crate) fn unpin(&mut self, email: &str) -> Result<(), Error> {
-        let statement = "UPDATE members SET former_subject = subject, issuer = NULL, subject = NULL WHERE email = ?1";
-        self.0.query(statement, &[email.into()]).map(drop)
+        let statement = "
+            UPDATE members SET former_subject = subject, issuer = NULL, subject = NULL
+            WHERE email = ?1";
+        self.execute(statement, &[email.into()])
     }
 
     fn first_active(&mut self, condition: &str, values: &[Value]) -> Result<Option<Member>, Error> {
-        let rows =
-            self.0.query(&format!("{SELECT} WHERE removed_at IS NULL AND {condition}"), values)?;
-        rows.into_iter().next().map(read).transpose()
+        let statement = format!("{SELECT} WHERE removed_at IS NULL AND {condition}");
+        let members = self.query(&statement, values, read_member)?;
+        Ok(members.into_iter().next())
     }
 
     pub(crate) fn members(&mut self) -> Result<Vec<Member>, Error> {
-        let rows =
-            self.0.query(&format!("{SELECT} WHERE removed_at IS NULL ORDER BY email"), &[])?;
-        rows.into_iter().map(read).collect()
+        let statement = format!("{SELECT} WHERE removed_at IS NULL ORDER BY email");
+        self.query(&statement, &[], read_member)
     }
 
     pub(crate) fn put_member(&mut self, member: &Member) -> Result<(), Error> {
-        let statement = "INSERT INTO members (email, name, tier, operator) VALUES (?1, ?2, ?3, ?4)
-                         ON CONFLICT (email) DO UPDATE SET name = ?2, tier = ?3, operator = ?4, removed_at = NULL";
+        let statement = "
+            INSERT INTO members (email, name, tier, operator) VALUES (?1, ?2, ?3, ?4)
+            ON CONFLICT (email) DO UPDATE
+            SET name = ?2, tier = ?3, operator = ?4, removed_at = NULL";
         let Member { email, name, tier, operator } = member.clone();
-        self.0
-            .query(statement, &[email.into(), name.into(), tier.into(), i64::from(operator).into()])
-            .map(drop)
+        let values = [email.into(), name.into(), tier.into(), i64::from(operator).into()];
+        self.execute(statement, &values)
     }
 
     pub(crate) fn remove_member(&mut self, email: &str, now: Timestamp) -> Result<(), Error> {
-        self.0
-            .query(
-                "UPDATE members SET removed_at = ?2, issuer = NULL, subject = NULL WHERE email = ?1",
-                &[email.into(), now.into()],
-            )
-            .map(drop)
+        let statement =
+            "UPDATE members SET removed_at = ?2, issuer = NULL, subject = NULL WHERE email = ?1";
+        self.execute(statement, &[email.into(), now.into()])
     }
 }
 
-fn read(mut row: Row) -> Result<Member, Error> {
+fn read_member(mut row: Row) -> Result<Member, Error> {
     Ok(Member {
         email: row.text()?,
         name: row.text()?,

@@ -2,7 +2,7 @@
 //!
 //! The old one is closed first, and opened again only if the copy has surely not arrived.
 
-use std::path::Path;
+use std::{fs, io, path::Path, sync::atomic::Ordering};
 
 use super::{
     Copied, Location, Store,
@@ -12,7 +12,8 @@ use super::{
 use crate::{Error, ErrorKind};
 
 impl Store {
-    /// Moves everything into the empty database `target`, or nothing, and compares each row that arrived.
+    /// Moves everything into the empty database `target`, or nothing, and compares each row that
+    /// arrived.
     ///
     /// From the start of the move this database keeps its rows, and refuses all use but a
     /// [backup](Self::back_up). A move that was cut off is finished by making it again.
@@ -27,7 +28,7 @@ impl Store {
         if target.exists() {
             target.read(|_| Ok(()))?;
         }
-        let was_open = self.close_for(target)?;
+        let was_open = self.mark_as_moved(target)?;
 
         let mut may_have_arrived = false;
         let copied = self.copy_to_new(target, &mut may_have_arrived);
@@ -42,7 +43,7 @@ impl Store {
     }
 
     /// Marks this database as moved to `target`. False if an earlier attempt has.
-    fn close_for(&self, target: &Self) -> Result<bool, Error> {
+    fn mark_as_moved(&self, target: &Self) -> Result<bool, Error> {
         let closed = self.transaction(Access::Write, |tx| {
             if tx.moved_to()? == Some(target.to_string()) {
                 return Ok(false);
@@ -60,37 +61,41 @@ impl Store {
 
     /// Copies to `target`. If that is a file that has to be made, a failure leaves none.
     fn copy_to_new(&self, target: &Self, may_have_arrived: &mut bool) -> Result<Copied, Error> {
-        let made = match &target.location {
+        let new_file = match &target.location {
             Location::Sqlite(path) if !path.exists() => Some(path),
             _ => None,
         };
-        if let Some(path) = made {
+        if let Some(path) = new_file {
             let file = self.create_like(path);
             file.map_err(|error| failure(format!("cannot be made: {error}.")).of(target))?;
         }
         let mut is_filled = false;
         let copied = self.transaction(Access::Read, |source| {
             let copied = target.write(|copy| {
-                let copied = self.fill(source, copy)?;
+                let copied = self.copy_rows(source, copy)?;
                 is_filled = true;
                 Ok(copied)
             });
             // A commit whose answer was lost may have taken effect.
-            let is_in_doubt = |error: &Error| is_filled && error.kind() == ErrorKind::Unavailable;
-            *may_have_arrived = copied.as_ref().err().is_none_or(is_in_doubt);
+            *may_have_arrived = match &copied {
+                Ok(_) => true,
+                Err(error) => is_filled && error.kind() == ErrorKind::Unavailable,
+            };
             copied
         });
-        if let Some(path) = made.filter(|_| !*may_have_arrived) {
+        if let Some(path) = new_file
+            && !*may_have_arrived
+        {
             target.idle.lock().clear();
-            target.has_opened.store(false, std::sync::atomic::Ordering::Relaxed);
+            target.has_opened.store(false, Ordering::Relaxed);
             remove_database(path);
         }
         copied.map_err(|error| error.of(self))
     }
 
     /// An empty file that is no more open to others than this database is.
-    fn create_like(&self, path: &Path) -> std::io::Result<()> {
-        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+    fn create_like(&self, path: &Path) -> io::Result<()> {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
         let file = create_private(path)?;
         match &self.location {
             Location::Sqlite(own) => file.set_permissions(own.metadata()?.permissions()),

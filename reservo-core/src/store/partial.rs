@@ -18,7 +18,8 @@ impl PartialFile {
     /// An empty file beside `target`, which SQLite takes for an empty database.
     pub(super) fn beside(target: &Path) -> io::Result<Self> {
         let path = with_suffix(target, &format!(".{}.partial", std::process::id()));
-        Ok(Self { file: create_private(&path)?, path })
+        let file = create_private(&path)?;
+        Ok(Self { path, file })
     }
 
     /// Whatever opens it there must close it before the file is put anywhere.
@@ -29,9 +30,10 @@ impl PartialFile {
     /// Fills it with the bytes of the database `source`, which is left as it is.
     pub(super) fn copy_from(&mut self, source: &Path) -> io::Result<()> {
         io::copy(&mut File::open(source)?, &mut self.file)?;
-        // A database that was not closed has its last changes there.
+        // A database that was not closed has its last changes in its `-wal`.
         if let Ok(mut log) = File::open(with_suffix(source, "-wal")) {
-            io::copy(&mut log, &mut create_private(&with_suffix(&self.path, "-wal"))?)?;
+            let mut own_log = create_private(&with_suffix(&self.path, "-wal"))?;
+            io::copy(&mut log, &mut own_log)?;
         }
         Ok(())
     }
@@ -46,7 +48,8 @@ impl PartialFile {
         self.file.set_permissions(model.permissions())
     }
 
-    /// Fails if some of it is still in a `-wal`, which closing its last connection should have emptied.
+    /// Fails if some of it is still in a `-wal`, which closing its last connection should have
+    /// emptied.
     pub(super) fn ensure_whole(&self) -> io::Result<()> {
         if with_suffix(&self.path, "-wal").exists() {
             return Err(io::Error::other("it could not be finished. The disk may be full"));
@@ -57,7 +60,10 @@ impl PartialFile {
     pub(super) fn put_at(self, target: &Path) -> io::Result<()> {
         fs::rename(&self.path, target)?;
         // The new name is on disk once its folder is. Not every system lets a folder be opened.
-        if let Some(Ok(folder)) = std::path::absolute(target)?.parent().map(File::open) {
+        let target = std::path::absolute(target)?;
+        if let Some(folder) = target.parent()
+            && let Ok(folder) = File::open(folder)
+        {
             let _ = folder.sync_all();
         }
         Ok(())

@@ -3,23 +3,25 @@
 use super::sql::{Access, Sql, failure, missing};
 use crate::Error;
 
-/// The format version, which means the same tables in both databases. Each has its own steps to get there, and
-/// a step never changes once it is released.
+/// The format version, which means the same tables in both databases. Each has its own steps to get
+/// there, and a step never changes once it is released.
 pub(super) const CURRENT: i64 = 4;
 
-/// Whether steps are due. A database of a newer version is refused before anything is written to it.
+/// Whether steps are due. A database of a newer version is refused before anything is written to
+/// it.
 fn is_behind(sql: &mut dyn Sql) -> Result<bool, Error> {
     match sql.version()? {
         version @ 0..=CURRENT => Ok(version < CURRENT),
         version => Err(failure(format!(
-            "has format version {version}, which is newer than the {CURRENT} that this program knows. \
-             It was left as it is; upgrade Reservo."
+            "has format version {version}, which is newer than the {CURRENT} \
+             that this program knows. It was left as it is; upgrade Reservo."
         ))),
     }
 }
 
-/// The same for a database that is being opened. With `must_exist`, one that has no tables yet is an error.
-pub(super) fn is_due(sql: &mut dyn Sql, must_exist: bool) -> Result<bool, Error> {
+/// Whether a database that is being opened needs an [`upgrade`]. With `must_exist`, one that has no
+/// tables yet is an error.
+pub(super) fn needs_upgrade(sql: &mut dyn Sql, must_exist: bool) -> Result<bool, Error> {
     if must_exist && sql.version()? == 0 {
         return Err(missing());
     }

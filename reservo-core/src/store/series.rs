@@ -11,18 +11,18 @@ impl Transaction<'_> {
             "INSERT INTO series (id, repeats, room_key, minutes) VALUES (?1, ?2, ?3, ?4)";
         let values = [
             id.into(),
-            stored(pattern.repeat).into(),
+            stored_name(pattern.repeat).into(),
             fold(pattern.room).into(),
             pattern.minutes.into(),
         ];
-        self.0.query(statement, &values).map(drop)
+        self.execute(statement, &values)
     }
 
     pub(crate) fn join_series(&mut self, booking: &Booking) -> Result<(), Error> {
         let statement = "UPDATE bookings SET series = ?2, occurrence = ?3 WHERE id = ?1";
         let values =
             [booking.id.as_str().into(), booking.series.clone().into(), booking.occurrence.into()];
-        self.0.query(statement, &values).map(drop)
+        self.execute(statement, &values)
     }
 
     /// The bookings of `series` from `start` on, earliest first.
@@ -35,30 +35,35 @@ impl Transaction<'_> {
         self.bookings(clause, &[series.into(), start.into()])
     }
 
-    /// The confirmed bookings that a series with `pattern` made for `member` in `span`, wherever they are now.
+    /// The confirmed bookings that a series with `pattern` made for `member` in `span`, wherever
+    /// they are now.
     pub(crate) fn made_by_pattern(
         &mut self,
         member: &str,
         pattern: &Pattern<'_>,
         span: Interval,
     ) -> Result<Vec<Booking>, Error> {
-        let clause = "WHERE member = ?1 AND occurrence >= ?2 AND occurrence < ?3 AND cancelled_at IS NULL AND EXISTS (
-                SELECT 1 FROM series s WHERE s.id = bookings.series AND s.room_key = ?4 AND s.minutes = ?5
-                    AND (s.repeats = ?6 OR s.repeats IS NULL AND ?6 <> 'weekly')
-            ) ORDER BY occurrence, id";
+        let clause = "
+            WHERE member = ?1 AND occurrence >= ?2 AND occurrence < ?3 AND cancelled_at IS NULL
+                AND EXISTS (
+                    SELECT 1 FROM series s
+                    WHERE s.id = bookings.series AND s.room_key = ?4 AND s.minutes = ?5
+                        AND (s.repeats = ?6 OR (s.repeats IS NULL AND ?6 <> 'weekly'))
+                )
+            ORDER BY occurrence, id";
         let values = [
             member.into(),
             span.start.into(),
             span.end.into(),
             fold(pattern.room).into(),
             pattern.minutes.into(),
-            stored(pattern.repeat).into(),
+            stored_name(pattern.repeat).into(),
         ];
         self.bookings(clause, &values)
     }
 }
 
-fn stored(repeat: Repeat) -> &'static str {
+fn stored_name(repeat: Repeat) -> &'static str {
     match repeat {
         Repeat::Daily => "daily",
         Repeat::Weekdays => "weekdays",

@@ -11,16 +11,18 @@ const ACCESS_STAMP: &str = "access_stamp";
 const MOVED_TO: &str = "moved_to";
 /// Written and deleted again, to see whether the database can grow.
 const PROBE: &str = "probe";
+/// More than a booking takes with its indexes.
+const PROBE_BYTES: usize = 78_000;
 
 impl Store {
-    /// Random bytes, the same for every process that uses this database, for signing what they hand out.
+    /// Random bytes, the same for every process that uses this database, for signing what they hand
+    /// out.
     pub fn secret(&self) -> Result<Vec<u8>, Error> {
-        let make = |tx: &mut Transaction<'_>| {
-            let secret = tx.setting(SECRET)?.map_or_else(random::secret, Ok)?;
-            tx.put_setting(SECRET, &secret).map(|()| secret)
+        let secret = match self.read(|tx| tx.setting(SECRET))? {
+            Some(secret) => secret,
+            None => self.write(|tx| tx.make_secret())?,
         };
-        let known = self.read(|tx| tx.setting(SECRET))?;
-        known.map_or_else(|| self.write(make), Ok).map(String::into_bytes)
+        Ok(secret.into_bytes())
     }
 
     /// Fails if a booking could not be stored for want of space.
@@ -32,8 +34,11 @@ impl Store {
         if !is_nearly_full && !self.ran_out_of_space.load(Ordering::Relaxed) {
             return Ok(());
         }
-        // More than a booking takes with its indexes, and random so that PostgreSQL cannot compress it.
-        let filler: String = (0..1500).map(|_| random::secret()).collect::<Result<_, _>>()?;
+        // It is random so that PostgreSQL cannot compress it.
+        let mut filler = String::new();
+        while filler.len() < PROBE_BYTES {
+            filler += &random::secret()?;
+        }
         self.write(|tx| tx.put_setting(PROBE, &filler))?;
         self.write(|tx| tx.delete_setting(PROBE))?;
         self.ran_out_of_space.store(false, Ordering::Relaxed);
@@ -42,6 +47,16 @@ impl Store {
 }
 
 impl Transaction<'_> {
+    fn make_secret(&mut self) -> Result<String, Error> {
+        // Another process may have been first to the lock.
+        if let Some(secret) = self.setting(SECRET)? {
+            return Ok(secret);
+        }
+        let secret = random::secret()?;
+        self.put_setting(SECRET, &secret)?;
+        Ok(secret)
+    }
+
     pub(crate) fn access_stamp(&mut self) -> Result<String, Error> {
         Ok(self.setting(ACCESS_STAMP)?.unwrap_or_default())
     }
@@ -69,17 +84,17 @@ impl Transaction<'_> {
     }
 
     fn delete_setting(&mut self, name: &str) -> Result<(), Error> {
-        self.0.query("DELETE FROM settings WHERE name = ?1", &[name.into()]).map(drop)
+        self.execute("DELETE FROM settings WHERE name = ?1", &[name.into()])
     }
 
     fn setting(&mut self, name: &str) -> Result<Option<String>, Error> {
-        let row = self.0.query("SELECT value FROM settings WHERE name = ?1", &[name.into()])?.pop();
-        row.map(|mut row| row.text()).transpose()
+        let statement = "SELECT value FROM settings WHERE name = ?1";
+        Ok(self.query(statement, &[name.into()], |mut row| row.text())?.pop())
     }
 
     fn put_setting(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let statement =
             "INSERT INTO settings VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET value = ?2";
-        self.0.query(statement, &[name.into(), value.into()]).map(drop)
+        self.execute(statement, &[name.into(), value.into()])
     }
 }

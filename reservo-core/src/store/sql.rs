@@ -1,4 +1,5 @@
-//! The little that the ledger needs of a database.
+//! What the queries need of a database, which SQLite and PostgreSQL each provide: a connection,
+//! values and rows, and the failures that both can have.
 
 use std::time::Duration;
 
@@ -61,6 +62,7 @@ pub(super) fn locked() -> Error {
     ))
 }
 
+/// The database was not made by Reservo.
 pub(super) fn foreign() -> Error {
     failure("belongs to another program. It was left as it is.")
         .with_advice(Advice::UseOtherDatabase)
@@ -114,18 +116,28 @@ impl<T: Into<Self>> From<Option<T>> for Value {
 }
 
 /// A row, read from left to right.
-pub(super) struct Row(pub(super) std::vec::IntoIter<Value>);
+pub(super) struct Row {
+    unread: std::vec::IntoIter<Value>,
+}
 
 impl Row {
+    pub(super) fn new(values: Vec<Value>) -> Self {
+        Self { unread: values.into_iter() }
+    }
+
+    pub(super) fn into_values(self) -> Vec<Value> {
+        self.unread.collect()
+    }
+
     pub(super) fn text(&mut self) -> Result<String, Error> {
-        match self.0.next() {
+        match self.unread.next() {
             Some(Value::Text(text)) => Ok(text),
             _ => Err(damaged("a text is missing")),
         }
     }
 
     pub(super) fn integer(&mut self) -> Result<i64, Error> {
-        match self.0.next() {
+        match self.unread.next() {
             Some(Value::Integer(integer)) => Ok(integer),
             _ => Err(damaged("a number is missing")),
         }
@@ -139,13 +151,13 @@ impl Row {
         Ok(Interval { start: self.time()?, end: self.time()? })
     }
 
-    /// What `read` makes of the next cell, unless that is null.
+    /// What `read` makes of the next value, unless that is null.
     pub(super) fn optional<T>(
         &mut self,
         read: fn(&mut Self) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
-        if self.0.as_slice().first() == Some(&Value::Null) {
-            self.0.next();
+        if self.unread.as_slice().first() == Some(&Value::Null) {
+            self.unread.next();
             return Ok(None);
         }
         read(self).map(Some)

@@ -33,10 +33,14 @@ const STEPS: [&str; schema::CURRENT as usize] = [
     include_str!("sqlite/3.sql"),
     concat!(include_str!("sqlite/4.sql"), include_str!("4-fill.sql")),
 ];
-/// What the `-wal` is cut back to after a slow reader has made it grow: a little more than between two checkpoints.
+/// What the `-wal` is cut back to after a slow reader has made it grow: a little more than between
+/// two checkpoints.
 const MAX_WAL_BYTES: u32 = 4 << 20;
+/// The size of SQLite's smallest page.
+const MIN_DATABASE_BYTES: u64 = 512;
+const BUSY_RETRY_DELAY: Duration = Duration::from_millis(2);
 
-/// The connection closes first, and then the guard lets others know.
+/// Fields drop in order, so the connection closes before the guard releases the lock file.
 struct Sqlite {
     connection: Connection,
     guard: Guard,
@@ -47,7 +51,7 @@ pub(super) fn open(path: &Path, must_exist: bool) -> Result<Box<dyn Sql>, Error>
     if must_exist && !path.exists() {
         return Err(missing());
     }
-    inspect(path)?;
+    check_path(path)?;
     let guard = Guard::new(path)?;
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE
         | OpenFlags::SQLITE_OPEN_CREATE
@@ -58,17 +62,18 @@ pub(super) fn open(path: &Path, must_exist: bool) -> Result<Box<dyn Sql>, Error>
     let mut sql = Sqlite { connection, guard };
 
     // Nothing is written before the file is known to be ours, and of a version that we know.
-    let is_behind = schema::is_due(&mut sql, must_exist)?;
+    let needs_upgrade = schema::needs_upgrade(&mut sql, must_exist)?;
     sql.use_write_ahead_log()?;
-    // With FULL a commit is on disk when it returns. macOS needs `fullfsync` as well for that to be true.
+    // With FULL a commit is on disk when it returns. macOS needs `fullfsync` as well for that to be
+    // true.
     sql.script("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")?;
     sql.script(&format!("PRAGMA journal_size_limit = {MAX_WAL_BYTES}"))?;
-    if is_behind {
+    if needs_upgrade {
         schema::upgrade(&mut sql)?;
     }
     // A read opens the `-wal`, if nothing has yet.
     schema::ensure_current(&mut sql)?;
-    sql.guard.arm(&sql.connection)?;
+    sql.guard.note_open_files(&sql.connection)?;
     Ok(Box::new(sql))
 }
 
@@ -84,8 +89,9 @@ pub(super) fn is_short_of_space(_: &Path) -> bool {
     false
 }
 
-/// What can be told without opening the file. Opening and closing it here would drop SQLite's locks on it.
-fn inspect(path: &Path) -> Result<(), Error> {
+/// What can be told without opening the file. Opening and closing it here would drop SQLite's locks
+/// on it.
+fn check_path(path: &Path) -> Result<(), Error> {
     match fs::metadata(path) {
         Ok(file) if file.is_dir() => {
             Err(failure("is a folder.").with_advice(Advice::NameDatabaseFile))
@@ -93,7 +99,7 @@ fn inspect(path: &Path) -> Result<(), Error> {
         // Checked here because the system lets root write to it all the same.
         Ok(file) if file.permissions().readonly() => Err(read_only()),
         // SQLite would take a file of one byte for an empty one, and write over it.
-        Ok(file) if (1..512).contains(&file.len()) => {
+        Ok(file) if (1..MIN_DATABASE_BYTES).contains(&file.len()) => {
             Err(damaged("it is too short to be a database"))
         }
         Ok(_) => Ok(()),
@@ -105,20 +111,17 @@ fn inspect(path: &Path) -> Result<(), Error> {
 }
 
 impl Sqlite {
-    /// In this mode readers and the writer do not wait for each other. Switching to it ignores the busy
-    /// timeout, and processes that start together all try at once.
+    /// In this mode readers and the writer do not wait for each other. Switching to it ignores the
+    /// busy timeout, and processes that start together all try at once.
     fn use_write_ahead_log(&self) -> Result<(), Error> {
         let started = Instant::now();
         loop {
-            match self.connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(())) {
-                Err(error)
-                    if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                        && started.elapsed() < LOCK_TIMEOUT =>
-                {
-                    std::thread::sleep(Duration::from_millis(2));
-                }
-                outcome => return outcome.map_err(explain),
+            let outcome = self.connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(()));
+            let code = outcome.as_ref().err().and_then(rusqlite::Error::sqlite_error_code);
+            if code != Some(ErrorCode::DatabaseBusy) || started.elapsed() >= LOCK_TIMEOUT {
+                return outcome.map_err(explain);
             }
+            std::thread::sleep(BUSY_RETRY_DELAY);
         }
     }
 }
@@ -145,48 +148,39 @@ impl Sql for Sqlite {
     fn query(&mut self, statement: &str, values: &[Value]) -> Result<Vec<Row>, Error> {
         let mut statement = self.connection.prepare_cached(statement).map_err(explain)?;
         let width = statement.column_count();
-        let read = |row: &rusqlite::Row<'_>| {
-            let cells = (0..width).map(|column| match row.get_ref(column)? {
-                ValueRef::Null => Ok(Value::Null),
-                ValueRef::Integer(integer) => Ok(Value::Integer(integer)),
-                _ => row.get(column).map(Value::Text),
-            });
-            cells.collect::<Result<Vec<_>, _>>().map(|cells| Row(cells.into_iter()))
-        };
         statement
-            .query_map(params_from_iter(values), read)
+            .query_map(params_from_iter(values), |row| to_row(row, width))
             .and_then(Iterator::collect)
             .map_err(explain)
     }
 
     fn verify(&mut self) -> Result<(), Error> {
-        match self
-            .query("PRAGMA integrity_check(1)", &[])?
-            .pop()
-            .map(|mut row| row.text())
-            .transpose()?
-        {
-            Some(finding) if finding != "ok" => Err(damaged(finding.replace('\n', " "))),
-            _ => Ok(()),
+        for mut row in self.query("PRAGMA integrity_check(1)", &[])? {
+            let finding = row.text()?;
+            if finding != "ok" {
+                return Err(damaged(finding.replace('\n', " ")));
+            }
         }
+        Ok(())
     }
 
     fn version(&mut self) -> Result<i64, Error> {
-        // One statement sees one state, though another process be making the tables just now.
+        // One statement sees one state, even if another process is making the tables just now.
         let header = "SELECT application_id, user_version, EXISTS (SELECT 1 FROM sqlite_schema)
                       FROM pragma_application_id, pragma_user_version";
         let mut row = self.query(header, &[])?.pop().ok_or_else(|| damaged("it has no header"))?;
-        match (row.integer()?, row.integer()?, row.integer()?) {
-            (APPLICATION_ID, version @ 1.., _) | (0, version @ 0, 0) => Ok(version),
-            _ => Err(foreign()),
-        }
+        let application_id = row.integer()?;
+        let version = row.integer()?;
+        let has_tables = row.integer()? != 0;
+        let is_ours = application_id == APPLICATION_ID && version >= 1;
+        let is_empty = application_id == 0 && version == 0 && !has_tables;
+        if is_ours || is_empty { Ok(version) } else { Err(foreign()) }
     }
 
     fn upgrade(&mut self, version: i64) -> Result<(), Error> {
-        (0..)
-            .zip(STEPS)
-            .filter(|(from, _)| *from >= version)
-            .try_for_each(|(_, step)| self.script(step))?;
+        for step in STEPS.iter().skip(version as usize) {
+            self.script(step)?;
+        }
         self.script(&format!(
             "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {}",
             schema::CURRENT
@@ -195,7 +189,8 @@ impl Sql for Sqlite {
 }
 
 impl Drop for Sqlite {
-    /// Closing writes the `-wal` back, which must not go into a file that has taken the database's place.
+    /// Closing writes the `-wal` back, which must not go into a file that has taken the database's
+    /// place.
     fn drop(&mut self) {
         // It fails if no transaction is open.
         let _ = self.script("ROLLBACK");
@@ -213,6 +208,20 @@ impl ToSql for Value {
     }
 }
 
+fn to_row(row: &rusqlite::Row<'_>, width: usize) -> rusqlite::Result<Row> {
+    let mut values = Vec::with_capacity(width);
+    for column in 0..width {
+        let value = match row.get_ref(column)? {
+            ValueRef::Null => Value::Null,
+            ValueRef::Integer(integer) => Value::Integer(integer),
+            _ => Value::Text(row.get(column)?),
+        };
+        values.push(value);
+    }
+    Ok(Row::new(values))
+}
+
+/// From SQLite's error to ours, which says what to do.
 fn explain(error: rusqlite::Error) -> Error {
     match error.sqlite_error_code() {
         Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => damaged(error),

@@ -9,7 +9,7 @@ use super::{
 use crate::{Error, Token};
 
 const COLUMNS: &str = "id, member, label, created_at, expires_at";
-const WORKS: &str = "revoked_at IS NULL AND (expires_at IS NULL OR expires_at > ?1)";
+const IS_VALID: &str = "revoked_at IS NULL AND (expires_at IS NULL OR expires_at > ?1)";
 
 impl Transaction<'_> {
     pub(crate) fn insert_token(&mut self, token: &Token, hash: &str) -> Result<(), Error> {
@@ -18,33 +18,40 @@ impl Transaction<'_> {
             format!("INSERT INTO tokens ({COLUMNS}, hash) VALUES (?1, ?2, ?3, ?4, ?5, ?6)");
         let values =
             [id.into(), member.into(), label.into(), created.into(), expires.into(), hash.into()];
-        self.0.query(&statement, &values).map(drop)
+        self.execute(&statement, &values)
     }
 
     pub(crate) fn token(&mut self, hash: &str, now: Timestamp) -> Result<Option<Token>, Error> {
-        let statement = format!("SELECT {COLUMNS} FROM tokens WHERE {WORKS} AND hash = ?2");
+        let statement = format!("SELECT {COLUMNS} FROM tokens WHERE {IS_VALID} AND hash = ?2");
         Ok(self.read_tokens(&statement, &[now.into(), hash.into()])?.pop())
     }
 
     pub(crate) fn tokens(&mut self, now: Timestamp) -> Result<Vec<Token>, Error> {
-        let statement =
-            format!("SELECT {COLUMNS} FROM tokens WHERE {WORKS} ORDER BY member, created_at, id");
+        let statement = format!(
+            "SELECT {COLUMNS} FROM tokens WHERE {IS_VALID} ORDER BY member, created_at, id"
+        );
         self.read_tokens(&statement, &[now.into()])
     }
 
     /// `key` is an id, a hash or a member.
     pub(crate) fn revoke_tokens(&mut self, key: &str, now: Timestamp) -> Result<Vec<Token>, Error> {
         let statement = format!(
-            "UPDATE tokens SET revoked_at = ?1 WHERE {WORKS} AND (id = ?2 OR hash = ?2 OR member = ?2) RETURNING {COLUMNS}"
+            "UPDATE tokens SET revoked_at = ?1
+             WHERE {IS_VALID} AND (id = ?2 OR hash = ?2 OR member = ?2)
+             RETURNING {COLUMNS}"
         );
         self.read_tokens(&statement, &[now.into(), key.into()])
     }
 
     fn read_tokens(&mut self, statement: &str, values: &[Value]) -> Result<Vec<Token>, Error> {
-        let read = |mut row: Row| {
-            let (id, member, label) = (row.text()?, row.text()?, row.text()?);
-            Ok(Token { id, member, label, created: row.time()?, expires: row.optional(Row::time)? })
-        };
-        self.0.query(statement, values)?.into_iter().map(read).collect()
+        self.query(statement, values, |mut row| {
+            Ok(Token {
+                id: row.text()?,
+                member: row.text()?,
+                label: row.text()?,
+                created: row.time()?,
+                expires: row.optional(Row::time)?,
+            })
+        })
     }
 }

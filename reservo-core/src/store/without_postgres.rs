@@ -1,6 +1,7 @@
 //! What takes the place of the `postgres` module in a build without that feature.
 //!
-//! Reading a URL fails, so no value of these types ever exists. The rest of the store needs no `cfg`.
+//! Reading a URL fails, so no value of these types ever exists. The rest of the store needs no
+//! `cfg`.
 
 use std::{fmt, time::Duration};
 

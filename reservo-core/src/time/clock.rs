@@ -1,9 +1,9 @@
-//! The venue's wall clock.
+//! The venue's wall clock: from instants to local times and back, across clock changes.
 
 use std::sync::OnceLock;
 
 use jiff::{
-    Timestamp,
+    SignedDuration, Timestamp,
     civil::{Date, DateTime, Time},
     tz::{AmbiguousOffset, Offset, TimeZone},
 };
@@ -13,7 +13,9 @@ use crate::{Error, error::Quoted};
 
 /// Reads and shows times in the venue's zone.
 #[derive(Debug, Clone)]
-pub struct Clock(OnceLock<TimeZone>);
+pub struct Clock {
+    zone: OnceLock<TimeZone>,
+}
 
 impl PartialEq for Clock {
     fn eq(&self, other: &Self) -> bool {
@@ -22,13 +24,17 @@ impl PartialEq for Clock {
 }
 
 impl Clock {
-    /// With no zone it takes the machine's, at first use: finding that takes as long as the rest of a start.
+    /// With no zone it takes the machine's, at first use: finding that takes as long as the rest of
+    /// a start.
     pub(crate) fn new(zone: impl Into<Option<TimeZone>>) -> Self {
-        Self(zone.into().map_or_else(OnceLock::new, OnceLock::from))
+        match zone.into() {
+            Some(zone) => Self { zone: OnceLock::from(zone) },
+            None => Self { zone: OnceLock::new() },
+        }
     }
 
     fn zone(&self) -> &TimeZone {
-        self.0.get_or_init(TimeZone::system)
+        self.zone.get_or_init(TimeZone::system)
     }
 
     /// The zone's name, such as `Europe/Madrid`; for one that has none, its offset at `now`.
@@ -54,8 +60,8 @@ impl Clock {
     /// An interval for people: `Tuesday 2027-03-16 10:00-11:30`.
     pub fn show(&self, time: Interval) -> String {
         let same_day = self.date(time.start) == self.date(time.end);
-        let end = self.format(time.end, if same_day { "-%H:%M" } else { " to %A %Y-%m-%d %H:%M" });
-        self.format(time.start, "%A %Y-%m-%d %H:%M") + &end
+        let end_pattern = if same_day { "-%H:%M" } else { " to %A %Y-%m-%d %H:%M" };
+        self.format(time.start, "%A %Y-%m-%d %H:%M") + &self.format(time.end, end_pattern)
     }
 
     /// The venue's date at `at`.
@@ -77,11 +83,11 @@ impl Clock {
         self.zone().to_offset(at).seconds().into()
     }
 
-    /// When the wall clock first shows `minutes` past the midnight that starts `date`, or jumps past that.
+    /// When the wall clock first shows `minutes` past the midnight that starts `date`, or jumps
+    /// past that.
     pub(crate) fn minutes_into(&self, date: Date, minutes: i64) -> Timestamp {
-        let local = date
-            .to_datetime(Time::midnight())
-            .saturating_add(jiff::SignedDuration::from_mins(minutes));
+        let midnight = date.to_datetime(Time::midnight());
+        let local = midnight.saturating_add(SignedDuration::from_mins(minutes));
         let ambiguous = self.zone().to_ambiguous_timestamp(local);
         let at = ambiguous.earlier().unwrap_or(Timestamp::MAX);
         match ambiguous.offset() {
@@ -99,7 +105,8 @@ impl Clock {
                 self.resolve(date.to_datetime(time), offset)
             }
             _ => Err(Error::invalid(format!(
-                "`{name}` cannot be {}. Write YYYY-MM-DDTHH:MM, on a day that exists: venue time, or with an offset such as +02:00 or Z.",
+                "`{name}` cannot be {}. Write YYYY-MM-DDTHH:MM, on a day that exists: \
+                 venue time, or with an offset such as +02:00 or Z.",
                 Quoted(text)
             ))),
         }
@@ -107,23 +114,25 @@ impl Clock {
 
     /// The date that the argument `name` gives.
     pub fn read_date(&self, name: &str, text: &str) -> Result<Date, Error> {
-        let date = ParsedTime::parse(text)
-            .filter(|written| written.time.is_none())
-            .map(|written| written.date);
-        date.ok_or_else(|| {
-            Error::invalid(format!(
+        match ParsedTime::parse(text) {
+            Some(ParsedTime { date, time: None, .. }) => Ok(date),
+            _ => Err(Error::invalid(format!(
                 "`{name}` cannot be {}. Write a real date alone, as YYYY-MM-DD.",
                 Quoted(text)
-            ))
-        })
+            ))),
+        }
     }
 
     pub(crate) fn read_month(&self, text: &str) -> Result<Interval, Error> {
-        let first = self.read_date("month", &format!("{}-1", text.trim()));
-        let first = first.map_err(|_| {
-            Error::invalid(format!("The month cannot be {}. Write YYYY-MM.", Quoted(text)))
-        })?;
-        Ok(Interval { start: self.day(first).start, end: self.day(first.last_of_month()).end })
+        let first_day = format!("{}-1", text.trim());
+        let Ok(first) = self.read_date("month", &first_day) else {
+            return Err(Error::invalid(format!(
+                "The month cannot be {}. Write YYYY-MM.",
+                Quoted(text)
+            )));
+        };
+        let last = first.last_of_month();
+        Ok(Interval { start: self.day(first).start, end: self.day(last).end })
     }
 
     /// What the argument `name` spans: a whole day, or a single instant.
@@ -138,7 +147,8 @@ impl Clock {
         }
     }
 
-    /// The two instants that `text` may mean, if it is a local time that a clock change skips or repeats.
+    /// The two instants that `text` may mean, if it is a local time that a clock change skips or
+    /// repeats.
     pub(crate) fn readings_of(&self, text: &str) -> Option<[Timestamp; 2]> {
         let ParsedTime { date, time, .. } = ParsedTime::parse(text)?;
         self.readings(date.to_datetime(time?))
@@ -156,7 +166,8 @@ impl Clock {
         local: DateTime,
         offset: Option<Offset>,
     ) -> Result<Timestamp, Error> {
-        let problem = match (offset, self.zone().to_ambiguous_timestamp(local).offset()) {
+        let zone_offset = self.zone().to_ambiguous_timestamp(local).offset();
+        let problem = match (offset, zone_offset) {
             (Some(offset), _) | (None, AmbiguousOffset::Unambiguous { offset }) => {
                 let instant = offset.to_timestamp(local);
                 return instant.map_err(|error| Error::invalid(error.to_string()));

@@ -1,6 +1,9 @@
 //! Dates and times as people and models write them.
 //!
-//! The year always comes first. `03/04/2027` is March to some and April to others, so it is not guessed at.
+//! The year always comes first. `03/04/2027` is March to some and April to others, so it is not
+//! guessed at.
+
+use std::{ops::RangeInclusive, str::FromStr};
 
 use jiff::{
     civil::{Date, Time},
@@ -19,24 +22,27 @@ impl ParsedTime {
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let text = text.trim().to_ascii_lowercase();
         let Some((date, rest)) = text.split_once(['t', ' ']) else {
-            return Some(Self { date: self::date(&text)?, time: None, offset: None });
+            return Some(Self { date: parse_date(&text)?, time: None, offset: None });
         };
-        let (time, zone) =
-            rest.split_at(rest.find(['z', 'u', 'g', '+', '-']).unwrap_or(rest.len()));
-        let offset = if zone.is_empty() { None } else { Some(offset(zone)?) };
-        Some(Self { date: self::date(date)?, time: Some(time_of_day(time)?), offset })
+        // An offset begins with `z`, `utc`, `gmt` or its sign.
+        let offset_start = rest.find(['z', 'u', 'g', '+', '-']).unwrap_or(rest.len());
+        let (time, offset) = rest.split_at(offset_start);
+        let offset = if offset.is_empty() { None } else { Some(parse_offset(offset)?) };
+        Some(Self { date: parse_date(date)?, time: Some(time_of_day(time)?), offset })
     }
 }
 
-fn number<T: std::str::FromStr>(text: &str, digits: std::ops::RangeInclusive<usize>) -> Option<T> {
-    (digits.contains(&text.len()) && text.bytes().all(|it| it.is_ascii_digit()))
-        .then(|| text.parse().ok())?
+/// A number that is written with so many `digits`, and nothing else.
+fn number<T: FromStr>(text: &str, digits: RangeInclusive<usize>) -> Option<T> {
+    if !digits.contains(&text.len()) || !text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    text.parse().ok()
 }
 
-fn date(text: &str) -> Option<Date> {
-    let [year, month, day] = text.split(['-', '/', '.']).collect::<Vec<_>>()[..] else {
-        return None;
-    };
+fn parse_date(text: &str) -> Option<Date> {
+    let parts: Vec<&str> = text.split(['-', '/', '.']).collect();
+    let [year, month, day] = parts[..] else { return None };
     // The bounds leave room for any arithmetic on the date.
     let year = number(year, 4..=4).filter(|year| (1000..9000).contains(year))?;
     Date::new(year, number(month, 1..=2)?, number(day, 1..=2)?).ok()
@@ -50,7 +56,8 @@ fn time_of_day(text: &str) -> Option<Time> {
         (_, Some(clock)) => (clock.trim_end(), Some(12)),
         _ => (text.as_str(), None),
     };
-    let (hour, minute, second) = match clock.split(':').collect::<Vec<_>>()[..] {
+    let parts: Vec<&str> = clock.split(':').collect();
+    let (hour, minute, second) = match parts[..] {
         [hour] if half_day.is_some() => (hour, "00", "00"),
         [hour, minute] => (hour, minute, "00"),
         [hour, minute, second] => (hour, minute, second),
@@ -75,25 +82,39 @@ pub(crate) fn minute_of_day(text: &str) -> Option<i64> {
 }
 
 /// `z`, `utc`, `+02`, `+0200`, `+02:00`, `utc+2`.
-fn offset(text: &str) -> Option<Offset> {
-    // The name of a zone after an offset, as in `+01:00[Europe/Madrid]`, adds nothing to the instant.
-    let text =
-        text.strip_suffix(']').and_then(|text| text.split_once('[')).map_or(text, |(text, _)| text);
-    let signed =
-        ["z", "utc", "gmt"].iter().find_map(|zero| text.strip_prefix(zero)).unwrap_or(text);
-    let (sign, digits) = match (signed.strip_prefix('+'), signed.strip_prefix('-')) {
-        (Some(digits), _) => (1, digits),
-        (_, Some(digits)) => (-1, digits),
-        _ => return signed.is_empty().then_some(Offset::UTC),
+fn parse_offset(text: &str) -> Option<Offset> {
+    let text = without_zone_name(text);
+    let after_utc = ["z", "utc", "gmt"].iter().find_map(|utc| text.strip_prefix(utc));
+    let signed = after_utc.unwrap_or(text);
+    if signed.is_empty() {
+        return Some(Offset::UTC);
+    }
+    let seconds = match signed.split_at_checked(1)? {
+        ("+", digits) => offset_seconds(digits)?,
+        ("-", digits) => -offset_seconds(digits)?,
+        _ => return None,
     };
+    Offset::from_seconds(seconds).ok()
+}
+
+/// The name of a zone after an offset, as in `+01:00[Europe/Madrid]`, adds nothing to the instant.
+fn without_zone_name(text: &str) -> &str {
+    match text.split_once('[') {
+        Some((offset, _)) if text.ends_with(']') => offset,
+        _ => text,
+    }
+}
+
+/// `2`, `02`, `0200`, `02:00`.
+fn offset_seconds(digits: &str) -> Option<i32> {
     let (hours, minutes) = match digits.split_once(':') {
         Some(parts) => parts,
         None if digits.len() == 4 => digits.split_at_checked(2)?,
         None => (digits, "00"),
     };
-    let (hours, minutes): (i32, i32) = (number(hours, 1..=2)?, number(minutes, 2..=2)?);
-    (hours < 24 && minutes < 60)
-        .then(|| Offset::from_seconds(sign * (hours * 3600 + minutes * 60)).ok())?
+    let hours: i32 = number(hours, 1..=2)?;
+    let minutes: i32 = number(minutes, 2..=2)?;
+    (hours < 24 && minutes < 60).then_some(hours * 3600 + minutes * 60)
 }
 
 #[cfg(test)]

@@ -16,7 +16,8 @@ impl Venue {
             None => "The opening hours have changed.".to_owned(),
         };
         Some(format!(
-            "Its room is closed then. {cause} Cancelling costs no fee: only time that was used is paid for."
+            "Its room is closed then. {cause} \
+             Cancelling costs no fee: only time that was used is paid for."
         ))
     }
 
@@ -34,10 +35,12 @@ impl Venue {
         }
         let used = self.usable_parts(booking, now).into_iter().map(|part| part.before(now));
         let used_seconds = used.map(Interval::seconds).sum();
-        booking.price.minus(booking.price.times(used_seconds, booking.time.seconds()))
+        let price_of_used = booking.price.times(used_seconds, booking.time.seconds());
+        booking.price.minus(price_of_used)
     }
 
-    /// The parts of its time in which it has held an open room, or will. Those of a cancelled one ended there.
+    /// The parts of its time in which it has held an open room, or will. Those of a cancelled one
+    /// ended there.
     pub(crate) fn held_parts(&self, booking: &Booking) -> Vec<Interval> {
         match booking.cancellation {
             None => vec![booking.time],
@@ -49,7 +52,8 @@ impl Venue {
         }
     }
 
-    /// Closures have dates, but today's opening hours say nothing of a booking that is over.
+    /// The parts of its time in which its room is open. For a booking that is over only closures
+    /// count, since the opening hours may have been different then.
     fn usable_parts(&self, booking: &Booking, now: Timestamp) -> Vec<Interval> {
         let room = self.current_name(booking);
         if booking.time.end <= now {
@@ -59,7 +63,7 @@ impl Venue {
         }
     }
 
-    /// Its room as closures spell it.
+    /// The name of its room as the venue spells it today, which is how closures name it.
     fn current_name<'a>(&'a self, booking: &'a Booking) -> &'a str {
         self.get_room(&booking.room).map_or(&booking.room, |room| &room.name)
     }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use jiff::civil::Date;
 
+use crate::{Clock, Interval};
+
 /// Whole local days on which some rooms, or all, are closed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,17 +20,32 @@ pub struct Closure {
     pub reason: String,
 }
 
+impl Closure {
+    pub(super) fn applies_to(&self, room: &str) -> bool {
+        self.rooms.is_empty() || self.rooms.iter().any(|name| name == room)
+    }
+
+    /// From the start of its first day to the end of its last.
+    pub(super) fn interval(&self, clock: &Clock) -> Interval {
+        Interval { start: clock.day(self.from).start, end: clock.day(self.to).end }
+    }
+}
+
 impl fmt::Display for Closure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let what =
-            if self.rooms.is_empty() { "The venue".to_owned() } else { self.rooms.join(", ") };
-        let when = if self.from == self.to {
-            format!("on {}", self.from)
+        match self.rooms.as_slice() {
+            [] => write!(f, "The venue is closed")?,
+            [room] => write!(f, "{room} is closed")?,
+            rooms => write!(f, "{} are closed", rooms.join(", "))?,
+        }
+        if self.from == self.to {
+            write!(f, " on {}", self.from)?;
         } else {
-            format!("from {} to {}", self.from, self.to)
-        };
-        let why =
-            if self.reason.is_empty() { String::new() } else { format!(" ({})", self.reason) };
-        write!(f, "{what} {} closed {when}{why}.", if self.rooms.len() > 1 { "are" } else { "is" })
+            write!(f, " from {} to {}", self.from, self.to)?;
+        }
+        if !self.reason.is_empty() {
+            write!(f, " ({})", self.reason)?;
+        }
+        write!(f, ".")
     }
 }

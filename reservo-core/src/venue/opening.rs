@@ -1,17 +1,17 @@
 //! When a room can be used. Opening hours are wall-clock times, so they move with a clock change.
 
-use jiff::{Timestamp, civil::Date};
+use jiff::{Timestamp, ToSpan, civil::Date};
 
 use super::{
     Closure, Venue,
-    week::{DAYS, in_words},
+    week::{DAYS, clock_time, in_words},
 };
 use crate::{Interval, time::subtract};
 
 impl Venue {
     /// Each day of the week with its opening hours in words, Monday first.
     pub fn opening_hours(&self) -> impl Iterator<Item = (&'static str, String)> {
-        DAYS.into_iter().zip(self.week.0.iter().map(|spans| in_words(spans)))
+        DAYS.into_iter().zip(self.week.days.iter().map(|spans| in_words(spans)))
     }
 
     /// The closures that are not over by `today`, earliest first.
@@ -20,30 +20,24 @@ impl Venue {
     }
 
     pub(crate) fn closure_during(&self, room: &str, time: Interval) -> Option<&Closure> {
-        self.closures_of(room, time).next().map(|(closure, _)| closure)
+        self.closures_of(room, time).next()
     }
 
-    fn closures_of(
-        &self,
-        room: &str,
-        window: Interval,
-    ) -> impl Iterator<Item = (&Closure, Interval)> {
-        let last = self.clock.date(window.end);
-        let near =
-            self.closures_from(self.clock.date(window.start)).take_while(move |it| it.from <= last);
-        let its =
-            near.filter(move |it| it.rooms.is_empty() || it.rooms.iter().any(|name| name == room));
-        let spans = its.map(|it| {
-            (it, Interval { start: self.clock.day(it.from).start, end: self.clock.day(it.to).end })
-        });
-        spans.filter(move |(_, closed)| closed.overlaps(window))
+    fn closures_of(&self, room: &str, window: Interval) -> impl Iterator<Item = &Closure> {
+        let first_day = self.clock.date(window.start);
+        let last_day = self.clock.date(window.end);
+        self.closures_from(first_day)
+            .take_while(move |closure| closure.from <= last_day)
+            .filter(move |closure| closure.applies_to(room))
+            .filter(move |closure| closure.interval(&self.clock).overlaps(window))
     }
 
-    /// The opening hours of `date`'s day of the week, in words. They begin with what is left of the night before.
+    /// The opening hours of `date`'s day of the week, in words. They begin with what is left of the
+    /// night before.
     pub(crate) fn hours_on(&self, date: Date) -> String {
         let own = self.week.on(date);
-        let Some((_, closes)) = self.week.overnight_into(date) else { return in_words(own) };
-        let night = format!("from the night before until {:02}:{:02}", closes / 60, closes % 60);
+        let Some(overnight) = self.week.overnight_into(date) else { return in_words(own) };
+        let night = format!("from the night before until {}", clock_time(overnight.closes));
         if own.is_empty() { night } else { format!("{night}, {}", in_words(own)) }
     }
 
@@ -54,22 +48,25 @@ impl Venue {
         let spans = self.week.on(local.date()).iter().copied();
         spans
             .chain(self.week.overnight_into(local.date()))
-            .filter(move |(opens, closes)| (*opens..*closes).contains(&minute))
-            .map(|(opens, _)| opens)
+            .filter(move |span| (span.opens..span.closes).contains(&minute))
+            .map(|span| span.opens)
     }
 
     /// The parts of `window` in which `room` is open. Parts that touch are joined.
     pub(crate) fn open_during(&self, room: &str, window: Interval) -> Vec<Interval> {
+        let first_day = self.clock.date(window.start);
+        let last_day = self.clock.date(window.end);
         // The night before may run into the window.
-        let first = self.clock.date(window.start);
-        let (first, last) = (first.yesterday().unwrap_or(first), self.clock.date(window.end));
+        let day_before = first_day.yesterday().unwrap_or(first_day);
         let mut open: Vec<Interval> = Vec::new();
-        for date in first.series(jiff::ToSpan::day(1)).take_while(|date| *date <= last) {
-            for (opens, closes) in self.week.on(date) {
-                let start = self.clock.minutes_into(date, *opens).max(window.start);
-                let end = self.clock.minutes_into(date, *closes).min(window.end);
+        for date in day_before.series(1.day()).take_while(|date| *date <= last_day) {
+            for span in self.week.on(date) {
+                let start = self.clock.minutes_into(date, span.opens).max(window.start);
+                let end = self.clock.minutes_into(date, span.closes).min(window.end);
+                if start >= end {
+                    continue;
+                }
                 match open.last_mut() {
-                    _ if start >= end => {}
                     Some(earlier) if start <= earlier.end => earlier.end = earlier.end.max(end),
                     _ => open.push(Interval { start, end }),
                 }
@@ -87,8 +84,11 @@ impl Venue {
         &self,
         room: &str,
         window: Interval,
-        parts: Vec<Interval>,
+        mut parts: Vec<Interval>,
     ) -> Vec<Interval> {
-        self.closures_of(room, window).fold(parts, |parts, (_, closed)| subtract(parts, closed))
+        for closure in self.closures_of(room, window) {
+            parts = subtract(parts, closure.interval(&self.clock));
+        }
+        parts
     }
 }

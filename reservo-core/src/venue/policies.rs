@@ -1,9 +1,15 @@
-//! The policies as Markdown. They are written from the figures that price and refund, so they cannot drift.
+//! The policies as Markdown. They are written from the figures that price and refund, so they
+//! cannot drift.
 
 use super::{Room, Venue};
 use crate::time::hours_in_words;
 
 const MARKDOWN_SYNTAX: [char; 9] = ['\\', '`', '*', '_', '[', ']', '<', '>', '|'];
+
+const FEE_RULES: &str = "What is not refunded is the fee. \
+    A booking keeps the price and the terms under which it was made.\n\
+    Once cancelling would cost something, a change never lowers the price, \
+    and notice counts from the earlier start.";
 
 impl Venue {
     /// What cancelling costs.
@@ -25,25 +31,23 @@ impl Venue {
             Some(step) if step.notice_minutes == 0 => "| After the start | none |\n".to_owned(),
             Some(step) => format!("| Less than {} | none |\n", hours_in_words(step.notice_minutes)),
         };
-        text + "\nWhat is not refunded is the fee. A booking keeps the price and the terms under which it was made.\nOnce cancelling would cost something, a change never lowers the price, and notice counts from the earlier start.\n"
+        format!("{text}\n{FEE_RULES}\n")
     }
 
     /// One room: what it holds, has and costs.
     pub fn room_page(&self, room: &Room) -> String {
-        let mut text = format!("# {}\n\n", plain(&room.name));
-        text.extend(
-            (!room.description.is_empty()).then(|| format!("{}\n\n", plain(&room.description))),
-        );
+        let mut text = format!("# {}\n\n", escape_markdown(&room.name));
+        if !room.description.is_empty() {
+            text += &format!("{}\n\n", escape_markdown(&room.description));
+        }
         text += &format!("- People: {}\n", room.capacity);
-        text.extend(
-            (!room.amenities.is_empty())
-                .then(|| format!("- Amenities: {}\n", plain(&room.amenities.join(", ")))),
-        );
-        text.extend(
-            self.tiers().iter().map(|tier| {
-                format!("- An hour on {}: {}\n", plain(&tier.name), room.price(tier, 60))
-            }),
-        );
+        if !room.amenities.is_empty() {
+            text += &format!("- Amenities: {}\n", escape_markdown(&room.amenities.join(", ")));
+        }
+        for tier in self.tiers() {
+            let price = room.price(tier, 60);
+            text += &format!("- An hour on {}: {price}\n", escape_markdown(&tier.name));
+        }
         text
     }
 
@@ -51,24 +55,32 @@ impl Venue {
     pub fn membership_tiers(&self) -> String {
         let mut text = "# Membership tiers\n\n| Tier | Discount |\n|---|---|\n".to_owned();
         for tier in self.tiers() {
-            text += &format!("| {} | {}% |\n", plain(&tier.name), tier.discount_percent);
+            text += &format!("| {} | {}% |\n", escape_markdown(&tier.name), tier.discount_percent);
         }
         text += "\nMembers are charged at their own tier. An hour costs:\n\n| Room | People |";
-        text.extend(self.tiers().iter().map(|tier| format!(" {} |", plain(&tier.name))));
+        for tier in self.tiers() {
+            text += &format!(" {} |", escape_markdown(&tier.name));
+        }
         text += &format!("\n|---|---|{}\n", "---|".repeat(self.tiers().len()));
         for room in self.rooms() {
-            text += &format!("| {} | {} |", plain(&room.name), room.capacity);
-            text.extend(self.tiers().iter().map(|tier| format!(" {} |", room.price(tier, 60))));
+            text += &format!("| {} | {} |", escape_markdown(&room.name), room.capacity);
+            for tier in self.tiers() {
+                text += &format!(" {} |", room.price(tier, 60));
+            }
             text.push('\n');
         }
         text
     }
 }
 
-/// A name that stays text in Markdown, and inside its cell.
-fn plain(name: &str) -> String {
-    name.chars()
-        .flat_map(|c| [MARKDOWN_SYNTAX.contains(&c).then_some('\\'), Some(c)])
-        .flatten()
-        .collect()
+/// `text` as it stays plain text in Markdown, and inside its cell of a table.
+fn escape_markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if MARKDOWN_SYNTAX.contains(&character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
 }

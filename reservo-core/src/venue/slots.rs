@@ -29,16 +29,13 @@ impl Slots {
         ((asked * 60.0 - minutes as f64).abs() < tolerance).then_some(minutes)
     }
 
-    /// The refusal of `asked` hours. Of the nearest lengths, it suggests those whose minutes `can_book` takes.
+    /// The refusal of `asked` hours. Of the nearest lengths, it suggests those whose minutes
+    /// `can_book` takes.
     pub(crate) fn wrong_length(self, asked: f64, mut can_book: impl FnMut(i64) -> bool) -> Error {
         let mut lengths = vec![self.nearest(asked, f64::floor), self.nearest(asked, f64::ceil)];
         lengths.dedup();
         lengths.retain(|minutes| can_book(*minutes));
-        let asked = if (1e-6..1e9).contains(&asked.abs()) || asked == 0.0 {
-            asked.to_string()
-        } else {
-            format!("{asked:e}")
-        };
+        let asked = short_number(asked);
         let refusal = Error::invalid(format!("`hours` cannot be {asked}. {}", self.rule()));
         if lengths.is_empty() {
             return refusal;
@@ -48,16 +45,28 @@ impl Slots {
         refusal.followed_by(format_args!("Try {}.", choices.join(" or ")))
     }
 
+    /// The length on offer, in minutes, that `asked` hours come to if `round` makes whole slots of
+    /// them.
     fn nearest(self, asked: f64, round: fn(f64) -> f64) -> i64 {
         let slots = round(asked * 60.0 / self.minutes as f64) as i64;
         slots.saturating_mul(self.minutes).min(self.longest).max(self.shortest)
     }
 
     pub(crate) fn rule(self) -> String {
-        let (shortest, longest) = (hours(self.shortest), hours_in_words(self.longest));
+        let shortest = hours(self.shortest);
+        let longest = hours_in_words(self.longest);
         format!(
             "A booking lasts from {shortest} to {longest}, in steps of {} minutes.",
             self.minutes
         )
+    }
+}
+
+/// A huge or tiny number would take hundreds of digits without an exponent.
+fn short_number(number: f64) -> String {
+    if number == 0.0 || (1e-6..1e9).contains(&number.abs()) {
+        number.to_string()
+    } else {
+        format!("{number:e}")
     }
 }

@@ -1,7 +1,7 @@
 //! When a booking may start.
 //!
-//! Slots are counted from local midnight, and also from each opening time. So with hourly slots, a room that opens at
-//! 09:30 can be booked from 09:30, 10:00, 10:30 and so on.
+//! Slots are counted from local midnight, and also from each opening time. So with hourly slots, a
+//! room that opens at 09:30 can be booked from 09:30, 10:00, 10:30 and so on.
 
 use std::collections::BTreeSet;
 
@@ -19,7 +19,7 @@ impl Venue {
 
     /// The starts of slots in `window`, earliest first.
     pub(crate) fn slot_starts(&self, window: Interval) -> BTreeSet<Timestamp> {
-        let openings = self.week.0.iter().flatten().map(|(opens, _)| opens % self.slots.minutes);
+        let openings = self.week.days.iter().flatten().map(|span| span.opens % self.slots.minutes);
         let origins: BTreeSet<i64> = openings.chain([0]).collect();
         let mut starts = BTreeSet::new();
         for origin in origins {
@@ -42,7 +42,8 @@ impl Venue {
         into_day - SignedDuration::from_mins(slot_start)
     }
 
-    /// The first start from `at` on. A clock change need not be whole slots, so it may take two steps.
+    /// The first start from `at` on. A clock change need not be whole slots, so it may take two
+    /// steps.
     fn next_on_grid(&self, mut at: Timestamp, origin: i64) -> Timestamp {
         loop {
             let past = self.past_slot_start(at, origin);

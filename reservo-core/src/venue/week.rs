@@ -2,44 +2,57 @@
 
 use jiff::civil::Date;
 
+use crate::time::MINUTES_PER_DAY;
+
 pub(super) const DAYS: [&str; 7] =
     ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
-/// From when to when, in minutes past midnight. The end may lie in the next day.
-pub(crate) type Span = (i64, i64);
+/// One stretch of opening hours, in minutes past midnight. It may close on the next day.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Span {
+    pub(super) opens: i64,
+    pub(super) closes: i64,
+}
 
-/// The opening hours of each day, Monday first.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Week(pub(crate) [Vec<Span>; 7]);
+pub(crate) struct Week {
+    /// Monday first.
+    pub(super) days: [Vec<Span>; 7],
+}
 
 impl Week {
-    pub(crate) fn every_day(opens: i64, closes: i64) -> Self {
-        Self(std::array::from_fn(|_| vec![(opens, closes)]))
+    pub(super) fn every_day(opens: i64, closes: i64) -> Self {
+        Self { days: std::array::from_fn(|_| vec![Span { opens, closes }]) }
     }
 
     pub(super) fn on(&self, date: Date) -> &[Span] {
-        &self.0[date.weekday().to_monday_zero_offset() as usize]
+        &self.days[date.weekday().to_monday_zero_offset() as usize]
     }
 
-    /// The hours of the day before `date` that run into it, in minutes past the midnight that starts `date`.
+    /// The hours of the day before `date` that run into it, in minutes past the midnight that
+    /// starts `date`.
     pub(super) fn overnight_into(&self, date: Date) -> Option<Span> {
-        let (opens, closes) = *self.on(date.yesterday().ok()?).last()?;
-        (closes > 1440).then_some((opens - 1440, closes - 1440))
+        let day_before = date.yesterday().ok()?;
+        let last = self.on(day_before).last()?;
+        if last.closes <= MINUTES_PER_DAY {
+            return None;
+        }
+        Some(Span { opens: last.opens - MINUTES_PER_DAY, closes: last.closes - MINUTES_PER_DAY })
     }
 }
 
 /// `08:00-14:00, 16:00-20:00`, or `closed`.
 pub(super) fn in_words(spans: &[Span]) -> String {
-    let clock = |minutes: i64| {
-        format!(
-            "{:02}:{:02}",
-            if minutes > 1440 { minutes / 60 - 24 } else { minutes / 60 },
-            minutes % 60
-        )
-    };
-    let spans: Vec<String> = spans
-        .iter()
-        .map(|(opens, closes)| format!("{}-{}", clock(*opens), clock(*closes)))
-        .collect();
-    if spans.is_empty() { "closed".to_owned() } else { spans.join(", ") }
+    if spans.is_empty() {
+        return "closed".to_owned();
+    }
+    let show = |span: &Span| format!("{}-{}", clock_time(span.opens), clock_time(span.closes));
+    let shown: Vec<String> = spans.iter().map(show).collect();
+    shown.join(", ")
+}
+
+/// What the clock shows `minutes` past midnight. The end of the day itself is `24:00`.
+pub(super) fn clock_time(minutes: i64) -> String {
+    let minutes = if minutes > MINUTES_PER_DAY { minutes - MINUTES_PER_DAY } else { minutes };
+    format!("{:02}:{:02}", minutes / 60, minutes % 60)
 }

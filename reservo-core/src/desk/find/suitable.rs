@@ -15,22 +15,27 @@ struct Shortfall {
 }
 
 impl Desk<'_> {
-    /// The rooms that suit, cheapest first. If none does, those that come nearest, and a note of that.
-    pub(super) fn suitable(&self, search: &Search) -> Result<(Vec<&Room>, Option<String>), Error> {
-        let candidates = match non_blank(&search.room) {
+    /// The rooms that suit, cheapest first. If none does, those that come nearest, and a note of
+    /// that.
+    pub(super) fn suitable_rooms(
+        &self,
+        search: &Search,
+    ) -> Result<(Vec<&Room>, Option<String>), Error> {
+        let all = match non_blank(&search.room) {
             Some(name) => std::slice::from_ref(self.venue.room(name)?),
             None => self.venue.rooms(),
         };
-        let wanted = folded(&search.amenities);
+        let people = search.people.unwrap_or(0);
+        let amenities = folded(&search.amenities);
         let shortfall = |room: &Room| Shortfall {
-            seats: search.people.unwrap_or(0).saturating_sub(room.capacity).max(0),
-            amenities: wanted.len() - folded(&room.amenities).intersection(&wanted).count(),
+            seats: people.saturating_sub(room.capacity).max(0),
+            amenities: amenities.difference(&folded(&room.amenities)).count(),
         };
-        let least = candidates.iter().map(shortfall).min().unwrap_or_default();
-        let mut rooms: Vec<&Room> =
-            candidates.iter().filter(|room| shortfall(room) == least).collect();
+        let least = all.iter().map(shortfall).min().unwrap_or_default();
+        let mut rooms: Vec<&Room> = all.iter().filter(|room| shortfall(room) == least).collect();
         rooms.sort_by_key(|room| (room.rate.minor(), room.capacity));
-        Ok((rooms, (least != Shortfall::default()).then(|| mismatch(candidates))))
+        let note = if least == Shortfall::default() { None } else { Some(mismatch_note(all)) };
+        Ok((rooms, note))
     }
 }
 
@@ -38,7 +43,7 @@ fn folded(amenities: &[String]) -> HashSet<String> {
     amenities.iter().map(|amenity| fold(amenity)).filter(|amenity| !amenity.is_empty()).collect()
 }
 
-fn mismatch(rooms: &[Room]) -> String {
+fn mismatch_note(rooms: &[Room]) -> String {
     let amenities: BTreeSet<&str> =
         rooms.iter().flat_map(|room| &room.amenities).map(String::as_str).collect();
     let amenities: Vec<&str> = amenities.into_iter().take(MAX_AMENITIES_NAMED).collect();

@@ -1,14 +1,20 @@
-//! A `postgres://` URL, read so that its password is never shown: no error here repeats any of it.
+//! Where a PostgreSQL database is and how to connect to it: its URL, completed from the environment
+//! as psql does. The password is never shown.
 
-use std::{error::Error as _, fmt, path::Path, time::Duration};
+use std::{env, error::Error as _, fmt, path::Path, time::Duration};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use tokio_postgres::{Config, config::Host};
 
-use super::tls::Tls;
+use super::{
+    tls::Tls,
+    url::{Url, decode, encode, unreadable},
+};
 use crate::Error;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// Where psql looks for the certificates to trust.
+const DEFAULT_ROOTS: &str = "~/.postgresql/root.crt";
 
 pub(in crate::store) struct Address {
     pub(super) config: Config,
@@ -19,107 +25,35 @@ pub(in crate::store) struct Address {
 
 impl Address {
     pub(in crate::store) fn parse(url: &str) -> Result<Self, Error> {
-        let is_ours = |scheme: &str| {
-            ["postgres", "postgresql"].iter().any(|it| scheme.eq_ignore_ascii_case(it))
-        };
-        let (_, rest) = url
-            .trim()
-            .split_once("://")
-            .filter(|(scheme, _)| is_ours(scheme))
-            .ok_or_else(|| unreadable("it must begin with postgres://"))?;
-        let (authority, rest) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
-        // An `@` after a `/` or `?` may be the end of a password that has one of those in it.
-        if rest.contains('@') {
-            return Err(unreadable("in a user or password, write / as %2F, ? as %3F and @ as %40"));
-        }
-        let (login, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
-        let (user, mut password) =
-            login.split_once(':').map_or((login, None), |(user, it)| (user, Some(it)));
-        let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
-
-        // After these slips a password would pass for part of a name, and be shown with it.
-        if path.contains('=') || hosts.contains('=') || decode(user).contains([':', ';']) {
-            return Err(unreadable("options follow a ?, and a password follows a :"));
-        }
-
-        // The client library knows neither libpq's checking modes nor its root certificate.
-        let (mut mode, mut roots, mut shown, mut passed_on) = (None, None, Vec::new(), Vec::new());
-        for option in query.split('&').filter(|it| !it.is_empty()) {
-            let (name, value) =
-                option.split_once('=').ok_or_else(|| unreadable("an option lacks its ="))?;
-            match &*decode(name).to_ascii_lowercase() {
-                "password" => {
-                    password = Some(value);
-                    continue;
-                }
-                "sslmode" => mode = Some(decode(value)),
-                "sslrootcert" => {
-                    roots = Some(decode(value));
-                    continue;
-                }
-                _ => passed_on.push(option.to_owned()),
-            }
-            shown.push(option.to_owned());
-        }
-        let is_in_url = |name: &str| shown.iter().any(|option| option.starts_with(name));
-        if let Some(binding) =
-            variable("PGCHANNELBINDING").filter(|_| !is_in_url("channel_binding="))
-        {
-            passed_on.push(format!("channel_binding={}", encode(&binding)));
-        }
-        let user =
-            if user.is_empty() { String::new() } else { format!("{}@", user.replace('@', "%40")) };
-        let with = |options: Vec<String>| {
-            let mark = if options.is_empty() { "" } else { "?" };
-            format!("postgres://{user}{hosts}{path}{mark}{}", options.join("&"))
-        };
-
-        let mut config: Config =
-            with(passed_on).parse().map_err(|error: tokio_postgres::Error| {
-                unreadable(&error.source().map_or_else(|| error.to_string(), ToString::to_string))
-            })?;
-        if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
-            return Err(unreadable(
-                "it names no host; for a Unix socket, add ?host=/run/postgresql",
-            ));
-        }
-        let password = password.map(|it| percent_decode_str(it).collect::<Vec<u8>>());
-        if let Some(password) =
-            password.or_else(|| std::env::var("PGPASSWORD").ok().map(Into::into))
-        {
-            config.password(password);
-        }
-        if config.get_application_name().is_none() {
-            config.application_name("reservo");
-        }
-        if config.get_connect_timeout().is_none() {
-            config.connect_timeout(CONNECT_TIMEOUT);
-        }
+        let url = Url::split(url)?;
+        let mut options = Options::of(&url)?;
+        options.complete_channel_binding();
+        let mut config = client_config(&url, &options)?;
 
         // psql uses no TLS on a Unix socket, whatever the environment says.
-        let is_local = config.get_hosts().iter().any(|host| !matches!(host, Host::Tcp(_)));
-        if !is_local {
-            if mode.is_none() {
-                mode = variable("PGSSLMODE");
-                shown.extend(mode.iter().map(|mode| format!("sslmode={}", encode(mode))));
-            }
-            roots = roots.or_else(|| roots_from_environment(mode.as_deref()));
+        let is_socket = config.get_hosts().iter().any(|host| !matches!(host, Host::Tcp(_)));
+        if !is_socket {
+            options.complete_tls();
         }
-        let roots = roots.as_deref().map(absolute_path);
-        shown.extend(roots.iter().map(|roots| format!("sslrootcert={}", encode(roots))));
-        let tls = Tls::new(mode.as_deref(), roots).map_err(unreadable)?;
+        let roots = options.ssl_roots.as_deref().map(absolute_path);
+        if let Some(roots) = &roots {
+            options.shown.push(format!("sslrootcert={}", encode(roots)));
+        }
+        let tls = Tls::new(options.ssl_mode.as_deref(), roots).map_err(unreadable)?;
         config.ssl_mode(tls.mode);
-        Ok(Self { config, tls, shown: with(shown) })
+        Ok(Self { config, tls, shown: url.with_options(&options.shown) })
     }
 
     pub(in crate::store) fn has_password(&self) -> bool {
         self.config.get_password().is_some()
     }
 
-    /// How long connecting may take: the library's own timeout is for one host, and covers no handshake.
-    pub(super) fn patience(&self) -> Duration {
+    /// How long connecting may take: the library's own timeout is for one host, and covers no
+    /// handshake.
+    pub(super) fn connect_timeout(&self) -> Duration {
         let hosts = u32::try_from(self.config.get_hosts().len()).unwrap_or(1).max(1);
-        self.config.get_connect_timeout().unwrap_or(&CONNECT_TIMEOUT).saturating_mul(hosts)
+        let for_one_host = self.config.get_connect_timeout().unwrap_or(&CONNECT_TIMEOUT);
+        for_one_host.saturating_mul(hosts)
     }
 }
 
@@ -129,45 +63,118 @@ impl fmt::Display for Address {
     }
 }
 
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
+/// The options of a URL. The client library knows neither libpq's modes of checking nor its root
+/// certificate, so those are kept from it.
+#[derive(Default)]
+struct Options<'a> {
+    password: Option<&'a str>,
+    ssl_mode: Option<String>,
+    ssl_roots: Option<String>,
+    /// Those that the client library gets, each as `name=value`.
+    for_client: Vec<String>,
+    /// Those that the address is shown with, likewise.
+    shown: Vec<String>,
 }
 
-/// The certificates that psql would trust in `mode`. It passes over a file that is not there, unless it must verify.
+impl<'a> Options<'a> {
+    fn of(url: &Url<'a>) -> Result<Self, Error> {
+        let mut options = Self { password: url.password, ..Self::default() };
+        for option in url.query.split('&').filter(|option| !option.is_empty()) {
+            let Some((name, value)) = option.split_once('=') else {
+                return Err(unreadable("an option lacks its ="));
+            };
+            match decode(name).to_ascii_lowercase().as_str() {
+                "password" => options.password = Some(value),
+                "sslrootcert" => options.ssl_roots = Some(decode(value)),
+                "sslmode" => {
+                    options.ssl_mode = Some(decode(value));
+                    options.shown.push(option.to_owned());
+                }
+                _ => {
+                    options.for_client.push(option.to_owned());
+                    options.shown.push(option.to_owned());
+                }
+            }
+        }
+        Ok(options)
+    }
+
+    fn complete_channel_binding(&mut self) {
+        let is_given = self.shown.iter().any(|option| option.starts_with("channel_binding="));
+        if !is_given && let Some(binding) = variable("PGCHANNELBINDING") {
+            self.for_client.push(format!("channel_binding={}", encode(&binding)));
+        }
+    }
+
+    fn complete_tls(&mut self) {
+        if self.ssl_mode.is_none()
+            && let Some(mode) = variable("PGSSLMODE")
+        {
+            self.shown.push(format!("sslmode={}", encode(&mode)));
+            self.ssl_mode = Some(mode);
+        }
+        if self.ssl_roots.is_none() {
+            self.ssl_roots = roots_from_environment(self.ssl_mode.as_deref());
+        }
+    }
+}
+
+fn client_config(url: &Url<'_>, options: &Options<'_>) -> Result<Config, Error> {
+    let parsed = url.with_options(&options.for_client).parse::<Config>();
+    let mut config = parsed.map_err(|error| match error.source() {
+        Some(cause) => unreadable(&cause.to_string()),
+        None => unreadable(&error.to_string()),
+    })?;
+    if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
+        return Err(unreadable("it names no host; for a Unix socket, add ?host=/run/postgresql"));
+    }
+    if let Some(password) = options.password {
+        config.password(percent_decode_str(password).collect::<Vec<u8>>());
+    } else if let Ok(password) = env::var("PGPASSWORD") {
+        config.password(password);
+    }
+    if config.get_application_name().is_none() {
+        config.application_name("reservo");
+    }
+    if config.get_connect_timeout().is_none() {
+        config.connect_timeout(CONNECT_TIMEOUT);
+    }
+    Ok(config)
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The certificates that psql would trust in `mode`. It passes over a file that is not there,
+/// unless it must verify.
 fn roots_from_environment(mode: Option<&str>) -> Option<String> {
-    let exists = |roots: &String| roots == "system" || Path::new(&absolute_path(roots)).exists();
+    let exists = |roots: &str| roots == "system" || Path::new(&absolute_path(roots)).exists();
     let must_verify = mode.is_some_and(|mode| mode.to_ascii_lowercase().starts_with("verify-"));
-    let named = variable("PGSSLROOTCERT").filter(|roots| must_verify || exists(roots));
+    if let Some(roots) = variable("PGSSLROOTCERT")
+        && (must_verify || exists(&roots))
+    {
+        return Some(roots);
+    }
     // A URL's own `verify-full` goes on meaning the certificates that the system trusts.
-    let is_psql_s_mode = must_verify && mode == variable("PGSSLMODE").as_deref();
-    named.or_else(|| {
-        Some("~/.postgresql/root.crt".to_owned()).filter(|usual| is_psql_s_mode && exists(usual))
-    })
+    let is_mode_from_environment = mode == variable("PGSSLMODE").as_deref();
+    if must_verify && is_mode_from_environment && exists(DEFAULT_ROOTS) {
+        return Some(DEFAULT_ROOTS.to_owned());
+    }
+    None
 }
 
 /// The file `roots` as an absolute path. No shell has expanded a `~` inside a URL.
 fn absolute_path(roots: &str) -> String {
-    let in_home = roots.strip_prefix("~/").zip(std::env::home_dir());
-    let path = match in_home {
-        _ if roots == "system" => return roots.to_owned(),
-        Some((rest, home)) if !Path::new(roots).exists() => home.join(rest),
-        _ => std::path::absolute(roots).unwrap_or_else(|_| roots.into()),
-    };
+    if roots == "system" {
+        return roots.to_owned();
+    }
+    if let Some(in_home) = roots.strip_prefix("~/")
+        && let Some(home) = env::home_dir()
+        && !Path::new(roots).exists()
+    {
+        return home.join(in_home).to_string_lossy().into_owned();
+    }
+    let path = std::path::absolute(roots).unwrap_or_else(|_| roots.into());
     path.to_string_lossy().into_owned()
-}
-
-fn encode(text: &str) -> String {
-    const ESCAPED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
-    utf8_percent_encode(text, ESCAPED).to_string()
-}
-
-fn decode(text: &str) -> String {
-    percent_decode_str(text).decode_utf8_lossy().into_owned()
-}
-
-fn unreadable(why: &str) -> Error {
-    Error::invalid(format!(
-        "The database's URL cannot be read: {why}. Write postgres://USER:PASSWORD@HOST:PORT/NAME."
-    ))
 }

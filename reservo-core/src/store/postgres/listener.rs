@@ -1,4 +1,5 @@
-//! A connection that waits for PostgreSQL to announce the writes of any process, by `LISTEN` and `NOTIFY`.
+//! A connection that waits for PostgreSQL to announce the writes of any process, by `LISTEN` and
+//! `NOTIFY`.
 
 use std::time::Duration;
 
@@ -19,7 +20,8 @@ impl Listener {
         Ok(listener)
     }
 
-    /// Subscribes to the channel. Doing it again changes nothing, and shows whether the connection is alive.
+    /// Subscribes to the channel. Doing it again changes nothing, and shows whether the connection
+    /// is alive.
     pub(in crate::store) fn listen(&self) -> Result<(), Error> {
         let statement = format!("LISTEN {CHANNEL}");
         self.connection.run(async |client| client.batch_execute(&statement).await)

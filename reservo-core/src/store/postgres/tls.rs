@@ -42,7 +42,8 @@ impl Tls {
         let (mode, check) = match mode.map(str::to_ascii_lowercase).as_deref() {
             Some("verify-full") => (SslMode::Require, Check::SignerAndName),
             None if from_system => (SslMode::Require, Check::SignerAndName),
-            // Anyone can get a certificate from a public authority, so its signature alone proves nothing.
+            // Anyone can get a certificate from a public authority, so its signature alone proves
+            // nothing.
             _ if from_system => return Err("sslrootcert=system needs sslmode=verify-full"),
             Some("verify-ca") if roots.is_none() => {
                 return Err("sslmode=verify-ca needs sslrootcert=FILE");
@@ -57,30 +58,36 @@ impl Tls {
 
     /// The certificates are read for each connection, so a renewed file needs no restart.
     pub(super) fn connector(&self) -> Result<MakeRustlsConnect, Error> {
-        let trusted = match &self.roots {
-            _ if self.check == Check::Nothing => Vec::new(),
-            None => rustls_native_certs::load_native_certs().certs,
-            Some(file) => CertificateDer::pem_file_iter(file).and_then(Iterator::collect).map_err(
-                |error| failure(format!("has an sslrootcert that cannot be read: {error}.")),
-            )?,
-        };
-        let (provider, mut roots) = (aws_lc_rs::default_provider(), RootCertStore::empty());
+        let trusted = self.trusted_certificates()?;
+        let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(trusted.iter().cloned());
-        let algorithms = provider.signature_verification_algorithms;
-        let pinned = if self.roots.is_some() { trusted } else { Vec::new() };
+        let provider = aws_lc_rs::default_provider();
+        let verifier = Verifier {
+            check: self.check,
+            roots,
+            pinned: if self.roots.is_some() { trusted } else { Vec::new() },
+            algorithms: provider.signature_verification_algorithms,
+        };
         let mut config = ClientConfig::builder_with_provider(Arc::new(provider))
             .with_safe_default_protocol_versions()
             .map_err(|error| failure(format!("cannot use TLS: {error}.")))?
             .dangerous()
-            .with_custom_certificate_verifier(Arc::new(Verifier {
-                check: self.check,
-                roots,
-                pinned,
-                algorithms,
-            }))
+            .with_custom_certificate_verifier(Arc::new(verifier))
             .with_no_client_auth();
         config.alpn_protocols = vec![b"postgresql".to_vec()];
         Ok(MakeRustlsConnect::new(config))
+    }
+
+    fn trusted_certificates(&self) -> Result<Vec<CertificateDer<'static>>, Error> {
+        if self.check == Check::Nothing {
+            return Ok(Vec::new());
+        }
+        let Some(file) = &self.roots else {
+            return Ok(rustls_native_certs::load_native_certs().certs);
+        };
+        CertificateDer::pem_file_iter(file)
+            .and_then(Iterator::collect)
+            .map_err(|error| failure(format!("has an sslrootcert that cannot be read: {error}.")))
     }
 }
 

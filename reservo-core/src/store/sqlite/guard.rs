@@ -1,4 +1,5 @@
-//! Making sure that a connection's files are still the ones at the database's path, and saving what can be if not.
+//! Making sure that a connection's files are still the ones at the database's path, and saving what
+//! can be if not.
 
 use std::{
     fs,
@@ -19,13 +20,14 @@ use crate::{
     store::{files::create_private, sql::failure},
 };
 
-/// Between one process's closing and another's opening, the record of a claim is out of date for a moment.
+/// Between one process's closing and another's opening, the record in the lock file is out of date
+/// for a moment.
 const LOCK_ATTEMPTS: u32 = 50;
 const LOCK_RETRY_DELAY: Duration = Duration::from_millis(20);
 
 pub(super) struct Guard {
     files: Files,
-    began: SystemTime,
+    created_at: SystemTime,
     /// The files that the connection has open, once it is.
     opened: Option<Identity>,
     /// What was found to have happened to them.
@@ -34,7 +36,8 @@ pub(super) struct Guard {
 }
 
 impl Guard {
-    /// Comes before SQLite opens `path`. It refuses while others have different files open under that name.
+    /// Comes before SQLite opens `path`. It refuses while others have different files open under
+    /// that name.
     pub(super) fn new(path: &Path) -> Result<Self, Error> {
         let mut files = Files::at(path);
         for _ in 0..LOCK_ATTEMPTS {
@@ -46,7 +49,7 @@ impl Guard {
             if agrees {
                 return Ok(Self {
                     files,
-                    began: SystemTime::now(),
+                    created_at: SystemTime::now(),
                     opened: None,
                     loss: None,
                     lock_file,
@@ -56,15 +59,17 @@ impl Guard {
             sleep(LOCK_RETRY_DELAY);
         }
         Err(failure(
-            "was deleted or replaced while another Reservo has it open. Stop that one, and try again.",
+            "was deleted or replaced while another Reservo has it open. \
+             Stop that one, and try again.",
         ))
     }
 
     /// Notes which files `connection` has opened.
-    pub(super) fn arm(&mut self, connection: &Connection) -> Result<(), Error> {
+    pub(super) fn note_open_files(&mut self, connection: &Connection) -> Result<(), Error> {
         let mut opened = identity(&mut self.files)?;
         if opened.file_id.is_empty() {
-            // A new id is still in the `-wal`. If this fails, only the file's being overwritten goes unnoticed.
+            // A new id is still in the `-wal`. If this fails, only the file's being overwritten
+            // goes unnoticed.
             let _ = connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
             opened = identity(&mut self.files)?;
         }
@@ -76,15 +81,21 @@ impl Guard {
         Ok(())
     }
 
-    /// Fails if the files of `connection`, which must be outside a transaction, are no longer at the path.
+    /// Fails if the files of `connection`, which must be outside a transaction, are no longer at
+    /// the path.
     pub(super) fn check(&mut self, connection: &Connection) -> Result<(), Error> {
-        if let (Some(opened), None) = (&self.opened, &self.loss) {
+        if self.loss.is_none()
+            && let Some(opened) = &self.opened
+        {
             let now = identity(&mut self.files)?;
             if let Some(change) = opened.change_to(&now) {
                 self.loss = Some(self.salvage(change, opened, &now, connection));
             }
         }
-        self.loss.clone().map_or(Ok(()), Err)
+        match &self.loss {
+            Some(loss) => Err(loss.clone()),
+            None => Ok(()),
+        }
     }
 
     /// Saves what was acknowledged, and keeps the old `-wal` from being mixed into the new file.
@@ -104,9 +115,10 @@ impl Guard {
             Change::Replaced => {
                 let copy = self.rescue(connection);
                 empty_the_log();
-                let fate = copy.map_or("could not be saved".to_owned(), |path| {
-                    format!("is saved in {}", path.display())
-                });
+                let fate = match copy {
+                    Some(path) => format!("is saved in {}", path.display()),
+                    None => "could not be saved".to_owned(),
+                };
                 format!("was deleted or replaced while in use. What it held {fate}.")
             }
             Change::Overwritten => {
@@ -123,12 +135,13 @@ impl Guard {
         lost(&what_happened)
     }
 
-    /// Writes what `connection` sees to a new file, unless another connection has done so since this one began.
+    /// Writes what `connection` sees to a new file, unless another connection has done so since
+    /// this one began.
     fn rescue(&self, connection: &Connection) -> Option<PathBuf> {
         for number in 1..=u32::MAX {
             let path = self.files.beside(&format!(".rescued-{number}"));
             match path.metadata().and_then(|file| file.modified()) {
-                Ok(written) if written >= self.began => return Some(path),
+                Ok(written) if written >= self.created_at => return Some(path),
                 Ok(_) => continue,
                 Err(_) => create_private(&path).ok()?,
             };

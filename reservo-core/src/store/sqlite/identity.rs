@@ -1,6 +1,7 @@
 //! Which files a database is made of, so that others in their place are noticed.
 //!
-//! SQLite goes on writing to a file that was deleted, and mixes its `-wal` into whatever file has the name now.
+//! SQLite goes on writing to a file that was deleted, and mixes its `-wal` into whatever file has
+//! the name now.
 
 use std::{
     fmt, fs, io,
@@ -24,7 +25,7 @@ pub(super) enum Change {
     LogDeleted,
 }
 
-/// The inode of each file, and the random id inside the database. What there is none of is empty.
+/// The inode of each file, and the random id inside the database. Each is empty if it is missing.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Identity {
     database: String,
@@ -55,15 +56,20 @@ impl Files {
 
     pub(super) fn identity(&mut self) -> io::Result<Identity> {
         let database = metadata(&self.path)?;
+        let file_id = match &database {
+            Some(file) => self.file_id(file)?,
+            None => String::new(),
+        };
         Ok(Identity {
-            file_id: database.as_ref().map_or(Ok(String::new()), |file| self.file_id(file))?,
+            file_id,
             database: inode(database),
             wal: inode(metadata(&self.beside("-wal"))?),
             shm: inode(metadata(&self.beside("-shm"))?),
         })
     }
 
-    /// It is read again only after the file was written to, which for SQLite itself is at a checkpoint.
+    /// It is read again only after the file was written to, which for SQLite itself is at a
+    /// checkpoint.
     fn file_id(&mut self, file: &fs::Metadata) -> io::Result<String> {
         let modified = file.modified()?;
         if let Some((time, size, id)) = &self.last_read
@@ -135,12 +141,14 @@ fn inode(_: Option<fs::Metadata>) -> String {
     String::new()
 }
 
-/// The id in the database file alone. As `immutable`, SQLite reads it with no lock and without the `-wal`.
+/// The id in the database file alone. As `immutable`, SQLite reads it with no lock and without the
+/// `-wal`.
 fn read_file_id(path: &Path) -> rusqlite::Result<String> {
     let path = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let connection = Connection::open_with_flags(format!("file:{path}?immutable=1"), flags)?;
-    // During a checkpoint the header counts pages that the file has yet to get. This lets that pass.
+    // During a checkpoint the header counts pages that the file has yet to get. This lets that
+    // pass.
     connection.execute_batch("PRAGMA writable_schema = ON")?;
     connection.query_row("SELECT value FROM settings WHERE name = 'file_id'", [], |row| row.get(0))
 }

@@ -1,7 +1,9 @@
-//! The `-lock` file beside a database, which says that it is in use and which files its users have open.
+//! The `-lock` file beside a database, which says that it is in use and which files its users have
+//! open.
 //!
-//! A process that starts after the database was replaced would pair the new file with the old `-wal`, and damage it.
-//! Each connection holds a shared lock on this file, so a newcomer can tell. The last to leave removes it.
+//! A process that starts after the database was replaced would pair the new file with the old
+//! `-wal`, and damage it. Each connection holds a shared lock on this file, so a newcomer can tell.
+//! The last to leave removes it.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -20,7 +22,8 @@ pub(super) struct LockFile {
 }
 
 impl LockFile {
-    /// Joins those who use `files`. None where there can be no lock file; SQLite then works without.
+    /// Takes a shared lock, as each user of `files` does. None where there can be no lock file;
+    /// SQLite then works without.
     pub(super) fn shared(files: &Files) -> Option<Self> {
         let lock_file = Self::open(files)?;
         // What a process that was killed has left in it means nothing.
@@ -31,7 +34,7 @@ impl LockFile {
         Some(lock_file)
     }
 
-    /// Keeps everyone else out. It is an error if anyone is in.
+    /// Takes the only lock. It is an error if anyone has one.
     pub(super) fn exclusive(files: &Files) -> Result<Option<Self>, TryLockError> {
         let Some(lock_file) = Self::open(files) else { return Ok(None) };
         match lock_file.file.try_lock() {
@@ -60,7 +63,8 @@ impl LockFile {
 
     pub(super) fn record(&mut self, identity: &Identity) -> io::Result<()> {
         self.file.rewind()?;
-        self.file.write_all(format!("{:RECORD_BYTES$}", identity.to_string()).as_bytes())
+        let padded = format!("{:RECORD_BYTES$}", identity.to_string());
+        self.file.write_all(padded.as_bytes())
     }
 }
 

@@ -19,14 +19,14 @@ pub(in crate::store) fn replace(path: &Path, new: PartialFile) -> Result<Option<
     let in_use =
         || failure("is in use. Stop every Reservo that has it open, hosts' too, and try again.");
     let files = Files::at(path);
-    let _alone = LockFile::exclusive(&files).map_err(|_| in_use())?;
+    let _lock = LockFile::exclusive(&files).map_err(|_| in_use())?;
     if is_open_elsewhere(path) {
         return Err(in_use());
     }
     swap(&files.beside(""), new).map_err(|error| failure(format!("cannot be replaced: {error}.")))
 }
 
-/// This sees other programs and older releases too, which make no claim.
+/// This sees other programs and older releases too, which use no lock file.
 fn is_open_elsewhere(path: &Path) -> bool {
     let lock_it = |connection: Connection| {
         connection.busy_timeout(Duration::ZERO)?;

@@ -1,8 +1,9 @@
-//! Mistakes that cannot be seen: a line that looks right, with a character that only looks like the right one.
+//! Mistakes that cannot be seen: a line that looks right, with a character that only looks like the
+//! right one.
 
 use crate::invisible::{CodePoint, is_invisible, look_alike_name};
 
-/// What to say in place of the parser's `message` about `line`, which names such a character if there is one.
+/// The parser's `message` about `line`, changed to name such a character if the line has one.
 pub(super) fn explain(line: &str, message: String) -> String {
     let mut open_quote = None;
     let mut is_escaped = false;
@@ -11,9 +12,9 @@ pub(super) fn explain(line: &str, message: String) -> String {
         match open_quote {
             None if character == '#' => break,
             None if matches!(character, '"' | '\'') => open_quote = Some(character),
-            None if is_odd(character) => return type_it_again(character),
+            None if is_deceptive(character) => return type_it_again(character),
             Some(quote) if character == quote && !is_escaped => open_quote = None,
-            Some(_) if is_odd(character) => in_text = Some(character),
+            Some(_) if is_deceptive(character) => in_text = Some(character),
             _ => {}
         }
         is_escaped = open_quote == Some('"') && character == '\\' && !is_escaped;
@@ -28,7 +29,7 @@ pub(super) fn explain(line: &str, message: String) -> String {
     }
 }
 
-fn is_odd(character: char) -> bool {
+fn is_deceptive(character: char) -> bool {
     let is_full_width = ('\u{FF01}'..='\u{FF5E}').contains(&character);
     is_full_width || is_invisible(character) || look_alike_name(character).is_some()
 }

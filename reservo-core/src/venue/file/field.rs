@@ -1,4 +1,4 @@
-//! One value of a venue file, and where it stands.
+//! One value of a venue file with its position, so that a mistake in it can name its line.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -8,6 +8,9 @@ use toml::{Spanned, Value};
 
 use super::characters;
 use crate::time::{ParsedTime, hours};
+
+const MAX_TEXT_BYTES: usize = 2000;
+const MAX_NAME_CHARS: usize = 60;
 
 /// A mistake in a venue file.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -21,101 +24,148 @@ pub struct VenueError {
 }
 
 /// A mistake whose place is still a byte offset.
-pub(super) struct Mistake(usize, String);
+pub(super) struct Mistake {
+    offset: usize,
+    message: String,
+}
 
 impl Mistake {
     pub(super) fn at(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self(span.start, message.into())
+        Self { offset: span.start, message: message.into() }
     }
 
+    /// Finds its line in the file's `text`.
     pub(super) fn locate(self, text: &str) -> VenueError {
-        let line = text.bytes().take(self.0).filter(|byte| *byte == b'\n').count() + 1;
-        // serde's words, in those of the file.
-        let message =
-            self.1.replace("unknown field", "unknown key").replace("missing field", "missing key");
-        let message =
-            message.replace("map, expected a sequence", "a [table], where a [[table]] belongs");
-        let written = text.lines().nth(line - 1).unwrap_or_default();
-        VenueError { line, message: characters::explain(written, message) }
+        let lines_before = text.bytes().take(self.offset).filter(|byte| *byte == b'\n').count();
+        let line = text.lines().nth(lines_before).unwrap_or_default();
+        // serde speaks of fields and maps, and TOML of keys and tables.
+        let message = self
+            .message
+            .replace("unknown field", "unknown key")
+            .replace("missing field", "missing key")
+            .replace("map, expected a sequence", "a [table], where a [[table]] belongs");
+        VenueError { line: lines_before + 1, message: characters::explain(line, message) }
+    }
+}
+
+impl From<toml::de::Error> for Mistake {
+    fn from(error: toml::de::Error) -> Self {
+        Self::at(error.span().unwrap_or_default(), error.message())
     }
 }
 
 #[derive(Deserialize)]
 #[serde(transparent)]
-pub(super) struct Field(Spanned<Value>);
+pub(super) struct Field {
+    spanned: Spanned<Value>,
+}
 
 impl Field {
-    pub(super) fn mistake(&self, message: String) -> Mistake {
-        Mistake::at(self.0.span(), message)
+    fn value(&self) -> &Value {
+        self.spanned.get_ref()
     }
 
-    pub(super) fn wants(&self, key: &str, accepted: &str) -> Mistake {
+    pub(super) fn mistake(&self, message: String) -> Mistake {
+        Mistake::at(self.spanned.span(), message)
+    }
+
+    pub(super) fn expected(&self, key: &str, accepted: &str) -> Mistake {
         self.mistake(format!("`{key}` takes {accepted}"))
     }
 
     pub(super) fn text(&self, key: &str) -> Result<String, Mistake> {
-        let text = self.0.get_ref().as_str().map(str::trim).filter(|text| text.len() <= 2000);
-        text.map(str::to_owned)
-            .ok_or_else(|| self.wants(key, "text in quotes, of up to 2000 bytes"))
+        match self.value().as_str().map(str::trim) {
+            Some(text) if text.len() <= MAX_TEXT_BYTES => Ok(text.to_owned()),
+            _ => {
+                let accepted = format!("text in quotes, of up to {MAX_TEXT_BYTES} bytes");
+                Err(self.expected(key, &accepted))
+            }
+        }
     }
 
     pub(super) fn name(&self, key: &str) -> Result<String, Mistake> {
-        let name = self.text(key).ok().filter(|name| is_name(name));
-        name.ok_or_else(|| self.wants(key, "one line in quotes, of 1 to 60 characters"))
+        match self.text(key) {
+            Ok(name) if is_name(&name) => Ok(name),
+            _ => {
+                let accepted = format!("one line in quotes, of 1 to {MAX_NAME_CHARS} characters");
+                Err(self.expected(key, &accepted))
+            }
+        }
     }
 
-    /// A list of short texts, or one alone.
+    /// A list of short texts, or one alone. Blank ones are left out.
     pub(super) fn texts(&self, key: &str) -> Result<Vec<String>, Mistake> {
-        let value = self.0.get_ref();
-        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        let texts =
-            items.iter().map(|item| item.as_str().map(str::trim)).filter(|text| *text != Some(""));
-        let texts: Option<_> =
-            texts.map(|text| text.filter(|text| is_name(text)).map(str::to_owned)).collect();
-        texts.ok_or_else(|| {
-            self.wants(key, "a list of texts of up to 60 characters, such as [\"a\", \"b\"]")
-        })
+        let items = match self.value() {
+            Value::Array(items) => items.as_slice(),
+            single => std::slice::from_ref(single),
+        };
+        let mut texts = Vec::new();
+        for item in items {
+            match item.as_str().map(str::trim) {
+                Some("") => {}
+                Some(text) if is_name(text) => texts.push(text.to_owned()),
+                _ => {
+                    let accepted = format!(
+                        "a list of texts of up to {MAX_NAME_CHARS} characters, \
+                         such as [\"a\", \"b\"]"
+                    );
+                    return Err(self.expected(key, &accepted));
+                }
+            }
+        }
+        Ok(texts)
     }
 
     /// `25.00` is refused, since whoever wrote that for a rate did not mean 25 cents.
-    pub(super) fn whole(&self, key: &str, range: RangeInclusive<i64>) -> Result<i64, Mistake> {
-        let value = self.0.get_ref();
-        let number = value
-            .as_integer()
-            .or_else(|| value.as_str()?.trim().parse().ok())
-            .filter(|it| range.contains(it));
-        number.ok_or_else(|| {
-            self.wants(key, &format!("a whole number from {} to {}", range.start(), range.end()))
-        })
+    pub(super) fn integer(&self, key: &str, range: RangeInclusive<i64>) -> Result<i64, Mistake> {
+        let number = match self.value() {
+            Value::Integer(number) => Some(*number),
+            Value::String(text) => text.trim().parse().ok(),
+            _ => None,
+        };
+        if let Some(number) = number
+            && range.contains(&number)
+        {
+            return Ok(number);
+        }
+        let accepted = format!("a whole number from {} to {}", range.start(), range.end());
+        Err(self.expected(key, &accepted))
     }
 
     /// A number of hours, in minutes.
     pub(super) fn minutes(&self, key: &str, range: RangeInclusive<i64>) -> Result<i64, Mistake> {
-        let value = self.0.get_ref();
-        let given = value
-            .as_float()
-            .or_else(|| Some(value.as_integer()? as f64))
-            .or_else(|| value.as_str()?.trim().parse().ok());
-        let minutes =
-            given.filter(|hours| hours.is_finite()).map(|hours| (hours * 60.0).round() as i64);
-        let accepted =
-            format!("a number of hours from {} to {}", hours(*range.start()), hours(*range.end()));
-        minutes.filter(|it| range.contains(it)).ok_or_else(|| self.wants(key, &accepted))
+        let given = match self.value() {
+            Value::Float(number) => Some(*number),
+            Value::Integer(number) => Some(*number as f64),
+            Value::String(text) => text.trim().parse().ok(),
+            _ => None,
+        };
+        if let Some(given) = given
+            && given.is_finite()
+        {
+            let minutes = (given * 60.0).round() as i64;
+            if range.contains(&minutes) {
+                return Ok(minutes);
+            }
+        }
+        let min = hours(*range.start());
+        let max = hours(*range.end());
+        Err(self.expected(key, &format!("a number of hours from {min} to {max}")))
     }
 
     pub(super) fn date(&self, key: &str) -> Result<Date, Mistake> {
-        let value = self.0.get_ref();
-        let text = value
-            .as_str()
-            .map(str::to_owned)
-            .or_else(|| value.as_datetime().map(ToString::to_string));
-        let date =
-            text.and_then(|text| ParsedTime::parse(&text)).filter(|written| written.time.is_none());
-        date.map(|written| written.date)
-            .ok_or_else(|| self.wants(key, "a whole day, written YYYY-MM-DD"))
+        let parsed = match self.value() {
+            Value::String(text) => ParsedTime::parse(text),
+            Value::Datetime(datetime) => ParsedTime::parse(&datetime.to_string()),
+            _ => None,
+        };
+        match parsed {
+            Some(ParsedTime { date, time: None, .. }) => Ok(date),
+            _ => Err(self.expected(key, "a whole day, written YYYY-MM-DD")),
+        }
     }
 }
 
 fn is_name(text: &str) -> bool {
-    (1..=60).contains(&text.chars().count()) && !text.contains(char::is_control)
+    (1..=MAX_NAME_CHARS).contains(&text.chars().count()) && !text.contains(char::is_control)
 }

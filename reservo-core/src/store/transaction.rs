@@ -1,0 +1,44 @@
+//! An open transaction. The other files of `store/` add the queries on each table to it.
+
+use super::sql::{Row, Sql, Value};
+use crate::Error;
+
+/// The database, inside a transaction.
+pub(crate) struct Transaction<'a> {
+    sql: &'a mut dyn Sql,
+}
+
+impl<'a> Transaction<'a> {
+    /// `sql` must have begun one.
+    pub(super) fn new(sql: &'a mut dyn Sql) -> Self {
+        Self { sql }
+    }
+
+    /// Runs a statement that returns no rows.
+    pub(super) fn execute(&mut self, statement: &str, values: &[Value]) -> Result<(), Error> {
+        self.sql.query(statement, values)?;
+        Ok(())
+    }
+
+    /// Runs a statement, and has `read` make something of each row.
+    pub(super) fn query<T>(
+        &mut self,
+        statement: &str,
+        values: &[Value],
+        read: impl FnMut(Row) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
+        let rows = self.sql.query(statement, values)?;
+        rows.into_iter().map(read).collect()
+    }
+
+    /// The one number that `statement` gives, or 0 if it gives none.
+    pub(super) fn integer(&mut self, statement: &str) -> Result<i64, Error> {
+        let mut numbers = self.query(statement, &[], |mut row| row.optional(Row::integer))?;
+        Ok(numbers.pop().flatten().unwrap_or(0))
+    }
+
+    /// Reads the whole database for damage.
+    pub(crate) fn verify(&mut self) -> Result<(), Error> {
+        self.sql.verify()
+    }
+}
