@@ -21,18 +21,19 @@ impl World {
     }
 
     fn owner_at(&self, token: &str, now: &str) -> Option<String> {
-        self.store.token_owner(token, now.parse().unwrap()).unwrap().map(|it| it.email)
+        self.store.token_owner(token, now.parse().unwrap()).unwrap().map(|member| member.email)
     }
 
     fn account(&self, subject: &str, email: Option<&str>) -> Option<String> {
-        self.store.account_owner("https://id", subject, email).unwrap().map(|it| it.email)
+        self.store.account_owner("https://id", subject, email).unwrap().map(|member| member.email)
     }
 }
 
 #[test]
 fn a_token_works_until_it_is_revoked_by_its_id_its_text_or_its_member() {
     let world = with_members(World::new());
-    let (desk, bo) = (world.at(NOW), world.token_for(BO).1);
+    let desk = world.at(NOW);
+    let bo = world.token_for(BO).1;
     let tokens = [" Kate@Example.com", KATE, KATE, KATE].map(|email| world.token_for(email));
     assert_eq!(world.owner_at(&tokens[0].1, NOW).unwrap(), KATE);
     assert_eq!(world.owner_at(&tokens[0].0, NOW), None);
@@ -59,7 +60,8 @@ fn a_token_expires_on_time() {
 #[test]
 fn a_removed_member_s_tokens_do_not_come_back_with_them() {
     let world = with_members(World::new());
-    let (desk, (_, text)) = (world.at(NOW), world.token_for(KATE));
+    let desk = world.at(NOW);
+    let (_, text) = world.token_for(KATE);
     desk.remove_member(KATE).unwrap();
     assert!(desk.create_token(KATE, &TokenDetails::default()).is_err());
     desk.add_member(KATE, &MemberDetails::default()).unwrap();
@@ -85,7 +87,8 @@ fn the_database_s_files_do_not_hold_the_token() {
     let world = with_members(World::on_sqlite());
     let (id, text) = world.token_for(KATE);
     let files = std::fs::read_dir(world.database().parent().unwrap()).unwrap();
-    let bytes: Vec<u8> = files.flat_map(|it| std::fs::read(it.unwrap().path()).unwrap()).collect();
+    let bytes: Vec<u8> =
+        files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
     let stored = String::from_utf8_lossy(&bytes);
     assert!(stored.contains(&id) && !stored.contains(&text[4..20]));
 }
@@ -132,7 +135,7 @@ fn of_accounts_that_claim_a_member_at_once_one_gets_them() {
     let winners = std::thread::scope(|scope| {
         let claims = ["1", "2", "3", "4"]
             .map(|subject| scope.spawn(move || world.account(subject, Some(KATE))));
-        claims.into_iter().filter_map(|it| it.join().unwrap()).count()
+        claims.into_iter().filter_map(|thread| thread.join().unwrap()).count()
     });
     assert_eq!(winners, 1);
 }

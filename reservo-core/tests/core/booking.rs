@@ -12,10 +12,11 @@ fn one_booking_may_begin_as_another_ends_but_not_before() {
     assert_eq!(
         world.refusal("studio", "2027-01-20 10:30", 1.0),
         format!(
-            "Studio is not free on Wednesday 2027-01-20 10:30-11:30. Your own booking {} is in the way; to move or \
-             lengthen it, change that one. It is free for as long from: \
-         2027-01-20T08:30:00+01:00, 2027-01-20T09:00:00+01:00, 2027-01-20T12:00:00+01:00. \
-         Free at that time: Boardroom (for 14), Focus (for 2).",
+            "Studio is not free on Wednesday 2027-01-20 10:30-11:30. \
+             Your own booking {} is in the way; to move or lengthen it, change that one. \
+             It is free for as long from: \
+             2027-01-20T08:30:00+01:00, 2027-01-20T09:00:00+01:00, 2027-01-20T12:00:00+01:00. \
+             Free at that time: Boardroom (for 14), Focus (for 2).",
             first.id
         )
     );
@@ -64,11 +65,13 @@ fn a_time_that_cannot_be_booked_is_refused_with_what_can() {
         ("2027-01-20", "Write YYYY-MM-DDTHH:MM"),
         (
             "2027-03-28 02:30",
-            "does not exist: the clocks skip it. Choose 2027-03-28T01:30:00+01:00 or 2027-03-28T03:30:00+02:00.",
+            "does not exist: the clocks skip it. \
+             Choose 2027-03-28T01:30:00+01:00 or 2027-03-28T03:30:00+02:00.",
         ),
         (
             "2027-10-31 02:30",
-            "happens twice: the clocks go back. Choose 2027-10-31T02:30:00+02:00 or 2027-10-31T02:30:00+01:00.",
+            "happens twice: the clocks go back. \
+             Choose 2027-10-31T02:30:00+02:00 or 2027-10-31T02:30:00+01:00.",
         ),
     ] {
         let refusal = world.refusal("Focus", start, 1.0);

@@ -36,7 +36,7 @@ fn moving_a_late_booking_away_does_not_escape_the_fee() {
     assert_eq!((cancelled.refund.minor(), cancelled.fee.minor()), (2000, 2000));
 
     let (_, events) = world.at(NOW).history(&booking.id).unwrap();
-    let done: Vec<_> = events.iter().map(|it| (it.actor.as_str(), it.action)).collect();
+    let done: Vec<_> = events.iter().map(|event| (event.actor.as_str(), event.action)).collect();
     assert_eq!(
         done,
         [("local", Action::Booked), ("local", Action::Changed), ("local", Action::Cancelled)]
@@ -79,7 +79,8 @@ fn a_blank_title_clears_the_title_only_by_itself() {
         [("Review", None, "Review"), ("", Some(2.0), "Review"), ("", None, "")]
     {
         let mut request = ChangeRequest::new(&id);
-        (request.title, request.hours) = (Some(title.into()), hours);
+        request.title = Some(title.into());
+        request.hours = hours;
         assert_eq!(world.at(NOW).change(&request).unwrap().booking.title, kept);
     }
     assert!(world.refusal("Studio", "2027-02-01T10:00", 3.0).contains(&id));

@@ -25,8 +25,9 @@ fn busy() -> World {
     desk.remove_member("a_b@example.com").unwrap();
     for room in ["Focus", "Studio"] {
         let mut series = BookingRequest::new(room, "2027-01-20 10:00", 1.0);
-        (series.repeat, series.count, series.title) =
-            (Some(Repeat::Daily), Some(300), Some("¿'?1 😀\n".into()));
+        series.repeat = Some(Repeat::Daily);
+        series.count = Some(300);
+        series.title = Some("¿'?1 😀\n".into());
         let booked = desk.book(&series).unwrap().bookings;
         desk.cancel(&CancelRequest::new(&booked[1].id), cents(0)).unwrap();
         let mut change = ChangeRequest::new(&booked[2].id);
@@ -58,7 +59,8 @@ fn contents(file: &Path) -> Vec<Vec<Value>> {
 
 #[test]
 fn a_venue_that_is_moved_and_backed_up_again_has_every_row_as_it_was() {
-    let (old, new) = (busy(), World::new());
+    let old = busy();
+    let new = World::new();
     let moved = old.store.move_to(&new.store).unwrap();
     assert_eq!((moved.members, moved.tokens, moved.bookings, moved.events), (3, 3, 600, 604));
 
@@ -71,7 +73,8 @@ fn a_venue_that_is_moved_and_backed_up_again_has_every_row_as_it_was() {
 
 #[test]
 fn the_old_place_refuses_use_and_its_backup_works() {
-    let (mut old, new) = (busy(), World::new());
+    let mut old = busy();
+    let new = World::new();
     old.store.move_to(&new.store).unwrap();
     assert!(
         old.refusal("Focus", "2027-01-20 12:00", 1.0).contains(&format!("moved to {}", new.store))
@@ -89,7 +92,8 @@ fn the_old_place_refuses_use_and_its_backup_works() {
 
 #[test]
 fn a_move_into_a_database_in_use_changes_neither() {
-    let (old, new) = (busy(), World::new());
+    let old = busy();
+    let new = World::new();
     new.book("Boardroom", "2027-01-20 12:00", 1.0).unwrap();
     let refusal = old.store.move_to(&new.store).unwrap_err().to_string();
     assert!(
@@ -102,10 +106,13 @@ fn a_move_into_a_database_in_use_changes_neither() {
 
 #[test]
 fn a_move_from_a_database_that_cannot_be_written_fills_no_other() {
-    let (old, new) = (busy(), World::new());
+    let old = busy();
+    let new = World::new();
     // As on a full disk, the failure comes only at the commit.
-    let failing_commit = "CREATE TABLE trap (member TEXT REFERENCES members DEFERRABLE INITIALLY DEFERRED);
-        CREATE TRIGGER spring AFTER INSERT ON settings BEGIN INSERT INTO trap VALUES ('nobody'); END";
+    let failing_commit = "
+        CREATE TABLE trap (member TEXT REFERENCES members DEFERRABLE INITIALLY DEFERRED);
+        CREATE TRIGGER spring AFTER INSERT ON settings
+            BEGIN INSERT INTO trap VALUES ('nobody'); END";
     Connection::open(old.database()).unwrap().execute_batch(failing_commit).unwrap();
     old.store.move_to(&new.store).unwrap_err();
     assert_eq!(new.at(NOW).members().unwrap(), []);
@@ -114,7 +121,8 @@ fn a_move_from_a_database_that_cannot_be_written_fills_no_other() {
 
 #[test]
 fn a_move_is_finished_by_making_it_again_and_never_reopens_the_old_place() {
-    let (old, new) = (busy(), World::new());
+    let old = busy();
+    let new = World::new();
     let moved = old.store.move_to(&new.store).unwrap();
     assert_eq!(old.store.move_to(&new.store).unwrap(), moved);
     new.book("Focus", "2027-01-20 12:00", 1.0).unwrap();

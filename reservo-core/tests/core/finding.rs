@@ -6,10 +6,11 @@ use crate::world::{NOW, World};
 
 fn afternoon(world: &World, people: i64, amenities: &[&str]) -> Found {
     let mut search = Search::new(2.0);
-    (search.date, search.from, search.to) =
-        (Some("2027-01-26".into()), Some("14:00".into()), Some("16:00".into()));
-    (search.people, search.amenities) =
-        (Some(people), amenities.iter().map(|it| it.to_string()).collect());
+    search.date = Some("2027-01-26".into());
+    search.from = Some("14:00".into());
+    search.to = Some("16:00".into());
+    search.people = Some(people);
+    search.amenities = amenities.iter().map(|amenity| amenity.to_string()).collect();
     world.at(NOW).find(&search).unwrap()
 }
 
@@ -17,7 +18,7 @@ fn afternoon(world: &World, people: i64, amenities: &[&str]) -> Found {
 fn options_fit_the_wish_and_come_cheapest_first() {
     let world = World::with("");
     let rooms = |found: Found| -> Vec<_> {
-        found.options.into_iter().map(|it| (it.room, it.price.minor())).collect()
+        found.options.into_iter().map(|offer| (offer.room, offer.price.minor())).collect()
     };
     assert_eq!(rooms(afternoon(&world, 2, &[])), [("Focus".into(), 5998), ("Studio".into(), 8000)]);
     assert_eq!(rooms(afternoon(&world, 5, &[])), [("Studio".into(), 8000)]);
@@ -43,6 +44,7 @@ fn when_nothing_fits_each_alternative_can_be_booked() {
 #[test]
 fn a_window_shorter_than_the_meeting_is_refused_as_such() {
     let mut search = Search::new(2.0);
-    (search.from, search.to) = (Some("12:00".into()), Some("13:00".into()));
+    search.from = Some("12:00".into());
+    search.to = Some("13:00".into());
     assert!(World::new().at(NOW).find(&search).unwrap_err().to_string().contains("latest end"));
 }

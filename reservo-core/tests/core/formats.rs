@@ -38,9 +38,12 @@ fn thaw(format: &Path) -> (World, Vec<u8>) {
             panic!("{} has no {name}; see docs/compatibility.md", format.display())
         })
     };
-    // A use of any world installs the extension, under the lock that keeps two from doing so at once.
-    let (_, world) = (used(World::new()), World::new());
-    let (dump, file) = (read("postgres.sql"), read("sqlite.db"));
+    // A use of any world installs the extension, under the lock that keeps two from doing so at
+    // once.
+    used(World::new());
+    let world = World::new();
+    let dump = read("postgres.sql");
+    let file = read("sqlite.db");
     if world.in_postgres(str::from_utf8(&dump).unwrap()).is_some() {
         return (world, dump);
     }
@@ -50,10 +53,15 @@ fn thaw(format: &Path) -> (World, Vec<u8>) {
 
 /// Its tables, indexes, constraints and triggers.
 fn definitions(world: &World) -> Vec<String> {
-    let of_postgres = "SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable, collation_name, column_default)
+    let of_postgres = "
+        SELECT concat_ws(
+                ' ', table_name, column_name, data_type, is_nullable, collation_name, column_default
+            )
             FROM information_schema.columns WHERE table_schema = current_schema
-        UNION SELECT replace(indexdef, current_schema, '') FROM pg_indexes WHERE schemaname = current_schema
-        UNION SELECT conname || pg_get_constraintdef(oid, true) FROM pg_constraint WHERE connamespace = current_schema::regnamespace
+        UNION SELECT replace(indexdef, current_schema, '')
+            FROM pg_indexes WHERE schemaname = current_schema
+        UNION SELECT conname || pg_get_constraintdef(oid, true)
+            FROM pg_constraint WHERE connamespace = current_schema::regnamespace
         ORDER BY 1";
     world.in_postgres(of_postgres).unwrap_or_else(|| {
         let database = rusqlite::Connection::open(world.database()).unwrap();
@@ -69,17 +77,19 @@ fn each_format_opens_with_all_that_it_held() {
     for format in formats() {
         let (world, bytes) = thaw(&format);
         let expected = fs::read_to_string(format.join("contents.txt")).unwrap();
-        let tokens: Vec<&str> = expected.split(' ').filter(|it| it.starts_with("rsv_")).collect();
+        let tokens: Vec<&str> =
+            expected.split(' ').filter(|word| word.starts_with("rsv_")).collect();
         assert_eq!(contents(&world.store, &tokens).unwrap(), expected, "{}", format.display());
         let secret = world.store.secret().unwrap();
-        assert!(bytes.windows(secret.len()).any(|it| it == secret));
+        assert!(bytes.windows(secret.len()).any(|window| window == secret));
     }
 }
 
 #[test]
 fn its_bookings_still_block_their_room_and_new_ones_can_be_made() {
     for format in formats() {
-        let ((world, _), venue) = (thaw(&format), venue("EUR"));
+        let (world, _) = thaw(&format);
+        let venue = venue("EUR");
         let desk = Desk::operator(&venue, &world.store, now());
         let book = |start| desk.book(&BookingRequest::new("atico", start, 1.0));
         assert_eq!(book("2027-01-29 13:00").unwrap_err().kind(), ErrorKind::Clash);

@@ -14,9 +14,12 @@ fn import(csv: &str) -> Result<Vec<String>, String> {
 #[test]
 fn addresses_are_known_by_what_their_column_holds_and_names_are_put_together() {
     for csv in [
-        "First Name,Middle Name,Last Name,Labels,E-mail 1 - Label,E-mail 1 - Value\nAna,,Ruiz,* all,Work,ana@example.com",
-        "First Name [Required],Last Name [Required],Email Address [Required],Recovery Email\nAna,Ruiz,ana@example.com,a@example.org",
-        "Display name,First name,Last name,Proxy addresses,User principal name\nAna Ruiz,A,R,SMTP:a@example.org,ana@example.com",
+        "First Name,Middle Name,Last Name,Labels,E-mail 1 - Label,E-mail 1 - Value\n\
+         Ana,,Ruiz,* all,Work,ana@example.com",
+        "First Name [Required],Last Name [Required],Email Address [Required],Recovery Email\n\
+         Ana,Ruiz,ana@example.com,a@example.org",
+        "Display name,First name,Last name,Proxy addresses,User principal name\n\
+         Ana Ruiz,A,R,SMTP:a@example.org,ana@example.com",
         "Display name,First name,Last name,Login\n,Ana,Ruiz,ana@example.com",
         "Socios de enero\n\nApellidos;Nombre;Contacto\nRuiz;Ana;ana@example.com",
         "Prénom\tNom\tBoîte\nAna\tRuiz\tana@example.com",

@@ -24,30 +24,33 @@ fn the_list_has_what_is_confirmed_and_not_over() {
     let list = |request: ListRequest| {
         let page =
             world.at("2027-01-18T17:00+01:00").list(&request).map_err(|error| error.to_string())?;
-        Ok::<Vec<String>, String>(page.bookings.into_iter().map(|it| it.id).collect())
+        Ok::<Vec<String>, String>(page.bookings.into_iter().map(|booking| booking.id).collect())
     };
     assert_eq!(list(request(|_| {})).unwrap(), ids[1..3]);
-    assert_eq!(
-        list(request(
-            |it| (it.from, it.to) = (Some("2027-01-18".into()), Some("2027-01-18".into()))
-        ))
-        .unwrap(),
-        ids[..2]
-    );
-    assert_eq!(
-        list(request(|it| (it.room, it.to) = (Some("focus".into()), Some("".into())))).unwrap(),
-        ids[2..3]
+    let one_day = request(|request| {
+        request.from = Some("2027-01-18".into());
+        request.to = Some("2027-01-18".into());
+    });
+    assert_eq!(list(one_day).unwrap(), ids[..2]);
+    let one_room = request(|request| {
+        request.room = Some("focus".into());
+        request.to = Some("".into());
+    });
+    assert_eq!(list(one_room).unwrap(), ids[2..3]);
+    assert!(
+        list(request(|request| request.room = Some("Attic".into())))
+            .unwrap_err()
+            .contains("The rooms are")
     );
     assert!(
-        list(request(|it| it.room = Some("Attic".into()))).unwrap_err().contains("The rooms are")
-    );
-    assert!(
-        list(request(|it| it.to = Some("2027-01-01".into())))
+        list(request(|request| request.to = Some("2027-01-01".into())))
             .unwrap_err()
             .contains("earlier `from`")
     );
     assert!(
-        list(request(|it| it.cursor = Some("2".into()))).unwrap_err().contains("`next_cursor`")
+        list(request(|request| request.cursor = Some("2".into())))
+            .unwrap_err()
+            .contains("`next_cursor`")
     );
 }
 
@@ -62,8 +65,10 @@ fn pages_hold_every_booking_once() {
     }
     booked.sort_by_key(|booking| (booking.time, booking.id.clone()));
     let first = world.at(NOW).list(&ListRequest::default()).unwrap();
-    let second =
-        world.at(NOW).list(&request(|it| it.cursor.clone_from(&first.next_cursor))).unwrap();
+    let second = world
+        .at(NOW)
+        .list(&request(|request| request.cursor.clone_from(&first.next_cursor)))
+        .unwrap();
     assert_eq!((first.bookings.len(), second.next_cursor), (50, None));
     assert_eq!([first.bookings, second.bookings].concat(), booked);
 }

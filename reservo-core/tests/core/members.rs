@@ -4,7 +4,9 @@ use reservo_core::{BookingRequest, CancelRequest, ChangeRequest, Desk, ErrorKind
 
 use crate::world::{NOW, World, cents};
 
-const CLEAN: &str = "email,name,tier,operator\nana@example.com,Ana Muñoz,pro,no\nben@example.com,\"Ito, Ben\",basic,no\n";
+const CLEAN: &str = "email,name,tier,operator\n\
+    ana@example.com,Ana Muñoz,pro,no\n\
+    ben@example.com,\"Ito, Ben\",basic,no\n";
 
 fn peopled() -> World {
     let world = World::new();
@@ -25,7 +27,9 @@ fn a_file_as_people_save_it_reads_like_the_clean_one() {
     let clean = peopled().at(NOW).members().unwrap();
     assert_eq!((clean[0].name.as_str(), clean[1].name.as_str()), ("Ana Muñoz", "Ito, Ben"));
     for text in [
-        "email;name;tier;operator\nana@example.com;Ana Muñoz;pro;no\nben@example.com;Ito, Ben;basic;no",
+        "email;name;tier;operator\n\
+         ana@example.com;Ana Muñoz;pro;no\n\
+         ben@example.com;Ito, Ben;basic;no",
         "TIER\tName\tE-mail\nPro\tAna\u{a0}Muñoz\t ANA@example.com \n\tIto, Ben\tben@example.com\n",
         &format!("Members, January\n\n{CLEAN},,,\n\n"),
     ] {

@@ -7,11 +7,13 @@ use crate::world::{NOW, World, cents};
 #[test]
 fn news_tells_what_others_can_see_from_what_they_cannot() {
     let world = World::new();
-    let (desk, mut bookmark) = (world.at(NOW), Bookmark::at(NOW.parse().unwrap()));
+    let desk = world.at(NOW);
+    let mut bookmark = Bookmark::at(NOW.parse().unwrap());
     let mut look = || {
         let news = desk.news(&bookmark).unwrap();
         bookmark = news.bookmark;
-        let touches = news.touches.iter().map(|it| format!("{} {}", it.room, it.is_public));
+        let touches =
+            news.touches.iter().map(|touch| format!("{} {}", touch.room, touch.is_public));
         (touches.collect::<Vec<_>>().join(", "), news.access_changed)
     };
     let id = world.book("Focus", "2027-01-20 10:00", 1.0).unwrap().id;

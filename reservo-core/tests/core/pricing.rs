@@ -34,7 +34,9 @@ fn a_length_that_does_not_work_is_refused_with_the_nearest_that_do() {
 #[test]
 fn the_policies_state_the_venue_s_figures() {
     let venue = World::new().venue;
-    let steps = "| 24 hours or more | 100% |\n| 2 hours or more, but less than 24 hours | 50% |\n| Less than 2 hours | none |";
+    let steps = "| 24 hours or more | 100% |\n\
+                 | 2 hours or more, but less than 24 hours | 50% |\n\
+                 | Less than 2 hours | none |";
     assert!(venue.cancellation_policy().contains(steps));
     assert!(venue.membership_tiers().contains("| pro | 20% |"));
     assert!(venue.membership_tiers().contains("| Focus | 2 | 25.00 USD | 20.00 USD |"));

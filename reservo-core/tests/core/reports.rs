@@ -25,7 +25,7 @@ fn export(world: &World, format: Format) -> String {
 fn column(world: &World, name: &str) -> Vec<String> {
     let text = export(world, Format::Csv);
     let mut sheet = csv::Reader::from_reader(text.as_bytes());
-    let index = sheet.headers().unwrap().iter().position(|it| it == name).unwrap();
+    let index = sheet.headers().unwrap().iter().position(|heading| heading == name).unwrap();
     sheet.records().map(|row| row.unwrap()[index].to_owned()).collect()
 }
 
@@ -41,13 +41,17 @@ fn another_parser_reads_the_calendar_back() {
         other => panic!("{other:?}"),
     };
     let calendar: Calendar = text.parse().unwrap();
-    let events = calendar.components.iter().filter_map(|it| it.as_event());
+    let events = calendar.components.iter().filter_map(|component| component.as_event());
     let read: Vec<_> = events
-        .map(|it| (second(it.get_start()), second(it.get_end()), it.get_summary().unwrap()))
+        .map(|event| {
+            (second(event.get_start()), second(event.get_end()), event.get_summary().unwrap())
+        })
         .collect();
     let made: Vec<_> = bookings
         .iter()
-        .map(|it| (it.time.start.as_second(), it.time.end.as_second(), it.title.as_str()))
+        .map(|booking| {
+            (booking.time.start.as_second(), booking.time.end.as_second(), booking.title.as_str())
+        })
         .collect();
     assert_eq!(read, made);
 }
@@ -65,8 +69,10 @@ fn the_statement_adds_up_to_the_export() {
     world.at(NOW).cancel(&CancelRequest::new(&bookings[0].id), cents(1499)).unwrap();
     world.book("Studio", "2027-01-31T23:30", 1.0).unwrap();
     world.book("Studio", "2027-02-01T00:30", 1.0).unwrap();
-    let sum: i64 =
-        column(&world, "owed").iter().map(|it| it.replace('.', "").parse::<i64>().unwrap()).sum();
+    let sum: i64 = column(&world, "owed")
+        .iter()
+        .map(|cell| cell.replace('.', "").parse::<i64>().unwrap())
+        .sum();
     let total = world.at(NOW).statement("2027-01").unwrap().totals.remove(0);
     assert_eq!((total.owed().minor(), total.fees.minor()), (sum, 1499));
     assert_eq!(sum, 1499 + 2 * 2999 + 4000);

@@ -6,13 +6,17 @@ use crate::world::{NOW, World, cents, venue};
 
 fn series(start: &str, repeat: Repeat, count: u32) -> BookingRequest {
     let mut request = BookingRequest::new("Studio", start, 1.0);
-    (request.repeat, request.count) = (Some(repeat), Some(count));
+    request.repeat = Some(repeat);
+    request.count = Some(count);
     request
 }
 
 fn starts(world: &World) -> Vec<String> {
     let page = world.at(NOW).list(&ListRequest::default()).unwrap();
-    page.bookings.iter().map(|it| it.time.start.strftime("%m-%d %H:%MZ").to_string()).collect()
+    page.bookings
+        .iter()
+        .map(|booking| booking.time.start.strftime("%m-%d %H:%MZ").to_string())
+        .collect()
 }
 
 #[test]

@@ -74,7 +74,10 @@ fn the_database_itself_refuses_an_overlap() {
     let world = closed();
     world.book("Focus", "2027-01-20 12:00", 1.0).unwrap();
     let outsider = Connection::open(world.database()).unwrap();
-    outsider.execute_batch("CREATE TEMP TABLE copy AS SELECT * FROM bookings LIMIT 1; UPDATE copy SET id = 'x', starts = starts + 1800").unwrap();
+    let overlapping_copy = "
+        CREATE TEMP TABLE copy AS SELECT * FROM bookings LIMIT 1;
+        UPDATE copy SET id = 'x', starts = starts + 1800";
+    outsider.execute_batch(overlapping_copy).unwrap();
     for statement in
         ["INSERT INTO bookings SELECT * FROM copy", "UPDATE bookings SET ends = ends + 3601"]
     {

@@ -13,8 +13,10 @@ fn format_1_opens_with_its_bookings_and_gains_their_history() {
     old.execute_batch(
         "PRAGMA user_version = 1; PRAGMA application_id = 0x5273766F;
          INSERT INTO bookings VALUES
-           ('bk_1', 'local', 'Focus', 'focus', 1800270000, 1800273600, 'Kept', 2500, 'USD', '1440:100 120:50', 1, NULL, NULL),
-           ('bk_2', 'local', 'Focus', 'focus', 1800270000, 1800273600, 'Gone', 2500, 'USD', '1440:100 120:50', 1, 2, 2500);",
+           ('bk_1', 'local', 'Focus', 'focus', 1800270000, 1800273600, 'Kept', 2500, 'USD',
+            '1440:100 120:50', 1, NULL, NULL),
+           ('bk_2', 'local', 'Focus', 'focus', 1800270000, 1800273600, 'Gone', 2500, 'USD',
+            '1440:100 120:50', 1, 2, 2500);",
     )
     .unwrap();
     let desk = world.at(NOW);
@@ -31,7 +33,8 @@ fn format_2_opens_with_its_members_who_can_then_sign_in() {
     old.execute_batch(include_str!("../../src/store/sqlite/2.sql")).unwrap();
     old.execute_batch(
         "PRAGMA user_version = 2; PRAGMA application_id = 0x5273766F;
-         INSERT INTO members VALUES ('a@example.com', 'Ana', 'pro', 0, NULL), ('b@example.com', '', 'basic', 0, NULL);",
+         INSERT INTO members VALUES
+           ('a@example.com', 'Ana', 'pro', 0, NULL), ('b@example.com', '', 'basic', 0, NULL);",
     )
     .unwrap();
     let ana = world.store.account_owner("id", "1", Some("a@example.com")).unwrap().unwrap();
@@ -60,7 +63,8 @@ fn a_series_of_format_3_goes_on_by_its_own_pattern_alone() {
     }
 }
 
-/// The Focus at 10:00 on `days` after Monday 2027-03-22, with the second booking moved to the Studio.
+/// The Focus at 10:00 on `days` after Monday 2027-03-22, with the second booking moved to the
+/// Studio.
 fn with_series_of_format_3(days: &[i64]) -> World {
     let world = World::on_sqlite();
     let old = rusqlite::Connection::open(world.database()).unwrap();
@@ -71,10 +75,12 @@ fn with_series_of_format_3(days: &[i64]) -> World {
         let local = date(2027, 3, 22).at(10, 0, 0, 0) + day.days();
         let start = local.in_tz("Europe/Madrid").unwrap().timestamp().as_second();
         old.execute_batch(&format!(
-            "INSERT INTO bookings VALUES ('bk_{number}', 'local', 'Focus', 'focus', {start}, {start} + 3600, '', 2500,
-                 'USD', '', 1, NULL, NULL, {start}, 'se_old', 0);
+            "INSERT INTO bookings
+                 VALUES ('bk_{number}', 'local', 'Focus', 'focus', {start}, {start} + 3600, '',
+                     2500, 'USD', '', 1, NULL, NULL, {start}, 'se_old', 0);
              INSERT INTO events (booking, at, actor, action, room, starts, ends, price)
-                 VALUES ('bk_{number}', 1, 'local', 'booked', 'Focus', {start}, {start} + 3600, 2500);"
+                 VALUES ('bk_{number}', 1, 'local', 'booked', 'Focus', {start}, {start} + 3600,
+                     2500);"
         ))
         .unwrap();
     }

@@ -51,7 +51,8 @@ fn hours_may_run_past_midnight() {
 #[test]
 fn a_closure_is_a_whole_local_day() {
     let world = World::with(
-        "timezone = 'America/Mexico_City'\n[[closures]]\nfrom = 2027-05-01\nto = 2027-05-01\nreason = 'Trabajo'",
+        "timezone = 'America/Mexico_City'\n\
+         [[closures]]\nfrom = 2027-05-01\nto = 2027-05-01\nreason = 'Trabajo'",
     );
     for free in ["2027-04-30T18:00", "2027-05-01T05:30Z", "2027-05-02T06:00Z"] {
         world.book("Studio", free, 0.5).unwrap();
@@ -74,7 +75,8 @@ fn no_edit_alters_or_hides_a_booking() {
     let mut world = World::with("");
     let booking = world.book("Focus", "2027-01-18T12:00", 1.0).unwrap();
     world.venue = venue(
-        "currency = 'JPY'\ncancellation = []\n[[rooms]]\nname = 'Other'\ncapacity = 1\nrate_cents = 1",
+        "currency = 'JPY'\ncancellation = []\n\
+         [[rooms]]\nname = 'Other'\ncapacity = 1\nrate_cents = 1",
     );
     let desk = world.at(NOW);
     assert_eq!(

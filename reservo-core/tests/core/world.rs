@@ -1,5 +1,6 @@
 //! A venue with an empty database: SQLite, or a new schema in the PostgreSQL database that
-//! `RESERVO_TEST_POSTGRES` names. `cargo xtask deployment` sets that, and so runs these same tests on it.
+//! `RESERVO_TEST_POSTGRES` names. `cargo xtask deployment` sets that, and so runs these same tests
+//! on it.
 
 use std::path::PathBuf;
 
@@ -110,7 +111,8 @@ pub fn venue(settings: &str) -> Venue {
     let hours =
         if settings.contains("[hours]") { String::new() } else { format!("[hours]\n{hours}") };
     let rooms = "[[rooms]]\nname = 'Focus'\ncapacity = 2\nrate_cents = 2999\n\
-                 [[rooms]]\nname = 'Studio'\ncapacity = 6\nrate_cents = 4000\namenities = ['screen']\n";
+                 [[rooms]]\nname = 'Studio'\ncapacity = 6\nrate_cents = 4000\n\
+                 amenities = ['screen']\n";
     let rooms = if settings.contains("[[rooms]]") { "" } else { rooms };
     Venue::parse(&format!("{settings}\n{hours}{rooms}"), TimeZone::get("Europe/Madrid").unwrap())
         .unwrap()

@@ -1,6 +1,7 @@
 //! All that the public API shows of a database, as text.
 //!
-//! The frozen folders hold this text, so a line of it never changes. New kinds of line are for new formats alone.
+//! The frozen folders hold this text, so a line of it never changes. New kinds of line are for new
+//! formats alone.
 
 use jiff::{Timestamp, tz::TimeZone};
 use reservo_core::{Desk, Error, Format, Store, Venue};
@@ -20,53 +21,74 @@ pub fn venue(currency: &str) -> Venue {
 
 /// `tokens` are the texts of those that were made, since the database does not have them.
 pub fn contents(store: &Store, tokens: &[&str]) -> Result<String, Error> {
-    let (venue, mut lines) = (venue("EUR"), Vec::new());
+    let venue = venue("EUR");
+    let mut lines = Vec::new();
     let desk = Desk::operator(&venue, store, now());
-    for it in desk.members()? {
+    for member in desk.members()? {
         lines.push(format!(
             "member {} {:?} {} operator={}",
-            it.email, it.name, it.tier, it.operator
+            member.email, member.name, member.tier, member.operator
         ));
     }
     // The first account was unpinned, and the second took its place.
     for (subject, email) in [("first", Some("ana@example.com")), ("second", None)] {
         let owner = store.account_owner(ISSUER, subject, email)?;
-        lines.push(format!("account {subject} {:?}", owner.map(|it| it.email)));
+        lines.push(format!("account {subject} {:?}", owner.map(|member| member.email)));
     }
-    for it in desk.tokens()? {
+    for token in desk.tokens()? {
         lines.push(format!(
             "token {} {} {:?} {} {:?}",
-            it.id,
-            it.member,
-            it.label,
-            it.created,
-            it.expires.map(Timestamp::as_second)
+            token.id,
+            token.member,
+            token.label,
+            token.created,
+            token.expires.map(Timestamp::as_second)
         ));
     }
     for text in tokens {
-        lines
-            .push(format!("owner {text} {:?}", store.token_owner(text, now())?.map(|it| it.email)));
+        lines.push(format!(
+            "owner {text} {:?}",
+            store.token_owner(text, now())?.map(|member| member.email)
+        ));
     }
 
     let mut export = Vec::new();
     desk.export(Format::Csv, None, &mut export, |_| {})?;
     for row in csv::Reader::from_reader(&export[..]).records() {
-        let (it, events) = desk.history(&row.unwrap()[0])?;
-        let terms: Vec<_> =
-            it.terms.steps().iter().map(|it| (it.notice_minutes, it.refund_percent)).collect();
-        let cancelled = it.cancellation.map(|it| (it.at.as_second(), it.refund.minor()));
+        let (booking, events) = desk.history(&row.unwrap()[0])?;
+        let terms: Vec<_> = booking
+            .terms
+            .steps()
+            .iter()
+            .map(|step| (step.notice_minutes, step.refund_percent))
+            .collect();
+        let cancelled = booking
+            .cancellation
+            .map(|cancelled| (cancelled.at.as_second(), cancelled.refund.minor()));
         lines.push(format!(
             "booking {} {} {:?} {} {} {:?} {}",
-            it.id, it.member, it.room, it.time.start, it.time.end, it.title, it.price
+            booking.id,
+            booking.member,
+            booking.room,
+            booking.time.start,
+            booking.time.end,
+            booking.title,
+            booking.price
         ));
         lines.push(format!(
             "  terms={terms:?} from={} series={:?} revision={} cancelled={cancelled:?}",
-            it.notice_from, it.series, it.revision
+            booking.notice_from, booking.series, booking.revision
         ));
-        for it in events {
+        for event in events {
             lines.push(format!(
                 "  {} {} {} {:?} {} {} {}",
-                it.at, it.actor, it.action, it.room, it.time.start, it.time.end, it.price
+                event.at,
+                event.actor,
+                event.action,
+                event.room,
+                event.time.start,
+                event.time.end,
+                event.price
             ));
         }
     }

@@ -1,6 +1,8 @@
-//! Writes the folder of the current format: the same small venue for SQLite and for PostgreSQL, and its contents.
+//! Writes the folder of the current format: the same small venue for SQLite and for PostgreSQL, and
+//! its contents.
 //!
-//! `cargo run -p reservo-core --example freeze -- URL` needs an empty PostgreSQL database, and `pg_dump`.
+//! `cargo run -p reservo-core --example freeze -- URL` needs an empty PostgreSQL database, and
+//! `pg_dump`.
 #![allow(clippy::unwrap_used)]
 
 mod contents;
@@ -16,8 +18,10 @@ use self::contents::{ISSUER, contents, now, venue};
 fn main() -> Result<(), Box<dyn Error>> {
     let url = std::env::args().nth(1).ok_or("give the URL of an empty PostgreSQL database")?;
     let scratch = tempfile::tempdir()?;
-    let (file, twin) = (scratch.path().join("sqlite.db"), scratch.path().join("twin.db"));
-    let (sqlite, postgres) = (Store::sqlite(&file), Store::postgres(&url)?);
+    let file = scratch.path().join("sqlite.db");
+    let twin = scratch.path().join("twin.db");
+    let sqlite = Store::sqlite(&file);
+    let postgres = Store::postgres(&url)?;
 
     let tokens = fill(&sqlite)?;
     let text = contents(&sqlite, &tokens.iter().map(String::as_str).collect::<Vec<_>>())?;
@@ -29,10 +33,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let format: i64 =
         rusqlite::Connection::open(&file)?
             .pragma_query_value(None, "user_version", |row| row.get(0))?;
-    let (folder, dump) = (
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/{format}")),
-        dump(&url)?,
-    );
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/{format}"));
+    let dump = dump(&url)?;
     fs::create_dir(&folder)
         .map_err(|error| format!("format {format} cannot be frozen: {error}"))?;
     fs::copy(file, folder.join("sqlite.db"))?;
@@ -42,17 +44,22 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// Puts something into every column, and returns the tokens' texts.
 fn fill(store: &Store) -> Result<Vec<String>, reservo_core::Error> {
-    let (euros, yen) = (venue("EUR"), venue("JPY"));
-    let (desk, mut tokens) = (Desk::operator(&euros, store, now()), Vec::new());
+    let euros = venue("EUR");
+    let yen = venue("JPY");
+    let desk = Desk::operator(&euros, store, now());
+    let mut tokens = Vec::new();
     for (email, name, tier, days) in [
         ("ana@example.com", "Ana Núñez", "pro", Some(30)),
         ("bo@example.com", "Bo O'Neill", "basic", None),
         ("gone@example.com", "", "basic", None),
     ] {
-        let (mut member, mut token) = (MemberDetails::default(), TokenDetails::default());
-        (member.name, member.tier, member.operator) =
-            (Some(name.into()), Some(tier.into()), Some(name.starts_with("Bo")));
-        (token.label, token.days) = (Some("laptop".into()), days);
+        let mut member = MemberDetails::default();
+        let mut token = TokenDetails::default();
+        member.name = Some(name.into());
+        member.tier = Some(tier.into());
+        member.operator = Some(name.starts_with("Bo"));
+        token.label = Some("laptop".into());
+        token.days = days;
         desk.add_member(email, &member)?;
         tokens.push(desk.create_token(email, &token)?.1);
     }
@@ -66,8 +73,9 @@ fn fill(store: &Store) -> Result<Vec<String>, reservo_core::Error> {
     };
     let ana = Desk::operator(&euros, store, now()).as_member("ana@example.com")?;
     let mut series = BookingRequest::new("Ático", "2027-01-15 12:00", 1.5);
-    (series.repeat, series.count, series.title) =
-        (Some(Repeat::Weekly), Some(3), Some("Año; \"plan\" 😀\nB".into()));
+    series.repeat = Some(Repeat::Weekly);
+    series.count = Some(3);
+    series.title = Some("Año; \"plan\" 😀\nB".into());
     let series = ana.book(&series)?.bookings;
     // This is late, so notice goes on counting from the first start.
     let mut later = ChangeRequest::new(&series[0].id);
@@ -98,7 +106,7 @@ fn dump(url: &str) -> Result<String, Box<dyn Error>> {
     let text =
         String::from_utf8(dumped.stdout)?.replace(" WITH SCHEMA public", "").replace("public.", "");
     let is_needed = |line: &&str| {
-        !["\n", "--", "\\", "SET ", "SELECT pg_catalog"].iter().any(|it| line.starts_with(it))
+        !["\n", "--", "\\", "SET ", "SELECT pg_catalog"].iter().any(|start| line.starts_with(start))
     };
     Ok(text.split_inclusive('\n').filter(is_needed).collect())
 }

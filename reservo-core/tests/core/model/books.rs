@@ -107,7 +107,8 @@ impl Books {
         Some(dates).filter(|dates| !dates.is_empty())
     }
 
-    /// The booking that a series of the same pattern made for `time`, or else the one that is there.
+    /// The booking that a series of the same pattern made for `time`, or else the one that is
+    /// there.
     fn held_for(&self, order: &Order, time: Interval) -> Option<usize> {
         let was_made_for_it = |held: &Held| {
             held.place.is_some_and(|place| {

@@ -45,7 +45,8 @@ impl Run {
         Desk::operator(&self.world.venue, &self.world.store, self.books.now)
     }
 
-    /// One of the bookings that are not over. The earliest are the likeliest, since the clock is near them.
+    /// One of the bookings that are not over. The earliest are the likeliest, since the clock is
+    /// near them.
     fn pick(&self, which: usize) -> Option<Held> {
         let mut coming = self.books.held.clone();
         coming.retain(|held| held.time.end > self.books.now);
@@ -149,7 +150,8 @@ impl Run {
         }
     }
 
-    /// A price limit of nothing is the last thing that is checked, so it shows what could be booked without booking it.
+    /// A price limit of nothing is the last thing that is checked, so it shows what could be booked
+    /// without booking it.
     fn try_suggestions(&self, order: &Order, refusal: &str) {
         for (room, time) in suggestions(refusal, order.room, lasting(order.start, order.minutes)) {
             let mut request =
@@ -239,7 +241,8 @@ impl Run {
         self.world.venue = settings.venue();
     }
 
-    /// The export has the bookings of the books, owes what they owe, and bills all the time that was used.
+    /// The export has the bookings of the books, owes what they owe, and bills all the time that
+    /// was used.
     pub fn check(&self) {
         let mut export = Vec::new();
         self.desk().export(Format::Csv, None, &mut export, |_| {}).unwrap();

@@ -77,9 +77,11 @@ pub fn step() -> impl Strategy<Value = Step> {
         2 => (which(), series()).prop_map(|(which, series)| Step::Overlay { which, series }),
         2 => (which(), 0..3_u32).prop_map(|(which, more)| Step::Resend { which, more }),
         6 => change,
-        3 => (which(), any::<bool>()).prop_map(|(which, following)| Step::Cancel { which, following }),
+        3 => (which(), any::<bool>())
+            .prop_map(|(which, following)| Step::Cancel { which, following }),
         1 => (1..600_i64).prop_map(|minutes| Step::Wait { minutes }),
-        2 => (0..3_usize, -130..70_i64).prop_map(|(which, minutes)| Step::WaitFor { which, minutes }),
+        2 => (0..3_usize, -130..70_i64)
+            .prop_map(|(which, minutes)| Step::WaitFor { which, minutes }),
         2 => edit().prop_map(Step::Edit),
     ]
 }
@@ -94,11 +96,21 @@ fn start() -> impl Strategy<Value = i64> {
 }
 
 fn length() -> impl Strategy<Value = i64> {
-    prop_oneof![12 => (1..9_i64).prop_map(|half_hours| 30 * half_hours), 1 => Just(1440), 1 => Just(1500), 1 => Just(75)]
+    prop_oneof![
+        12 => (1..9_i64).prop_map(|half_hours| 30 * half_hours),
+        1 => Just(1440),
+        1 => Just(1500),
+        1 => Just(75),
+    ]
 }
 
 fn difference() -> impl Strategy<Value = i64> {
-    prop_oneof![4 => Just(0), 4 => (-3..4_i64).prop_map(|half_hours| 30 * half_hours), 1 => Just(1440), 1 => Just(15)]
+    prop_oneof![
+        4 => Just(0),
+        4 => (-3..4_i64).prop_map(|half_hours| 30 * half_hours),
+        1 => Just(1440),
+        1 => Just(15),
+    ]
 }
 
 fn series() -> impl Strategy<Value = Series> {
