@@ -5,38 +5,46 @@ use mcp_host::{Host, Revision, Seats};
 use mcp_prompts::{PromptInfo, Prompts};
 use mcp_protocol::Empty;
 use mcp_resources::{ResourceInfo, Resources};
-use mcp_runtime::{Context, Error, Identity, Implementation, Server, schema::NoArguments};
+use mcp_runtime::{
+    BuildError, Context, Error, Identity, Implementation, Server, schema::NoArguments,
+};
 use mcp_tools::{ToolInfo, Tools};
 
 async fn hello(_: NoArguments, _: Context) -> Result<String, Error> {
     Ok("Hello.".to_owned())
 }
 
-async fn tour(revision: Revision) -> Result<String, Box<dyn std::error::Error>> {
-    let server = Server::builder(Implementation::new("lobby", "1.0.0"))
-        .with(Tools::new().with(mcp_tools::from_fn(ToolInfo::new("ring", "Ring the bell."), hello)))
-        .with(
-            Resources::new()
-                .with(mcp_resources::from_fn(ResourceInfo::new("lobby://sign", "sign"), hello)),
-        )
-        .with(
-            Prompts::new()
-                .with(mcp_prompts::from_fn(PromptInfo::new("greet", "Say hello."), hello)),
-        )
+fn lobby() -> Result<Server, BuildError> {
+    let ring = mcp_tools::from_fn(ToolInfo::new("ring", "Ring the bell."), hello);
+    let sign = mcp_resources::from_fn(ResourceInfo::new("lobby://sign", "sign"), hello);
+    let greet = mcp_prompts::from_fn(PromptInfo::new("greet", "Say hello."), hello);
+    Server::builder(Implementation::new("lobby", "1.0.0"))
+        .with(Tools::new().with(ring))
+        .with(Resources::new().with(sign))
+        .with(Prompts::new().with(greet))
         .with(Bulletins::default().with("The lift is out of order."))
-        .build()?;
+        .build()
+}
 
-    let host = Host::builder(Implementation::new("kiosk", "1.0.0")).revision(revision);
-    let host = host.connect(server.connect(Identity::default())).await?;
-    host.capabilities().extension(EXTENSION).ok_or("the server has no bulletins")?;
+/// Connects a host to the server, and lists what each of the four primitives has.
+async fn tour(revision: Revision) -> Result<String, Box<dyn std::error::Error>> {
+    let server = lobby()?;
+    let connection = server.connect(Identity::default());
+    let builder = Host::builder(Implementation::new("kiosk", "1.0.0")).revision(revision);
+    let host = builder.connect(connection).await?;
+    if host.capabilities().extension(EXTENSION).is_none() {
+        return Err("the server has no bulletins".into());
+    }
+
     let Seats { model, application, user } = host.seats();
+    let tools = model.tools().await?;
+    let resources = application.resources().await?;
+    let prompts = user.prompts().await?;
+    // With `model` or `user` in place of `application`, this line does not compile.
+    let bulletins = application.send(ListBulletins, Empty {}).await?.bulletins;
     Ok(format!(
         "tool: {}\nresource: {}\nprompt: {}\nbulletin: {}",
-        model.tools().await?[0].name,
-        application.resources().await?[0].name,
-        user.prompts().await?[0].name,
-        // With `model` or `user` in place of `application`, this line does not compile.
-        application.send(ListBulletins, Empty {}).await?.bulletins[0],
+        tools[0].name, resources[0].name, prompts[0].name, bulletins[0],
     ))
 }
 

@@ -1,7 +1,10 @@
-//! A fourth primitive, as small as one gets: bulletins, which the **application** decides to put on screen.
+//! A fourth primitive, as small as one gets: bulletins, which the **application** decides to put on
+//! screen.
 //!
 //! It has its own method, capability and decider, and none of the other crates has heard of it.
 //! `cargo run --example beside_the_three` mounts it beside tools, resources and prompts.
+
+use std::future::ready;
 
 use mcp_protocol::{Application, Downgrade, Empty, Method};
 use mcp_runtime::{Mount, Primitive, Route};
@@ -18,7 +21,7 @@ pub struct ListBulletins;
 impl Method for ListBulletins {
     const NAME: &'static str = "bulletins/list";
     const CACHEABLE: bool = true;
-    // This line picks the seat. A host can send the method from no other.
+    // This line says who decides. A host can send the method only from that decider's seat.
     type Decider = Application;
     type Params = Empty;
     type Result = Bulletins;
@@ -32,7 +35,7 @@ pub struct Bulletins {
     pub bulletins: Vec<String>,
 }
 
-// The same on every revision.
+// The result is the same on every revision of the protocol, so there is nothing to take out.
 impl Downgrade for Bulletins {}
 
 impl Bulletins {
@@ -47,6 +50,7 @@ impl Bulletins {
 impl Primitive for Bulletins {
     fn mount(self, mount: &mut Mount) {
         mount.extension(EXTENSION, json!({}));
-        mount.route(Route::new(ListBulletins, move |_, _| std::future::ready(Ok(self.clone()))));
+        let list = move |_params, _context| ready(Ok(self.clone()));
+        mount.route(Route::new(ListBulletins, list));
     }
 }

@@ -2,7 +2,9 @@
 
 mod directories;
 mod entry;
+mod folder;
 mod registry;
+mod uri;
 mod wire;
 
 pub use registry::Skills;

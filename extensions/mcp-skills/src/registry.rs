@@ -1,10 +1,6 @@
 //! The skills of a server, and how they mount on it.
 
-use std::{
-    collections::{BTreeMap, btree_map},
-    future::ready,
-    path::PathBuf,
-};
+use std::{collections::BTreeMap, future::ready, path::PathBuf};
 
 use mcp_resources::{NoArguments, ResourceInfo, Resources, Tree, file_contents, from_fn};
 use mcp_runtime::{BuildError, Catalog, Mount, Primitive, Route};
@@ -13,7 +9,9 @@ use serde_json::json;
 use crate::{
     EXTENSION, GetSkill, GetSkillResult, ListSkills, ReadDirectory,
     directories::Directories,
-    entry::{self, Entry},
+    entry::{Entry, describe_file},
+    folder,
+    uri::{file_name, uri_of},
 };
 
 /// The skills of a server.
@@ -24,92 +22,78 @@ pub struct Skills {
 }
 
 impl Skills {
-    /// The skills in the folder `path`: each folder in it that has a `SKILL.md`. Their files join `resources`.
+    /// The skills in the folder `path`: each folder in it that has a `SKILL.md`. Their files join
+    /// `resources`.
     pub fn from_folder(
         path: impl Into<PathBuf>,
         resources: &Resources,
     ) -> Result<Self, BuildError> {
-        let tree = Tree::new(path);
-        let unreadable = |path: &str, error| {
-            BuildError::new(format!("{}: {error}", tree.root().join(path).display()))
-        };
-        let found = tree.scan().map_err(|error| unreadable("", error))?;
-        let mut files = BTreeMap::new();
-        for manifest in
-            found.iter().filter(|file| file.path().rsplit('/').next() == Some("SKILL.md"))
-        {
-            let prefix = manifest.path().trim_end_matches("SKILL.md");
-            let inside = found[found.partition_point(|file| file.path() < prefix)..].iter();
-            let inside = inside.take_while(|file| file.path().starts_with(prefix));
-            entry::check_size(
-                prefix.trim_end_matches('/'),
-                inside.clone().map(|file| file.size()),
-            )?;
-            for file in inside {
-                // A nested skill's files are met again under the skill around it.
-                if let btree_map::Entry::Vacant(unread) = files.entry(file.path()) {
-                    let bytes = tree.read(file, entry::MOST_BYTES);
-                    unread.insert(bytes.map_err(|error| unreadable(file.path(), error))?);
-                }
-            }
-        }
+        let files = folder::read_skills(&Tree::new(path))?;
         Self::from_files(files, resources)
     }
 
-    /// The same from paths, such as `refunds/SKILL.md`, and their contents. A file of no skill is left out.
+    /// The same from paths, such as `refunds/SKILL.md`, and their contents. A file of no skill is
+    /// left out.
     pub fn from_files(
         files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>,
         resources: &Resources,
     ) -> Result<Self, BuildError> {
         let mut files: BTreeMap<String, Vec<u8>> =
             files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect();
-        if let Some(path) = files.keys().find(|path| {
-            *path == "SKILL.md" || path.split('/').any(|part| ["", ".", ".."].contains(&part))
-        }) {
-            return Err(BuildError::new(format!(
-                "`{path}` is not a path inside a skill's folder, such as `refunds/SKILL.md`"
-            )));
+        for path in files.keys() {
+            check_path(path)?;
         }
 
-        let (mut entries, mut listed) = (Vec::new(), BTreeMap::new());
-        for (folder, manifest) in
-            files.iter().filter_map(|(path, bytes)| Some((path.strip_suffix("/SKILL.md")?, bytes)))
-        {
+        // The extension has no notification for a change of its list.
+        let mut skills = Self { catalog: Catalog::new(None), directories: Directories::default() };
+        let infos = skills.add_entries(&files)?;
+        for (path, info) in infos {
+            let bytes = files.remove(&path).unwrap_or_default();
+            skills.add_resource(&path, info, bytes, resources)?;
+        }
+        Ok(skills)
+    }
+
+    /// Adds a skill for each `SKILL.md`, and returns how their files are listed as resources, by
+    /// path.
+    fn add_entries(
+        &self,
+        files: &BTreeMap<String, Vec<u8>>,
+    ) -> Result<BTreeMap<String, ResourceInfo>, BuildError> {
+        let mut infos = BTreeMap::new();
+        for (manifest_path, manifest) in files {
+            let Some(folder) = manifest_path.strip_suffix("/SKILL.md") else { continue };
             // A nested skill's files are also those of the skill around it.
             let prefix = format!("{folder}/");
             let inside =
                 files.range(prefix.clone()..).take_while(|(path, _)| path.starts_with(&prefix));
-            let entry = Entry::new(
-                folder,
-                manifest,
-                inside.clone().map(|(path, bytes)| entry::describe(path, bytes)).collect(),
-            )?;
-            for (path, _) in inside {
-                let name = path.rsplit('/').next().unwrap_or_default();
-                listed
-                    .entry(path.clone())
-                    .or_insert_with(|| ResourceInfo::new(entry::uri(path), name));
+            let mut skill_files = Vec::new();
+            for (path, bytes) in inside {
+                skill_files.push(describe_file(path, bytes));
+                let info = ResourceInfo::new(uri_of(path), file_name(path));
+                infos.entry(path.clone()).or_insert(info);
             }
-            let field = |name: &str| entry.0.frontmatter[name].as_str().unwrap_or_default();
-            listed.insert(
-                prefix + "SKILL.md",
-                ResourceInfo::new(&entry.0.uri, field("name")).description(field("description")),
-            );
-            entries.push(entry);
+            let entry = Entry::new(folder, manifest, skill_files)?;
+            infos.insert(manifest_path.clone(), entry.manifest_info());
+            self.catalog.insert(entry);
         }
+        Ok(infos)
+    }
 
-        // The extension has no notification of its own.
-        let mut skills = Self { catalog: Catalog::new(None), directories: Directories::default() };
-        entries.into_iter().for_each(|entry| skills.catalog.insert(entry));
-        for (path, mut info) in listed {
-            let contents = file_contents(&info.uri, &path, files.remove(&path).unwrap_or_default());
-            info.mime_type.clone_from(&contents.mime_type);
-            skills.directories.add(&path, info.clone());
-            resources.insert_found(from_fn(info, move |_: NoArguments, _| {
-                ready(Ok(contents.clone()))
-            }))?;
-        }
-        Ok(skills)
+    /// Serves one file of a skill as a resource, and lists it in its directory.
+    fn add_resource(
+        &mut self,
+        path: &str,
+        mut info: ResourceInfo,
+        bytes: Vec<u8>,
+        resources: &Resources,
+    ) -> Result<(), BuildError> {
+        let contents = file_contents(&info.uri, path, bytes);
+        info.mime_type.clone_from(&contents.mime_type);
+        self.directories.add(path, info.clone());
+        let read = move |_: NoArguments, _| ready(Ok(contents.clone()));
+        resources.insert_found(from_fn(info, read))?;
+        Ok(())
     }
 }
 
@@ -121,8 +105,18 @@ impl Primitive for Skills {
         catalog.mount(ListSkills, mount);
         mount.route(Route::new(GetSkill, move |params, cx| {
             let entry = catalog.find(&params.uri, cx.caller().identity());
-            ready(entry.map(|entry| GetSkillResult { skill: entry.0.clone() }))
+            ready(entry.map(|entry| GetSkillResult { skill: entry.skill.clone() }))
         }));
         mount.route(Route::new(ReadDirectory, move |params, _| ready(directories.read(params))));
     }
+}
+
+fn check_path(path: &str) -> Result<(), BuildError> {
+    let has_odd_part = path.split('/').any(|part| ["", ".", ".."].contains(&part));
+    if path == "SKILL.md" || has_odd_part {
+        return Err(BuildError::new(format!(
+            "`{path}` is not a path inside a skill's folder, such as `refunds/SKILL.md`"
+        )));
+    }
+    Ok(())
 }

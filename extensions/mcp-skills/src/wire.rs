@@ -65,7 +65,8 @@ pub struct Skill {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Files {
-    /// They are generated, and have no stable digests. Other servers may say so; this one never does.
+    /// They are generated, and have no stable digests. Other servers may say so; this one never
+    /// does.
     Dynamic,
     /// Every one of them.
     #[serde(untagged)]

@@ -10,7 +10,8 @@ use serde_json::json;
 
 fn manifest(name: &str) -> String {
     format!(
-        "---\nname: {name}\ndescription: Do it.\nmetadata: {{version: '2', country: NO}}\n---\nSteps."
+        "---\nname: {name}\ndescription: Do it.\n\
+         metadata: {{version: '2', country: NO}}\n---\nSteps."
     )
 }
 
@@ -42,7 +43,11 @@ async fn an_entry_has_the_front_matter_and_every_file_s_digest() {
     let skills = application.list(ListSkills).await.unwrap();
     assert_eq!(
         json!(skills[0].frontmatter),
-        json!({ "name": "refunds", "description": "Do it.", "metadata": { "version": "2", "country": "NO" } })
+        json!({
+            "name": "refunds",
+            "description": "Do it.",
+            "metadata": { "version": "2", "country": "NO" },
+        })
     );
     let Files::Listed(files) = &skills[0].resources else { panic!() };
     assert_eq!((skills.len(), files.len(), files[1].size), (2, 3, 3));
@@ -56,9 +61,8 @@ async fn an_entry_has_the_front_matter_and_every_file_s_digest() {
         application.send(GetSkill, UriParams::new(&skills[1].uri)).await.unwrap().skill,
         skills[1]
     );
-    assert!(
-        matches!(application.send(GetSkill, UriParams::new(&files[1].uri)).await, Err(Error::Server(it)) if it.code == -32602)
-    );
+    let no_skill = application.send(GetSkill, UriParams::new(&files[1].uri)).await;
+    assert!(matches!(no_skill, Err(Error::Server(error)) if error.code == -32602));
     assert!(application.read_resource("skill://acme/README.md").await.is_err());
 }
 
@@ -71,7 +75,7 @@ async fn a_directory_lists_its_direct_children() {
         .unwrap()
         .resources;
     let children: Vec<_> =
-        children.iter().map(|it| (&*it.name, it.mime_type.as_deref().unwrap())).collect();
+        children.iter().map(|child| (&*child.name, child.mime_type.as_deref().unwrap())).collect();
     assert_eq!(
         children,
         [("refunds", "text/markdown"), ("notes", "inode/directory"), ("urgent", "inode/directory")]
