@@ -2,11 +2,15 @@
 
 mod checks;
 mod demo;
-mod hot_code;
 mod new_primitive;
 mod study;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    env::args_os,
+    ffi::OsString,
+    path::PathBuf,
+    process::{Command, ExitCode},
+};
 
 use anyhow::Result;
 use clap::Parser;
@@ -53,7 +57,7 @@ enum Task {
         /// The folder with <revision>.json and examples-2026-07-28/ [default: ../shared/mcp-schema]
         folder: Option<PathBuf>,
     },
-    /// Drive Reservo with the official Python, TypeScript and Rust clients (needs Python 3.10 and Node 22)
+    /// Drive Reservo with the official clients of three languages (needs Python 3.10 and Node 22)
     Interop,
     /// Run the official conformance suite (needs Node 22)
     Conformance,
@@ -87,7 +91,7 @@ enum Task {
         #[arg(long)]
         debug: bool,
     },
-    /// Install from git, the archive and the bundle, and book a room with each (needs git, tar and Node 22)
+    /// Install Reservo in each of three ways, and book a room with it (needs git, tar and Node 22)
     InstallCheck {
         /// With debug builds, which are quicker to make
         #[arg(long)]
@@ -95,8 +99,6 @@ enum Task {
     },
     /// Draw the README's picture again, from a run of the demo
     Picture,
-    /// List again the functions that the linker keeps together (needs Linux and valgrind)
-    HotCode,
     /// Build on the project from outside, in a scratch copy (needs git and Python 3.10)
     Outside,
 }
@@ -117,8 +119,9 @@ async fn run(task: Task) -> Result<()> {
         Task::Demo { wire, revision } => demo::run(wire, revision).await,
         Task::Study { primitive } => study::run(primitive).await,
         Task::Schema { folder } => checks::schema::run(folder),
-        Task::Explore { .. } => hand_over("explore", 2),
-        Task::Dist { .. } | Task::Picture => hand_over("release", 1),
+        // `explore` has its own options, and `release` needs the name of the task too.
+        Task::Explore { .. } => hand_over("explore", args_os().skip(2)),
+        Task::Dist { .. } | Task::Picture => hand_over("release", args_os().skip(1)),
         Task::InstallCheck { debug } => checks::install::run(debug),
         Task::Features => checks::features::run(),
         Task::Semver { rev } => checks::semver::run(&rev),
@@ -131,17 +134,18 @@ async fn run(task: Task) -> Result<()> {
         Task::Bench { part } => checks::bench::bench(part),
         Task::Stress => checks::bench::stress(),
         Task::Fuzz { target, seconds } => checks::fuzz::run(target.as_deref(), seconds),
-        Task::HotCode => hot_code::run().await,
         Task::Outside => checks::outside::run(),
         Task::Interop => checks::interop::run(),
         Task::Conformance => checks::conformance::run(),
     }
 }
 
-/// Hands over to another package, with the arguments from `first` on as they were typed: clap would drop a `--`.
-fn hand_over(package: &str, first: usize) -> Result<()> {
-    let mut program = std::process::Command::new(cargo::build(&["--package", package])?);
-    program.args(std::env::args_os().skip(first));
+/// Builds another package's program, and runs it in place of this one.
+///
+/// `arguments` are as they were typed, since clap would drop a `--` from among them.
+fn hand_over(package: &str, arguments: impl Iterator<Item = OsString>) -> Result<()> {
+    let mut program = Command::new(cargo::build(&["--package", package])?);
+    program.args(arguments);
     #[cfg(unix)]
     return Err(std::os::unix::process::CommandExt::exec(&mut program).into());
     #[cfg(not(unix))]

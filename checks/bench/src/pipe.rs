@@ -8,7 +8,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{process::Process, work};
+use crate::{batch::Batch, messages, process::Process};
+
+const INITIALIZED: &[u8] = b"{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n";
 
 /// A server, and both ends of its connection.
 #[derive(Debug)]
@@ -21,27 +23,17 @@ pub struct Pipe {
     pub output: BufReader<ChildStdout>,
 }
 
-/// What happened to a batch of requests, to be checked when the clock has stopped.
-#[derive(Debug, Default)]
-pub struct Exchanged {
-    /// When each request was sent.
-    pub sent: Vec<Instant>,
-    /// Each response as it came, and when.
-    pub received: Vec<(Instant, Vec<u8>)>,
-}
-
 impl Pipe {
     /// Starts a server, and shakes hands if `revision` does.
     pub fn start(command: &mut Command, revision: &str) -> Result<Self> {
         let mut server = Process::start(command)?;
-        let (input, output) =
-            server.0.stdin.take().zip(server.0.stdout.take()).context("no pipes")?;
+        let input = server.child.stdin.take().context("no stdin")?;
+        let output = server.child.stdout.take().context("no stdout")?;
         let mut pipe = Self { server, input, output: BufReader::with_capacity(64 << 10, output) };
-        if revision != work::STATELESS {
-            let hello = pipe.ask(&work::initialize())?;
-            ensure!(String::from_utf8(hello)?.contains(revision), "{revision} was not agreed to");
-            pipe.input
-                .write_all(b"{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n")?;
+        if revision != messages::STATELESS {
+            let response = String::from_utf8(pipe.ask(&messages::initialize())?)?;
+            ensure!(response.contains(revision), "{revision} was not agreed to");
+            pipe.input.write_all(INITIALIZED)?;
         }
         Ok(pipe)
     }
@@ -52,33 +44,34 @@ impl Pipe {
         read_line(&mut self.output)
     }
 
-    /// Sends `requests`, with up to `in_flight` unanswered: whenever answers have come, as many more go out.
-    pub fn exchange(&mut self, requests: &[String], in_flight: usize) -> Result<Exchanged> {
-        let (mut it, mut batch) = (Exchanged::default(), Vec::new());
-        while it.received.len() < requests.len() {
-            let until = requests.len().min(it.received.len() + in_flight);
-            batch.clear();
-            for request in &requests[it.sent.len()..until] {
-                batch.extend_from_slice(request.as_bytes());
-                batch.push(b'\n');
+    /// Sends `requests`, with up to `in_flight` unanswered: whenever answers have come, as many
+    /// more go out.
+    pub fn exchange(&mut self, requests: &[String], in_flight: usize) -> Result<Batch> {
+        let mut batch = Batch::default();
+        let mut lines = Vec::new();
+        while batch.received.len() < requests.len() {
+            let until = requests.len().min(batch.received.len() + in_flight);
+            lines.clear();
+            for request in &requests[batch.sent.len()..until] {
+                lines.extend_from_slice(request.as_bytes());
+                lines.push(b'\n');
             }
-            it.sent.resize(until, Instant::now());
-            self.input.write_all(&batch)?;
-            loop {
-                let line = read_line(&mut self.output)?;
-                it.received.push((Instant::now(), line));
-                if !self.output.buffer().contains(&b'\n') {
-                    break;
-                }
+            batch.sent.resize(until, Instant::now());
+            self.input.write_all(&lines)?;
+
+            batch.receive(read_line(&mut self.output)?);
+            while self.output.buffer().contains(&b'\n') {
+                batch.receive(read_line(&mut self.output)?);
             }
         }
-        Ok(it)
+        Ok(batch)
     }
 }
 
 /// The next line of a server's output.
 pub fn read_line(output: &mut impl BufRead) -> Result<Vec<u8>> {
     let mut line = Vec::new();
-    ensure!(output.read_until(b'\n', &mut line)? > 0, "the server closed its output");
+    let length = output.read_until(b'\n', &mut line)?;
+    ensure!(length > 0, "the server closed its output");
     Ok(line)
 }

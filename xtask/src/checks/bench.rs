@@ -2,14 +2,14 @@
 
 use std::{path::PathBuf, process::Command};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use xtask::{cargo, screen::line};
 
 use super::toolchains;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Part {
-    /// A quote on each server, against the targets
+    /// A quote on each server, against the targets; and each server's start and memory
     Calls,
     /// Durable bookings a second
     Bookings,
@@ -18,25 +18,21 @@ pub(crate) enum Part {
 }
 
 pub(crate) fn bench(part: Option<Part>) -> Result<()> {
-    let (root, python) = (cargo::root(), toolchains::python()?);
-    let rmcp = cargo::build(&[
-        "--locked",
-        "--release",
-        "--manifest-path=checks/bench/rmcp/Cargo.toml",
-        "--target-dir=target/peers",
-    ])?;
+    let root = cargo::root();
+    let python = toolchains::python()?;
+    let rmcp = build_rmcp(&["--bin=rmcp-stdio", "--no-default-features"])?;
+    build_rmcp(&["--bin=rmcp-http"])?;
     let chart = root.join("target/performance.svg");
-    let mut bench = Command::new(program("bench", "--profile=release")?);
-    bench
-        .arg(reservo()?)
-        .args(rmcp.parent())
-        .arg(python)
-        .arg(root.join("checks/bench/python/quotes.py"))
-        .arg(&chart);
-    bench.args(
-        part.and_then(|it| clap::ValueEnum::to_possible_value(&it))
-            .map(|it| it.get_name().to_owned()),
-    );
+
+    let mut bench = Command::new(build_bench_program("bench", "--profile=release")?);
+    bench.arg(build_alone("reservo-server")?);
+    bench.arg(build_alone("one-tool")?);
+    bench.arg(rmcp.parent().context("rmcp's servers have no folder")?);
+    bench.arg(python).arg(root.join("checks/bench/python/quotes.py"));
+    bench.arg(&chart);
+    if let Some(part) = part {
+        bench.arg(format!("{part:?}").to_lowercase());
+    }
     cargo::run(&mut bench)?;
     if matches!(part, None | Some(Part::Calls)) {
         line(format!("The chart is in {}.", chart.display()));
@@ -45,14 +41,28 @@ pub(crate) fn bench(part: Option<Part>) -> Result<()> {
 }
 
 pub(crate) fn stress() -> Result<()> {
-    cargo::run(Command::new(program("stress", "--profile=dev")?).arg(reservo()?))
+    let mut stress = Command::new(build_bench_program("stress", "--profile=dev")?);
+    cargo::run(stress.arg(build_alone("reservo-server")?))
 }
 
-/// By itself, as it is shipped: built with other packages, it would get their features too.
-fn reservo() -> Result<PathBuf> {
-    cargo::build(&["--locked", "--release", "--package=reservo-server"])
+fn build_rmcp(selection: &[&str]) -> Result<PathBuf> {
+    let mut arguments = vec![
+        "--locked",
+        "--release",
+        "--manifest-path=checks/bench/rmcp/Cargo.toml",
+        "--target-dir=target/peers",
+    ];
+    arguments.extend(selection);
+    cargo::build(&arguments)
 }
 
-fn program(name: &str, profile: &str) -> Result<PathBuf> {
-    Ok(cargo::build(&["--locked", profile, "--package=bench"])?.with_file_name(name))
+/// Builds a server as it is shipped. Built with other packages, it would get their features too.
+fn build_alone(package: &str) -> Result<PathBuf> {
+    cargo::build(&["--locked", "--release", "--package", package])
+}
+
+/// Builds all programs of `checks/bench`, since they start one another, and returns one.
+fn build_bench_program(name: &str, profile: &str) -> Result<PathBuf> {
+    let any_program = cargo::build(&["--locked", profile, "--package=bench"])?;
+    Ok(any_program.with_file_name(name))
 }

@@ -11,7 +11,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone)]
-pub struct Quotes(Arc<ToolRouter<Self>>);
+pub struct Quotes {
+    router: Arc<ToolRouter<Self>>,
+}
 
 #[derive(Deserialize, JsonSchema)]
 struct Args {
@@ -28,7 +30,7 @@ struct Quote {
 
 impl Default for Quotes {
     fn default() -> Self {
-        Self(Arc::new(Self::tool_router()))
+        Self { router: Arc::new(Self::tool_router()) }
     }
 }
 
@@ -47,9 +49,10 @@ impl Quotes {
             "pro" => 0.8,
             _ => return Err("There is no such tier.".into()),
         };
-        Ok(Json(Quote { price_cents: (rate * share * args.hours).round() as i64, currency: "USD" }))
+        let price_cents = (rate * share * args.hours).round() as i64;
+        Ok(Json(Quote { price_cents, currency: "USD" }))
     }
 }
 
-#[tool_handler(router = self.0)]
+#[tool_handler(router = self.router)]
 impl ServerHandler for Quotes {}

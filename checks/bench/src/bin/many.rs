@@ -23,22 +23,20 @@ async fn main() -> anyhow::Result<()> {
         Tools::new().with(mcp_tools::from_fn(ToolInfo::new("text", "So much text."), text));
     let mut resources = Resources::new();
     for number in 0..count {
-        let name = move |_: NoArguments, _| async move { Ok(number.to_string()) };
-        tools = tools.with(mcp_tools::from_fn(
-            ToolInfo::new(format!("tool_{number:04}"), "Its number."),
-            name,
-        ));
-        resources = resources.with(mcp_resources::from_fn(
-            ResourceInfo::new(format!("many://fixed/{number:04}"), "fixed"),
-            name,
-        ));
-        for template in
-            [format!("many://{number:04}/{{id}}"), format!("many://shared/{{id}}/part-{number:04}")]
-        {
-            let read =
-                move |it: Id, _| async move { Ok(format!("{}{number}", it.id.trim_matches('x'))) };
-            resources =
-                resources.with(mcp_resources::from_fn(ResourceInfo::new(template, "family"), read));
+        let own_number = move |_: NoArguments, _| async move { Ok(number.to_string()) };
+        let tool = ToolInfo::new(format!("tool_{number:04}"), "Its number.");
+        tools = tools.with(mcp_tools::from_fn(tool, own_number));
+        let fixed = ResourceInfo::new(format!("many://fixed/{number:04}"), "fixed");
+        resources = resources.with(mcp_resources::from_fn(fixed, own_number));
+
+        // The benchmark sends `x` for the variable. Any other value shows in the result.
+        let read =
+            move |Id { id }, _| async move { Ok(format!("{}{number}", id.trim_matches('x'))) };
+        let own_prefix = format!("many://{number:04}/{{id}}");
+        let shared_prefix = format!("many://shared/{{id}}/part-{number:04}");
+        for template in [own_prefix, shared_prefix] {
+            let info = ResourceInfo::new(template, "family");
+            resources = resources.with(mcp_resources::from_fn(info, read));
         }
     }
     let server =

@@ -14,13 +14,10 @@ async fn main() -> anyhow::Result<()> {
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .with_sse_keep_alive(None);
-    let (quotes, sessions) =
-        (bench_rmcp::Quotes::default(), Arc::new(NeverSessionManager::default()));
-    let service = TowerToHyperService::new(StreamableHttpService::new(
-        move || Ok(quotes.clone()),
-        sessions,
-        config,
-    ));
+    let quotes = bench_rmcp::Quotes::default();
+    let sessions = Arc::new(NeverSessionManager::default());
+    let service = StreamableHttpService::new(move || Ok(quotes.clone()), sessions, config);
+    let service = TowerToHyperService::new(service);
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
     println!("http://{}/mcp", listener.local_addr()?);
     loop {

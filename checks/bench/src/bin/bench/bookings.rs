@@ -4,60 +4,70 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bench::{
+    messages::{self, ROOMS, STATELESS},
     pipe::Pipe,
-    work::{self, ROOMS, STATELESS},
 };
-use jiff::{Timestamp, ToSpan, tz::TimeZone};
-use rusqlite::Connection;
-use serde_json::json;
+use jiff::{Timestamp, ToSpan, civil::Date, tz::TimeZone};
+use rusqlite::{Connection, Statement};
+use serde_json::{Value, json};
 
 use crate::{
-    measure::{ROUNDS, heading, median, over_pipe},
-    rivals::{Programs, Rival},
+    measure::{ROUNDS, median, over_pipe},
+    servers::{Programs, Server, Transport},
+    table,
 };
 
-const IN_A_ROUND: usize = 600;
-/// Each of the three rooms, for each of twelve hours.
-const IN_A_DAY: usize = 36;
+const BOOKINGS_PER_ROUND: usize = 600;
+/// Each of the rooms, for each of twelve hours.
+const SLOTS_PER_DAY: usize = ROOMS.len() * 12;
+const OPENING_HOUR: usize = 8;
 
-pub(crate) fn run(programs: &Programs<'_>) -> Result<()> {
-    let mut reservo = Pipe::start(&mut programs.command(Rival::Reservo, false)?, STATELESS)?;
+/// A table of one number, with the durability that Reservo has.
+const BARE_SCHEMA: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; \
+                           CREATE TABLE numbers (number INTEGER)";
+
+pub(crate) fn run(programs: &Programs) -> Result<()> {
+    let mut command = programs.command(Server::Reservo, Transport::Stdio)?;
+    let mut reservo = Pipe::start(&mut command, STATELESS)?;
     let bare = Connection::open(programs.scratch.path().join("bare.db"))?;
-    bare.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE numbers (number INTEGER)")?;
+    bare.execute_batch(BARE_SCHEMA)?;
     let mut insert = bare.prepare("INSERT INTO numbers VALUES (1)")?;
 
-    let (mut bookings, mut commits, today) =
-        (Vec::new(), Vec::new(), TimeZone::UTC.to_datetime(Timestamp::now()).date());
+    let first_day = TimeZone::UTC.to_datetime(Timestamp::now()).date() + 2.days();
+    let mut booking_rates = Vec::new();
+    let mut commit_rates = Vec::new();
     for round in 0..ROUNDS {
-        let wish = |id: usize| {
-            let slot = round * IN_A_ROUND + id;
-            let start = format!(
-                "{}T{:02}:00",
-                today + (2 + (slot / IN_A_DAY) as i64).days(),
-                8 + slot % IN_A_DAY / 3
-            );
-            work::call(
-                id,
-                "book_room",
-                json!({ "room": ROOMS[slot % 3].0, "start": start, "hours": 1 }),
-            )
-        };
-        let requests: Vec<_> = (0..IN_A_ROUND).map(wish).collect();
-        let sample = over_pipe(&mut reservo, &requests, 1, |_, result| {
-            ensure!(
-                result["structuredContent"]["already_booked"] == false,
-                "no new booking: {result}"
-            );
-            Ok(())
-        })?;
-        bookings.push(sample.per_second);
-
-        let started = Instant::now();
-        (0..IN_A_ROUND).try_for_each(|_| insert.execute([]).map(drop))?;
-        commits.push(IN_A_ROUND as f64 / started.elapsed().as_secs_f64());
+        let first_slot = round * BOOKINGS_PER_ROUND;
+        let requests: Vec<_> =
+            (0..BOOKINGS_PER_ROUND).map(|id| book(id, first_day, first_slot + id)).collect();
+        booking_rates.push(over_pipe(&mut reservo, &requests, 1, check_booked)?.per_second);
+        commit_rates.push(commits_per_second(&mut insert)?);
     }
-    let (bookings, commits) = (median(bookings), median(commits));
-    heading(&["Durable bookings a second", "SQLite's bare commits a second", "Ratio"]);
+    let bookings = median(booking_rates);
+    let commits = median(commit_rates);
+    table::heading(&["Durable bookings a second", "SQLite's bare commits a second", "Ratio"]);
     println!("| {bookings:.0} | {commits:.0} | {:.2} |", bookings / commits);
     Ok(())
+}
+
+/// The request for a slot. Slots count through the rooms, then the hours, then the days.
+fn book(id: usize, first_day: Date, slot: usize) -> String {
+    let (room, _) = ROOMS[slot % ROOMS.len()];
+    let hour = OPENING_HOUR + slot % SLOTS_PER_DAY / ROOMS.len();
+    let day = first_day + ((slot / SLOTS_PER_DAY) as i64).days();
+    let start = format!("{day}T{hour:02}:00");
+    messages::call(id, "book_room", json!({ "room": room, "start": start, "hours": 1 }))
+}
+
+fn check_booked(_id: usize, result: &Value) -> Result<()> {
+    ensure!(result["structuredContent"]["already_booked"] == false, "no new booking: {result}");
+    Ok(())
+}
+
+fn commits_per_second(insert: &mut Statement<'_>) -> Result<f64> {
+    let started = Instant::now();
+    for _ in 0..BOOKINGS_PER_ROUND {
+        insert.execute([])?;
+    }
+    Ok(BOOKINGS_PER_ROUND as f64 / started.elapsed().as_secs_f64())
 }

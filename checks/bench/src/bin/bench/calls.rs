@@ -1,82 +1,39 @@
-//! What a quote costs on each server, and the targets against rmcp.
+//! What a call of `get_quote` costs on each server, and whether `reservo` meets its targets.
 
-use std::{net::SocketAddr, time::Instant};
+use std::net::SocketAddr;
 
 use anyhow::Result;
 use bench::{
+    http,
+    messages::check_quote,
     pipe::Pipe,
     process::{Process, peak_mb},
-    web,
-    work::{self, HANDSHAKE, STATELESS},
 };
-use tokio::runtime::Builder;
 
 use crate::{
-    chart::Bars,
-    measure::{ROUNDS, Sample, heading, median, micros, over_pipe},
-    rivals::{Programs, Rival},
+    loads::{LOADS, Load},
+    measure::{Sample, median, over_pipe},
+    servers::{Figures, Programs, Server, Transport, cells},
+    table,
+    targets::Verdicts,
 };
 
-struct Load {
-    name: &'static str,
-    revision: &'static str,
-    over_http: bool,
-    in_flight: usize,
-    /// In each round. The Python server gets a fiftieth.
-    calls: usize,
-    /// Each call then has a `_meta` of its own, which must be decoded.
-    asks_for_progress: bool,
-    /// How many times less CPU than rmcp a call should take.
-    target: Option<f64>,
-}
-
-const BUSY: Load = Load {
-    name: "stdio, 64 in flight, 2026-07-28",
-    revision: STATELESS,
-    over_http: false,
-    in_flight: 64,
-    calls: 6400,
-    asks_for_progress: false,
-    target: Some(6.0),
-};
-const LOADS: [Load; 5] = [
-    BUSY,
-    Load { name: "stdio, 64 in flight, 2025-06-18", revision: HANDSHAKE, ..BUSY },
-    Load { name: "stdio, one at a time", in_flight: 1, calls: 1500, target: Some(1.8), ..BUSY },
-    Load {
-        name: "HTTP, 8 connections, 2026-07-28",
-        over_http: true,
-        in_flight: 8,
-        calls: 2400,
-        target: Some(2.2),
-        ..BUSY
-    },
-    Load {
-        name: "As the first, with a progress token",
-        asks_for_progress: true,
-        target: None,
-        ..BUSY
-    },
-];
-/// A shared machine flips between a fast state and a slow one. Many short turns give each server the same mix of
-/// both, and so CPU time is their mean: a median would land in either.
+/// A shared machine flips between a fast state and a slow one. Many short turns give each server
+/// the same mix of both. So CPU time is the mean of the turns: a median would land in either state.
 const TURNS: usize = 45;
-const MOST_START_RATIO: f64 = 2.0;
-const MOST_MEMORY_RATIO: f64 = 1.5;
+/// The Python server is so much slower that it gets only one call in this many.
+const PYTHON_SHARE: usize = 50;
 
-pub(crate) struct Outcome {
-    pub(crate) bars: Vec<Bars>,
-    pub(crate) missed: Vec<String>,
+/// All servers under one load.
+pub(crate) struct Comparison {
+    pub(crate) load: &'static Load,
+    pub(crate) cpu_micros: Figures,
+    pub(crate) peak_mb: Figures,
 }
 
-enum Running {
-    Stdio(Pipe),
-    Http(Process, SocketAddr),
-}
-
-pub(crate) fn run(programs: &Programs<'_>) -> Result<Outcome> {
-    let (mut bars, mut peaks) = (Vec::new(), Vec::new());
-    heading(&[
+/// Measures every load, and prints a row for each server under each.
+pub(crate) fn measure_all(programs: &Programs) -> Result<Vec<Comparison>> {
+    table::heading(&[
         "Work",
         "Server",
         "CPU per call",
@@ -85,133 +42,116 @@ pub(crate) fn run(programs: &Programs<'_>) -> Result<Outcome> {
         "99th percentile",
         "Peak memory",
     ]);
-    for load in &LOADS {
-        let (cpu, peak) = load.compare(programs)?;
-        bars.push(Bars { name: load.name, cpu });
-        peaks.push(peak);
-    }
-
-    let mut missed = Vec::new();
-    let mut row = |name: &str,
-                   figures: [f64; 4],
-                   unit: &str,
-                   ratio: String,
-                   target: Option<(String, bool)>| {
-        let figures = figures.map(|it| format!("{it:.1} {unit}")).join(" | ");
-        missed.extend(matches!(target, Some((_, false))).then(|| format!("{name}: {ratio}")));
-        let verdict = target
-            .map(|(target, is_met)| format!("{target}: {}", if is_met { "met" } else { "MISSED" }));
-        println!("| {name} | {figures} | {ratio} | {} |", verdict.as_deref().unwrap_or("none"));
-    };
-    let starts = starts(programs)?;
-    heading(
-        &[&["Work"][..], &Rival::ALL.map(Rival::name), &["reservo against rmcp", "Target"]]
-            .concat(),
-    );
-    for (load, Bars { cpu, .. }) in LOADS.iter().zip(&bars) {
-        let ratio = cpu[1] / cpu[0];
-        row(
-            load.name,
-            *cpu,
-            "µs",
-            format!("{ratio:.2}× less"),
-            load.target.map(|it| (format!("{it}× less"), ratio >= it)),
-        );
-    }
-    for (name, figures, unit, most) in [
-        ("Start to first quote", starts, "ms", MOST_START_RATIO),
-        ("Peak memory, stdio", peaks[0], "MB", MOST_MEMORY_RATIO),
-    ] {
-        let ratio = figures[0] / figures[1];
-        row(
-            name,
-            figures,
-            unit,
-            format!("{ratio:.2}×"),
-            Some((format!("at most {most}×"), ratio <= most)),
-        );
-    }
-    Ok(Outcome { bars, missed })
+    LOADS.iter().map(|load| compare(programs, load)).collect()
 }
 
-impl Load {
-    /// Each server's CPU per call, and its peak memory.
-    fn compare(&self, programs: &Programs<'_>) -> Result<([f64; 4], [f64; 4])> {
-        let headers = web::mirrored("tools/call", "get_quote");
-        let quotes = (0..self.calls).map(|id| match work::quote(self.revision, id) {
-            plain if self.asks_for_progress => {
-                plain.replace(r#""_meta":{"#, &format!(r#""_meta":{{"progressToken":{id},"#))
-            }
-            plain => plain,
-        });
-        let requests: Vec<_> =
-            quotes.map(|it| if self.over_http { web::post(&headers, &it) } else { it }).collect();
-        let mut servers = Vec::new();
-        for rival in Rival::ALL {
-            servers.push((rival, self.start(programs, rival)?, Vec::new()));
+fn compare(programs: &Programs, load: &'static Load) -> Result<Comparison> {
+    let mut runs = Vec::new();
+    for server in Server::ALL {
+        if server.serves(load.transport) {
+            runs.push(Run::start(programs, server, load)?);
         }
-        // The first round only warms them up.
-        for round in 0..=TURNS {
-            for (rival, server, samples) in &mut servers {
-                let share = if *rival == Rival::Python { self.calls / 50 } else { self.calls };
-                samples
-                    .extend(Some(self.measure(server, &requests[..share])?).filter(|_| round > 0));
+    }
+    for turn in 0..=TURNS {
+        let requests = load.requests_of_turn(turn);
+        for run in &mut runs {
+            let sample = run.measure(&requests, load.in_flight)?;
+            // The first turn only warms up.
+            if turn > 0 {
+                run.samples.push(sample);
             }
         }
-
-        let (mut cpus, mut peaks) = ([0.0; 4], [0.0; 4]);
-        for (rival, server, samples) in &servers {
-            let (Running::Stdio(Pipe { server, .. }) | Running::Http(server, _)) = server;
-            let usual = |figure: fn(&Sample) -> f64| median(samples.iter().map(figure));
-            let cpu = samples.iter().map(|it| it.cpu).sum::<f64>() / samples.len() as f64;
-            let peak = peak_mb(server.id())?;
-            (cpus[*rival as usize], peaks[*rival as usize]) = (cpu, peak);
-            let (rate, middle, slow) =
-                (usual(|it| it.per_second), usual(|it| it.median), usual(|it| it.p99));
-            println!(
-                "| {} | {} | {cpu:.2} µs | {rate:.0} | {middle:.0} µs | {slow:.0} µs | {peak:.1} MB |",
-                self.name,
-                rival.name()
-            );
-        }
-        Ok((cpus, peaks))
     }
 
-    fn start(&self, programs: &Programs<'_>, rival: Rival) -> Result<Running> {
-        let mut command = programs.command(rival, self.over_http)?;
-        if self.over_http {
-            return Process::listen(&mut command)
-                .map(|(server, address)| Running::Http(server, address));
-        }
-        Pipe::start(&mut command, self.revision).map(Running::Stdio)
+    let mut comparison = Comparison { load, cpu_micros: Figures::new(), peak_mb: Figures::new() };
+    for run in &runs {
+        let cpu = run.mean_cpu();
+        let peak = peak_mb(run.process().id())?;
+        table::row(&[
+            load.name.to_owned(),
+            run.server.name().to_owned(),
+            format!("{cpu:.2} µs"),
+            format!("{:.0}", run.median_of(|sample| sample.per_second)),
+            format!("{:.0} µs", run.median_of(|sample| sample.median)),
+            format!("{:.0} µs", run.median_of(|sample| sample.p99)),
+            format!("{peak:.1} MB"),
+        ]);
+        comparison.cpu_micros.insert(run.server, cpu);
+        comparison.peak_mb.insert(run.server, peak);
     }
+    Ok(comparison)
+}
 
-    fn measure(&self, server: &mut Running, requests: &[String]) -> Result<Sample> {
-        match server {
-            Running::Stdio(pipe) => over_pipe(pipe, requests, self.in_flight, work::check_quote),
-            Running::Http(server, address) => {
-                let (runtime, before) =
-                    (Builder::new_current_thread().enable_all().build()?, server.cpu()?);
-                let batch = runtime.block_on(web::exchange(*address, requests, self.in_flight))?;
-                Sample::of(&batch, server.cpu()? - before, work::check_quote)
-            }
-        }
+/// Prints each load's CPU per call beside its target.
+pub(crate) fn report_targets(comparisons: &[Comparison], verdicts: &mut Verdicts) {
+    let mut columns = vec!["Work"];
+    columns.extend(Server::ALL.map(Server::name));
+    columns.extend(["reservo against rmcp", "Target"]);
+    table::heading(&columns);
+
+    for Comparison { load, cpu_micros, .. } in comparisons {
+        let reservo = cpu_micros[&Server::Reservo];
+        let rmcp = cpu_micros[&Server::Rmcp];
+        let mut row = vec![load.name.to_owned()];
+        row.extend(cells(cpu_micros, "µs"));
+        row.extend(verdicts.judge(load.name, reservo, rmcp, load.target));
+        table::row(&row);
     }
 }
 
-/// Milliseconds from starting each server to its first quote.
-fn starts(programs: &Programs<'_>) -> Result<[f64; 4]> {
-    let mut times = Rival::ALL.map(|_| Vec::new());
-    for id in 0..10 * ROUNDS {
-        for rival in Rival::ALL.into_iter().filter(|it| *it != Rival::Python || id % 10 == 0) {
-            let (mut command, request) =
-                (programs.command(rival, false)?, work::quote(STATELESS, id));
-            let started = Instant::now();
-            let mut pipe = Pipe::start(&mut command, STATELESS)?;
-            let response = pipe.ask(&request)?;
-            times[rival as usize].push(micros(started.elapsed()) / 1000.0);
-            work::check_quote(id, &work::open(&response)?.1)?;
+/// One server under one load.
+struct Run {
+    server: Server,
+    client: Client,
+    samples: Vec<Sample>,
+}
+
+enum Client {
+    Stdio(Pipe),
+    Http(Process, SocketAddr),
+}
+
+impl Run {
+    fn start(programs: &Programs, server: Server, load: &Load) -> Result<Self> {
+        let mut command = programs.command(server, load.transport)?;
+        let client = match load.transport {
+            Transport::Stdio => Client::Stdio(Pipe::start(&mut command, load.revision)?),
+            Transport::Http => {
+                let (process, address) = Process::listen(&mut command)?;
+                Client::Http(process, address)
+            }
+        };
+        Ok(Self { server, client, samples: Vec::new() })
+    }
+
+    fn process(&self) -> &Process {
+        match &self.client {
+            Client::Stdio(pipe) => &pipe.server,
+            Client::Http(process, _) => process,
         }
     }
-    Ok(times.map(median))
+
+    fn measure(&mut self, mut requests: &[String], in_flight: usize) -> Result<Sample> {
+        if self.server == Server::Python {
+            requests = &requests[..requests.len() / PYTHON_SHARE];
+        }
+        match &mut self.client {
+            Client::Stdio(pipe) => over_pipe(pipe, requests, in_flight, check_quote),
+            Client::Http(process, address) => {
+                let runtime = http::runtime()?;
+                let cpu_before = process.cpu()?;
+                let batch = runtime.block_on(http::exchange(*address, requests, in_flight))?;
+                Sample::of(&batch, process.cpu()? - cpu_before, check_quote)
+            }
+        }
+    }
+
+    fn mean_cpu(&self) -> f64 {
+        let total: f64 = self.samples.iter().map(|sample| sample.cpu).sum();
+        total / self.samples.len() as f64
+    }
+
+    fn median_of(&self, figure: impl Fn(&Sample) -> f64) -> f64 {
+        median(self.samples.iter().map(figure))
+    }
 }

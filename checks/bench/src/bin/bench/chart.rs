@@ -1,41 +1,51 @@
-//! The chart in `docs/performance.md`.
+//! The bar chart in `docs/performance.md`, as SVG.
 
-use crate::rivals::Rival;
+use crate::{calls::Comparison, servers::Server};
 
-/// One kind of work, and each server's CPU per call.
-pub(crate) struct Bars {
-    pub(crate) name: &'static str,
-    pub(crate) cpu: [f64; 4],
-}
+const TITLE: &str = "Server CPU time per get_quote call (less is better)";
+const FONT: &str = r##"font-family="sans-serif" font-size="13" fill="#1f2328""##;
 
+const TITLE_HEIGHT: usize = 44;
 const GROUP_HEIGHT: usize = 104;
-/// The Python server is left out: its bars would be far off the page.
-const SHOWN: [(Rival, &str); 3] =
-    [(Rival::Rmcp, "#8c959f"), (Rival::Reservo, "#0969da"), (Rival::Floor, "#d0d7de")];
+const BAR_SPACING: usize = 23;
+const BAR_LEFT: f64 = 80.0;
+const MAX_BAR_WIDTH: f64 = 470.0;
 
-/// Each group has a scale of its own, on which its longest bar is the full width.
-pub(crate) fn draw(groups: &[Bars]) -> String {
-    let height = 44 + GROUP_HEIGHT * groups.len();
+/// The servers that get a bar, and its colour. Python's would run far off the page.
+const BARS: [(Server, &str); 3] =
+    [(Server::Rmcp, "#8c959f"), (Server::Reservo, "#0969da"), (Server::Floor, "#d0d7de")];
+
+pub(crate) fn draw(comparisons: &[Comparison]) -> String {
+    let height = TITLE_HEIGHT + GROUP_HEIGHT * comparisons.len();
     let mut lines = vec![
-        format!(r##"<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{height}" font-family="sans-serif" font-size="13" fill="#1f2328">"##),
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{height}" {FONT}>"#),
         r##"<rect width="100%" height="100%" rx="6" fill="#fff"/>"##.to_owned(),
-        r#"<text x="16" y="26" font-size="15" font-weight="bold">Server CPU time per get_quote call (less is better)</text>"#.to_owned(),
+        format!(r#"<text x="16" y="26" font-size="15" font-weight="bold">{TITLE}</text>"#),
     ];
-    for (group, top) in groups.iter().zip((54..).step_by(GROUP_HEIGHT)) {
-        lines.push(format!(r#"<text x="16" y="{top}" font-weight="bold">{}</text>"#, group.name));
-        let longest = SHOWN.iter().map(|(rival, _)| group.cpu[*rival as usize]).fold(0.0, f64::max);
-        for ((rival, colour), y) in SHOWN.into_iter().zip((top + 10..).step_by(23)) {
-            let (cpu, baseline) = (group.cpu[rival as usize], y + 14);
-            let width = 470.0 * cpu / longest;
-            lines.push(format!(r#"<text x="16" y="{baseline}">{}</text>"#, rival.name()));
-            lines.push(format!(
-                r#"<rect x="80" y="{y}" width="{width:.0}" height="18" fill="{colour}"/>"#
-            ));
-            lines.push(format!(
-                r#"<text x="{:.0}" y="{baseline}">{cpu:.1} µs</text>"#,
-                width + 86.0
-            ));
-        }
+    for (index, comparison) in comparisons.iter().enumerate() {
+        lines.extend(draw_group(comparison, TITLE_HEIGHT + 10 + index * GROUP_HEIGHT));
     }
     lines.join("\n") + "\n</svg>\n"
+}
+
+/// Each group has a scale of its own, on which its longest bar is the full width.
+fn draw_group(comparison: &Comparison, top: usize) -> Vec<String> {
+    let Comparison { load, cpu_micros, .. } = comparison;
+    let longest = BARS.iter().map(|(server, _)| cpu_micros[server]).fold(0.0, f64::max);
+    let mut lines =
+        vec![format!(r#"<text x="16" y="{top}" font-weight="bold">{}</text>"#, load.name)];
+    for (index, (server, colour)) in BARS.iter().enumerate() {
+        let cpu = cpu_micros[server];
+        let y = top + 10 + index * BAR_SPACING;
+        let baseline = y + 14;
+        let width = MAX_BAR_WIDTH * cpu / longest;
+        let label_x = BAR_LEFT + width + 6.0;
+        let size = format!(r#"width="{width:.0}" height="18""#);
+        lines.extend([
+            format!(r#"<text x="16" y="{baseline}">{}</text>"#, server.name()),
+            format!(r#"<rect x="{BAR_LEFT}" y="{y}" {size} fill="{colour}"/>"#),
+            format!(r#"<text x="{label_x:.0}" y="{baseline}">{cpu:.1} µs</text>"#),
+        ]);
+    }
+    lines
 }

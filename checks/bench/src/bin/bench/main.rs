@@ -1,36 +1,50 @@
-//! `cargo xtask bench`. `docs/performance.md` explains the method.
+//! The benchmark that `cargo xtask bench` builds and runs. `docs/performance.md` has the method.
 
 mod bookings;
 mod calls;
 mod chart;
+mod footprint;
 mod growth;
+mod loads;
 mod measure;
-mod rivals;
+mod servers;
+mod table;
+mod targets;
 
 use anyhow::{Result, bail, ensure};
 
-use self::rivals::Programs;
+use self::{servers::Programs, targets::Verdicts};
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [reservo, rmcp, python, script, chart, parts @ ..] = &arguments[..] else {
+    let [reservo, one_tool, rmcp_folder, python, python_script, chart_file, parts @ ..] =
+        arguments.as_slice()
+    else {
         bail!("run `cargo xtask bench`")
     };
-    let programs = Programs::new(reservo, rmcp, python, script)?;
-    let wants = |part: &str| parts.is_empty() || parts.iter().any(|it| it == part);
+    let programs = Programs {
+        reservo: reservo.into(),
+        one_tool: one_tool.into(),
+        rmcp_folder: rmcp_folder.into(),
+        python: python.into(),
+        python_script: python_script.into(),
+        scratch: tempfile::tempdir_in(rmcp_folder)?,
+    };
+    let is_wanted = |name: &str| parts.is_empty() || parts.iter().any(|part| part == name);
 
-    let mut missed = Vec::new();
-    if wants("calls") {
-        let outcome = calls::run(&programs)?;
-        std::fs::write(chart, chart::draw(&outcome.bars))?;
-        missed = outcome.missed;
+    let mut verdicts = Verdicts::default();
+    if is_wanted("calls") {
+        let comparisons = calls::measure_all(&programs)?;
+        calls::report_targets(&comparisons, &mut verdicts);
+        footprint::report(&programs, &comparisons[0].peak_mb, &mut verdicts)?;
+        std::fs::write(chart_file, chart::draw(&comparisons))?;
     }
-    if wants("bookings") {
+    if is_wanted("bookings") {
         bookings::run(&programs)?;
     }
-    if wants("growth") {
-        growth::run(&programs)?;
+    if is_wanted("growth") {
+        growth::run()?;
     }
-    ensure!(missed.is_empty(), "targets were missed: {}", missed.join("; "));
+    ensure!(verdicts.missed.is_empty(), "targets were missed: {}", verdicts.missed.join("; "));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bench::{pipe::Exchanged, work};
+use bench::{batch::Batch, messages::Success, pipe::Pipe};
 use serde_json::Value;
 
 /// How many times each thing is measured, in turn with the others. The median counts.
@@ -12,8 +12,10 @@ pub(crate) const ROUNDS: usize = 15;
 /// One batch of calls. Times are in microseconds.
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
+    /// The server's CPU time per call.
     pub(crate) cpu: f64,
     pub(crate) per_second: f64,
+    /// The median latency.
     pub(crate) median: f64,
     pub(crate) p99: f64,
 }
@@ -21,29 +23,24 @@ pub(crate) struct Sample {
 impl Sample {
     /// Each request's id is its position. Each must have exactly one answer, which passes `check`.
     pub(crate) fn of(
-        batch: &Exchanged,
+        batch: &Batch,
         cpu: Duration,
         check: impl Fn(usize, &Value) -> Result<()>,
     ) -> Result<Self> {
         let mut unanswered: Vec<_> = batch.sent.iter().map(Some).collect();
         let mut latencies = Vec::new();
-        for (at, response) in &batch.received {
-            let (id, result) = work::open(response)?;
+        for response in &batch.received {
+            let Success { id, result } = Success::parse(&response.bytes)?;
             check(id, &result)?;
-            let sent = unanswered
-                .get_mut(id)
-                .and_then(Option::take)
-                .context("an answer to no open request")?;
-            latencies.push(micros(*at - *sent));
+            let sent = unanswered.get_mut(id).and_then(Option::take);
+            let sent = sent.context("an answer to no open request")?;
+            latencies.push(micros(response.at - *sent));
         }
         ensure!(latencies.len() == batch.sent.len(), "a request was not answered");
         latencies.sort_by(f64::total_cmp);
-        let (first, last) = batch
-            .sent
-            .iter()
-            .min()
-            .zip(batch.received.iter().map(|it| it.0).max())
-            .context("no calls")?;
+
+        let first = batch.sent.iter().min().context("no calls")?;
+        let last = batch.received.iter().map(|response| response.at).max().context("no calls")?;
         let count = latencies.len();
         Ok(Self {
             cpu: micros(cpu) / count as f64,
@@ -54,7 +51,7 @@ impl Sample {
     }
 }
 
-pub(crate) fn micros(time: Duration) -> f64 {
+fn micros(time: Duration) -> f64 {
     time.as_secs_f64() * 1e6
 }
 
@@ -66,7 +63,7 @@ pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 
 /// Sends `requests` down `pipe`, and measures what its server spends on them.
 pub(crate) fn over_pipe(
-    pipe: &mut bench::pipe::Pipe,
+    pipe: &mut Pipe,
     requests: &[String],
     in_flight: usize,
     check: impl Fn(usize, &Value) -> Result<()>,
@@ -74,9 +71,4 @@ pub(crate) fn over_pipe(
     let before = pipe.server.cpu()?;
     let batch = pipe.exchange(requests, in_flight)?;
     Sample::of(&batch, pipe.server.cpu()? - before, check)
-}
-
-/// Prints the heading of a table in Markdown.
-pub(crate) fn heading(columns: &[&str]) {
-    println!("\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
 }

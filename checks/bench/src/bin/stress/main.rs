@@ -1,64 +1,74 @@
-//! `cargo xtask stress`: each kind of abuse in waves, on a fresh server, while another member goes on working.
+//! The stress test that `cargo xtask stress` builds and runs.
+//!
+//! Each kind of abuse comes in waves, on a fresh server, while another member goes on working.
 
-mod arena;
 mod frames;
 mod http;
+mod monitor;
 mod stdio;
-mod watch;
+mod target;
+mod venue;
 
 use anyhow::{Context, Result};
+use bench::pipe::Pipe;
 
-use self::{arena::Arena, watch::Watch};
-
-const WAVES: usize = 8;
-
-type OverStdio = fn(&mut bench::pipe::Pipe) -> Result<()>;
-type OverHttp =
-    for<'a> fn(&'a http::Target) -> std::pin::Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
+use self::{monitor::Monitor, target::Target, venue::Venue};
 
 fn main() -> Result<()> {
-    let arena = Arena::new(std::env::args().nth(1).context("run `cargo xtask stress`")?)?;
+    let reservo = std::env::args().nth(1).context("run `cargo xtask stress`")?;
+    let venue = Venue::new(reservo)?;
     #[cfg(target_os = "linux")]
-    {
-        use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
-        let (_, most) = getrlimit(RLIMIT_NOFILE)?;
-        setrlimit(RLIMIT_NOFILE, most, most)?;
-    }
-    let over_stdio: [(&str, OverStdio); 4] = [
-        ("A client that never reads", stdio::never_read),
-        ("A million pipelined requests", stdio::pipeline),
-        ("A storm of cancellations", stdio::cancel),
-        ("Frames at and past each limit", stdio::frames),
-    ];
-    let over_http: [(&str, OverHttp); 8] = [
-        ("Clients that never read", |it| Box::pin(http::never_read(it))),
-        ("100,000 pipelined requests", |it| Box::pin(http::pipeline(it))),
-        ("A storm of hang-ups", |it| Box::pin(http::hang_up(it))),
-        ("10,000 abandoned sessions", |it| Box::pin(http::abandon_sessions(it))),
-        ("1,000 open streams", |it| Box::pin(http::open_streams(it))),
-        ("Bodies that trickle in", |it| Box::pin(http::trickle(it))),
-        ("More connections than the limit", |it| Box::pin(http::crowd(it))),
-        ("Frames at and past each limit", |it| Box::pin(http::frames(it))),
-    ];
+    raise_limit_of_open_files()?;
 
     println!(
-        "| Abuse | Peak memory after each wave, MB | The other member's calls | Their slowest |\n|---|---|---|---|"
+        "| Abuse | Peak memory after each wave, MB | The other member's calls | Their slowest |"
     );
-    for (name, wave) in over_stdio {
-        let (mut pipe, mut other) = (arena.stdio()?, arena.stdio()?);
-        let watch = Watch::start(pipe.server.id(), move || stdio::work(&mut other));
-        let outcome = watch.waves(|| wave(&mut pipe).and_then(|()| stdio::work(&mut pipe)));
-        println!("| stdio: {name} | {} |", outcome.context(name)?);
-    }
-    let runtime = http::runtime()?;
-    for (name, wave) in over_http {
-        let (server, target) = arena.http()?;
-        let (other, its_runtime) = (target.clone(), http::runtime()?);
-        let watch = Watch::start(server.id(), move || its_runtime.block_on(http::work(&other)));
-        println!(
-            "| HTTP: {name} | {} |",
-            watch.waves(|| runtime.block_on(wave(&target))).context(name)?
-        );
-    }
+    println!("|---|---|---|---|");
+    over_stdio(&venue, "A client that never reads", stdio::never_read)?;
+    over_stdio(&venue, "A million pipelined requests", stdio::pipeline)?;
+    over_stdio(&venue, "A storm of cancellations", stdio::cancel)?;
+    over_stdio(&venue, "Frames at and past each limit", stdio::frames)?;
+
+    over_http(&venue, "Clients that never read", http::never_read)?;
+    over_http(&venue, "100,000 pipelined requests", http::pipeline)?;
+    over_http(&venue, "A storm of hang-ups", http::hang_up)?;
+    over_http(&venue, "10,000 abandoned sessions", http::abandon_sessions)?;
+    over_http(&venue, "1,000 open streams", http::open_streams)?;
+    over_http(&venue, "Bodies that trickle in", http::trickle)?;
+    over_http(&venue, "More connections than the limit", http::too_many_connections)?;
+    over_http(&venue, "Frames at and past each limit", http::frames)
+}
+
+#[cfg(target_os = "linux")]
+fn raise_limit_of_open_files() -> Result<()> {
+    use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
+    let (_, hard_limit) = getrlimit(RLIMIT_NOFILE)?;
+    Ok(setrlimit(RLIMIT_NOFILE, hard_limit, hard_limit)?)
+}
+
+fn over_stdio(venue: &Venue, name: &'static str, wave: fn(&mut Pipe) -> Result<()>) -> Result<()> {
+    let mut abused = venue.stdio()?;
+    let mut other = venue.stdio()?;
+    let monitor = Monitor::start(abused.server.id(), move || stdio::work(&mut other));
+    let cells = monitor.run_waves(|| {
+        wave(&mut abused)?;
+        stdio::work(&mut abused)
+    });
+    println!("| stdio: {name} | {} |", cells.context(name)?);
+    Ok(())
+}
+
+fn over_http(
+    venue: &Venue,
+    name: &'static str,
+    wave: impl AsyncFn(&Target) -> Result<()>,
+) -> Result<()> {
+    let (server, target) = venue.http()?;
+    let other = target.clone();
+    let other_runtime = bench::http::runtime()?;
+    let monitor = Monitor::start(server.id(), move || other_runtime.block_on(http::work(&other)));
+    let runtime = bench::http::runtime()?;
+    let cells = monitor.run_waves(|| runtime.block_on(wave(&target)));
+    println!("| HTTP: {name} | {} |", cells.context(name)?);
     Ok(())
 }

@@ -6,13 +6,31 @@ use anyhow::{Context, Result, ensure};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     net::TcpStream,
+    runtime::{Builder, Runtime},
 };
 
-use crate::{pipe::Exchanged, work::STATELESS};
+use crate::{batch::Batch, messages::STATELESS};
 
 /// One connection.
 #[derive(Debug)]
-pub struct Connection(pub BufReader<TcpStream>);
+pub struct Connection {
+    /// The socket, for reading a response that is a stream.
+    pub stream: BufReader<TcpStream>,
+}
+
+/// A response.
+#[derive(Debug)]
+pub struct Response {
+    /// Its HTTP status.
+    pub status: u16,
+    /// Empty if it is a stream.
+    pub body: Vec<u8>,
+}
+
+/// A runtime for the client, on the calling thread.
+pub fn runtime() -> Result<Runtime> {
+    Ok(Builder::new_current_thread().enable_all().build()?)
+}
 
 /// A POST of `body`. Each of `headers` ends with CRLF.
 pub fn post(headers: &str, body: &str) -> String {
@@ -33,22 +51,24 @@ impl Connection {
     pub async fn open(address: SocketAddr) -> Result<Self> {
         let stream = TcpStream::connect(address).await?;
         stream.set_nodelay(true)?;
-        Ok(Self(BufReader::new(stream)))
+        Ok(Self { stream: BufReader::new(stream) })
     }
 
     /// Sends any text.
     pub async fn send(&mut self, text: &str) -> Result<()> {
-        Ok(self.0.write_all(text.as_bytes()).await?)
+        Ok(self.stream.write_all(text.as_bytes()).await?)
     }
 
-    /// The next response's status, and its body unless that is a stream.
-    pub async fn receive(&mut self) -> Result<(u16, Vec<u8>)> {
-        let (mut line, mut length) = (String::new(), 0);
-        self.0.read_line(&mut line).await?;
+    /// The next response.
+    pub async fn receive(&mut self) -> Result<Response> {
+        let mut line = String::new();
+        self.stream.read_line(&mut line).await?;
         let status = line.split(' ').nth(1).context("the server closed the connection")?.parse()?;
+        let mut length = 0;
         while line != "\r\n" {
             line.clear();
-            ensure!(self.0.read_line(&mut line).await? > 0, "the server closed the connection");
+            self.stream.read_line(&mut line).await?;
+            ensure!(!line.is_empty(), "the server closed the connection");
             if let Some((name, value)) = line.split_once(':')
                 && name.eq_ignore_ascii_case("content-length")
             {
@@ -56,12 +76,12 @@ impl Connection {
             }
         }
         let mut body = vec![0; length];
-        self.0.read_exact(&mut body).await?;
-        Ok((status, body))
+        self.stream.read_exact(&mut body).await?;
+        Ok(Response { status, body })
     }
 
     /// Sends a request, and waits for its response.
-    pub async fn ask(&mut self, request: &str) -> Result<(u16, Vec<u8>)> {
+    pub async fn ask(&mut self, request: &str) -> Result<Response> {
         self.send(request).await?;
         self.receive().await
     }
@@ -72,25 +92,28 @@ pub async fn exchange(
     address: SocketAddr,
     requests: &[String],
     connections: usize,
-) -> Result<Exchanged> {
+) -> Result<Batch> {
+    // All are connected before any sends.
     let mut clients = Vec::new();
-    for share in requests.chunks(requests.len().div_ceil(connections)).map(<[_]>::to_vec) {
-        let mut connection = Connection::open(address).await?;
-        clients.push(async move {
-            let mut it = Exchanged::default();
-            for request in &share {
-                it.sent.push(Instant::now());
-                let (_, body) = connection.ask(request).await?;
-                it.received.push((Instant::now(), body));
-            }
-            anyhow::Ok(it)
-        });
+    for share in requests.chunks(requests.len().div_ceil(connections)) {
+        let connection = Connection::open(address).await?;
+        clients.push(ask_in_turn(connection, share.to_vec()));
     }
-    let mut all = Exchanged::default();
-    for client in clients.into_iter().map(tokio::spawn).collect::<Vec<_>>() {
-        let it = client.await??;
-        all.sent.extend(it.sent);
-        all.received.extend(it.received);
+    let tasks: Vec<_> = clients.into_iter().map(tokio::spawn).collect();
+    let mut all = Batch::default();
+    for task in tasks {
+        let batch = task.await??;
+        all.sent.extend(batch.sent);
+        all.received.extend(batch.received);
     }
     Ok(all)
+}
+
+async fn ask_in_turn(mut connection: Connection, requests: Vec<String>) -> Result<Batch> {
+    let mut batch = Batch::default();
+    for request in &requests {
+        batch.sent.push(Instant::now());
+        batch.receive(connection.ask(request).await?.body);
+    }
+    Ok(batch)
 }
