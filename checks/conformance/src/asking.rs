@@ -1,5 +1,7 @@
-//! The tools that ask. Each is written once, and the suite runs some of them in each era.
+//! The tools that use elicitation, sampling or roots. Each is written once, for both eras.
 #![allow(dead_code, reason = "answers are echoed through `Debug`")]
+
+use std::fmt::Debug;
 
 use mcp_runtime::{
     ErrorKind,
@@ -7,17 +9,17 @@ use mcp_runtime::{
 };
 use mcp_tools::{Context, Error, ToolInfo, Tools, from_fn};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::tools::plain;
+use crate::tools::text_tool;
 
 #[derive(Deserialize, JsonSchema)]
-struct Prompted {
+struct SamplingArgs {
     prompt: String,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Message {
+struct ElicitationArgs {
     message: String,
 }
 
@@ -40,7 +42,7 @@ struct Colour {
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
-struct Agreed {
+struct Confirmation {
     ok: bool,
 }
 
@@ -66,7 +68,7 @@ impl Default for Profile {
     }
 }
 
-#[derive(Debug, serde::Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Status {
     Active,
@@ -79,7 +81,8 @@ enum Status {
 struct Choices {
     untitled_single: Untitled,
     titled_single: Titled,
-    #[schemars(extend("enum" = ["opt1", "opt2", "opt3"], "enumNames" = ["Option One", "Option Two", "Option Three"]))]
+    #[schemars(extend("enum" = ["opt1", "opt2", "opt3"]))]
+    #[schemars(extend("enumNames" = ["Option One", "Option Two", "Option Three"]))]
     legacy_enum: String,
     untitled_multi: Vec<Untitled>,
     titled_multi: Vec<Titled>,
@@ -106,77 +109,74 @@ enum Titled {
 
 pub(crate) fn add_to(tools: Tools) -> Tools {
     tools
-        .with(from_fn(
-            ToolInfo::new("test_sampling", "Asks the model."),
-            |args: Prompted, cx| async move {
-                Ok(format!("LLM response: {}", cx.ask("reply", sample(&args.prompt))?.text()))
-            },
-        ))
-        .with(from_fn(
-            ToolInfo::new("test_elicitation", "Asks the user."),
-            |args: Message, cx| async move {
-                Ok(format!(
-                    "User response: {:?}",
-                    cx.ask("account", Form::<Account>::new(args.message))?
-                ))
-            },
-        ))
-        .with(plain("test_elicitation_sep1034_defaults", fill_in::<Profile>))
-        .with(plain("test_elicitation_sep1330_enums", fill_in::<Choices>))
-        .with(plain("test_streaming_elicitation", greet))
-        .with(plain("test_missing_capability", capital))
-        .with(plain("test_input_required_result_elicitation", greet))
-        .with(plain("test_input_required_result_sampling", capital))
-        .with(plain("test_input_required_result_list_roots", |cx| async move {
-            Ok(format!("{:?}", cx.ask("client_roots", Roots)?))
-        }))
-        .with(plain("test_input_required_result_request_state", confirm))
-        .with(plain("test_input_required_result_tampered_state", confirm))
-        .with(plain("test_input_required_result_multiple_inputs", three_at_once))
-        .with(plain("test_input_required_result_multi_round", two_in_turn))
-        .with(plain("test_input_required_result_capabilities", whoever_can_answer))
+        .with(from_fn(ToolInfo::new("test_sampling", "Asks the model."), ask_the_model))
+        .with(from_fn(ToolInfo::new("test_elicitation", "Asks the user."), ask_the_user))
+        .with(text_tool("test_elicitation_sep1034_defaults", fill_in::<Profile>))
+        .with(text_tool("test_elicitation_sep1330_enums", fill_in::<Choices>))
+        .with(text_tool("test_streaming_elicitation", greet))
+        .with(text_tool("test_missing_capability", ask_for_a_capital))
+        .with(text_tool("test_input_required_result_elicitation", greet))
+        .with(text_tool("test_input_required_result_sampling", ask_for_a_capital))
+        .with(text_tool("test_input_required_result_list_roots", list_roots))
+        .with(text_tool("test_input_required_result_request_state", confirm))
+        .with(text_tool("test_input_required_result_tampered_state", confirm))
+        .with(text_tool("test_input_required_result_multiple_inputs", three_at_once))
+        .with(text_tool("test_input_required_result_multi_round", two_in_turn))
+        .with(text_tool("test_input_required_result_capabilities", whoever_can_answer))
 }
 
-fn sample(text: &str) -> CreateMessage {
+fn sampling(text: &str) -> CreateMessage {
     CreateMessage::new([SamplingMessage::user(text)], 100)
 }
 
-fn name() -> Form<Name> {
+fn name_form() -> Form<Name> {
     Form::new("What is your name?").answerable_in_advance()
 }
 
-async fn fill_in<T: std::fmt::Debug + JsonSchema + serde::de::DeserializeOwned>(
-    cx: Context,
-) -> Result<String, Error> {
-    Ok(format!(
-        "Elicitation completed: {:?}",
-        cx.ask("form", Form::<T>::new("Please review these."))?
-    ))
+async fn ask_the_model(args: SamplingArgs, cx: Context) -> Result<String, Error> {
+    let reply = cx.ask("reply", sampling(&args.prompt))?;
+    Ok(format!("LLM response: {}", reply.text()))
+}
+
+async fn ask_the_user(args: ElicitationArgs, cx: Context) -> Result<String, Error> {
+    let answer = cx.ask("account", Form::<Account>::new(args.message))?;
+    Ok(format!("User response: {answer:?}"))
+}
+
+async fn fill_in<T: Debug + JsonSchema + DeserializeOwned>(cx: Context) -> Result<String, Error> {
+    let answer = cx.ask("form", Form::<T>::new("Please review these."))?;
+    Ok(format!("Elicitation completed: {answer:?}"))
 }
 
 async fn greet(cx: Context) -> Result<String, Error> {
-    Ok(match cx.ask("user_name", name())? {
-        Answer::Accepted(Name { name }) => format!("Hello, {name}!"),
-        _ => "Hello, stranger!".to_owned(),
-    })
+    match cx.ask("user_name", name_form())? {
+        Answer::Accepted(Name { name }) => Ok(format!("Hello, {name}!")),
+        _ => Ok("Hello, stranger!".to_owned()),
+    }
 }
 
-async fn capital(cx: Context) -> Result<String, Error> {
-    Ok(cx.ask("capital_question", sample("What is the capital of France?"))?.text())
+async fn ask_for_a_capital(cx: Context) -> Result<String, Error> {
+    let reply = cx.ask("capital_question", sampling("What is the capital of France?"))?;
+    Ok(reply.text())
 }
 
-/// An answer gets this far only with a state that the runtime has verified.
+async fn list_roots(cx: Context) -> Result<String, Error> {
+    let roots = cx.ask("client_roots", Roots)?;
+    Ok(format!("{roots:?}"))
+}
+
+/// An answer gets this far only with a `requestState` that the runtime has verified.
 async fn confirm(cx: Context) -> Result<String, Error> {
-    Ok(format!("state-ok: {:?}", cx.ask("confirm", Form::<Agreed>::new("Please confirm"))?))
+    let answer = cx.ask("confirm", Form::<Confirmation>::new("Please confirm"))?;
+    Ok(format!("state-ok: {answer:?}"))
 }
 
+/// All three are asked before the first `?`, so they go out together.
 async fn three_at_once(cx: Context) -> Result<String, Error> {
-    let asked = (
-        cx.ask("user_name", name()),
-        cx.ask("greeting", sample("Generate a greeting")),
-        cx.ask("client_roots", Roots),
-    );
-    Ok(format!("{:?} {} {:?}", asked.0?, asked.1?.text(), asked.2?))
+    let name = cx.ask("user_name", name_form());
+    let greeting = cx.ask("greeting", sampling("Generate a greeting"));
+    let roots = cx.ask("client_roots", Roots);
+    Ok(format!("{:?} {} {:?}", name?, greeting?.text(), roots?))
 }
 
 async fn two_in_turn(cx: Context) -> Result<String, Error> {
@@ -186,10 +186,12 @@ async fn two_in_turn(cx: Context) -> Result<String, Error> {
 }
 
 async fn whoever_can_answer(cx: Context) -> Result<String, Error> {
-    match cx.ask("user_name", name()) {
+    match cx.ask("user_name", name_form()) {
+        Ok(answer) => Ok(format!("{answer:?}")),
         Err(error) if error.kind() == ErrorKind::CannotAsk => {
-            Ok(cx.ask("guess", sample("Guess my name."))?.text())
+            let guess = cx.ask("guess", sampling("Guess my name."))?;
+            Ok(guess.text())
         }
-        answer => Ok(format!("{:?}", answer?)),
+        Err(error) => Err(error),
     }
 }

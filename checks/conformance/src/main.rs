@@ -1,6 +1,7 @@
 //! The server that the official conformance suite expects, written on our public API alone.
 //!
-//! Usage: `conformance-server ADDR`. It prints its URL. `cargo xtask conformance` runs the suite against it.
+//! Usage: `conformance-server ADDR`. It prints its URL. `cargo xtask conformance` runs the suite
+//! against it.
 
 mod asking;
 mod media;
@@ -12,25 +13,29 @@ use mcp_runtime::{
     Implementation, Logging, Server,
     http::{Endpoint, shutdown_signal},
 };
+use mcp_skills::Skills;
+use tokio::net::TcpListener;
+
+const SKILLS_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/skills");
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let address = std::env::args().nth(1).ok_or("usage: conformance-server ADDR")?;
-    let (prompts, resources) = (prompts::all(), resources::all());
-    let skills = mcp_skills::Skills::from_folder(
-        concat!(env!("CARGO_MANIFEST_DIR"), "/skills"),
-        &resources,
-    )?;
-    let server =
-        Server::builder(Implementation::new("conformance-server", env!("CARGO_PKG_VERSION")))
-            .with(asking::add_to(tools::all(&prompts)?))
-            .with(resources)
-            .with(prompts)
-            .with(skills)
-            .with(Logging)
-            .build()?;
+    let prompts = prompts::all();
+    let resources = resources::all();
+    let tools = asking::add_to(tools::all(&prompts)?);
+    let skills = Skills::from_folder(SKILLS_FOLDER, &resources)?;
+    let info = Implementation::new("conformance-server", env!("CARGO_PKG_VERSION"));
+    let server = Server::builder(info)
+        .with(tools)
+        .with(resources)
+        .with(prompts)
+        .with(skills)
+        .with(Logging)
+        .build()?;
 
-    let (listener, shutdown) = (tokio::net::TcpListener::bind(address).await?, shutdown_signal()?);
+    let listener = TcpListener::bind(address).await?;
+    let shutdown = shutdown_signal()?;
     println!("http://{}/mcp", listener.local_addr()?);
     Endpoint::builder(server).build().serve(listener, shutdown).await;
     Ok(())

@@ -1,4 +1,4 @@
-//! The smallest picture and sound.
+//! A minimal PNG image and a minimal WAV sound.
 
 /// One red pixel.
 pub(crate) const PNG: &[u8] =

@@ -1,6 +1,6 @@
-//! The tools that ask nothing.
+//! The tools that the suite calls, apart from those that ask questions.
 
-use std::time::Duration;
+use std::{future::ready, time::Duration};
 
 use mcp_prompts::{PromptInfo, Prompts};
 use mcp_protocol::{reporting::LogLevel, resources::ResourceContents};
@@ -14,76 +14,90 @@ use crate::media::{PNG, WAV};
 const PAUSE: Duration = Duration::from_millis(50);
 
 #[derive(Deserialize, JsonSchema)]
-struct Routed {
+struct RegionArgs {
     #[schemars(extend("x-mcp-header" = "Region"))]
     region: String,
 }
 
 pub(crate) fn all(prompts: &Prompts) -> Result<Tools, Error> {
-    let embedded = |uri: &str, text: &str, kind: &str| {
-        Content::resource(ResourceContents::text(uri, text).mime_type(kind))
-    };
-    let mixed = vec![
-        Content::text("Multiple content types test:"),
-        Content::image(PNG, "image/png"),
-        embedded(
-            "test://mixed-content-resource",
-            r#"{"test":"data","value":123}"#,
-            "application/json",
-        ),
-    ];
-    let note =
-        embedded("test://embedded-resource", "This is an embedded resource content.", "text/plain");
+    let text = Content::text("This is a simple text response for testing.");
+    let resource =
+        embedded("test://embedded-resource", "text/plain", "This is an embedded resource content.");
+    let by_region = ToolInfo::new("routed_by_region", "Its argument is a header too.");
+
     let tools = Tools::new();
-    let (listed, prompts) = (tools.clone(), prompts.clone());
+    // Clones share their list, so these two change the lists that are served.
+    let shared_tools = tools.clone();
+    let shared_prompts = prompts.clone();
     Ok(tools
-        .with(giving(
-            "test_simple_text",
-            vec!["This is a simple text response for testing.".into()],
-        ))
-        .with(giving("test_image_content", vec![Content::image(PNG, "image/png")]))
-        .with(giving("test_audio_content", vec![Content::audio(WAV, "audio/wav")]))
-        .with(giving("test_embedded_resource", vec![note]))
-        .with(giving("test_multiple_content_types", mixed))
-        .with(plain("test_error_handling", |_| async {
-            Err(Error::failed("This tool intentionally returns an error for testing"))
-        }))
-        .with(plain("test_tool_with_logging", log))
-        .with(plain("test_logging_tool", log))
-        .with(plain("test_tool_with_progress", progress))
-        .with(plain("test_trigger_tool_change", move |_| {
-            let added = listed.insert(giving("added_tool", vec!["Added while serving.".into()]));
-            async { Ok(added.map(|()| "Added a tool.".to_owned())?) }
-        }))
-        .with(plain("test_trigger_prompt_change", move |_| {
-            let info = PromptInfo::new("added_prompt", "Added while serving.");
-            let added = prompts.insert(mcp_prompts::from_fn(info, |_: NoArguments, _| async {
-                Ok("Hello.".to_owned())
-            }));
-            async { Ok(added.map(|()| "Added a prompt.".to_owned())?) }
-        }))
-        .with(from_fn(
-            ToolInfo::new("routed_by_region", "Its argument is a header too."),
-            |args: Routed, _| async { Ok(args.region) },
-        ))
-        .with(from_fn(
-            contact()?,
-            |args: JsonObject, _| async move { Ok(json!(args).to_string()) },
-        )))
+        .with(fixed_tool("test_simple_text", vec![text]))
+        .with(fixed_tool("test_image_content", vec![Content::image(PNG, "image/png")]))
+        .with(fixed_tool("test_audio_content", vec![Content::audio(WAV, "audio/wav")]))
+        .with(fixed_tool("test_embedded_resource", vec![resource]))
+        .with(fixed_tool("test_multiple_content_types", mixed_content()))
+        .with(text_tool("test_error_handling", fail))
+        .with(text_tool("test_tool_with_logging", log))
+        .with(text_tool("test_logging_tool", log))
+        .with(text_tool("test_tool_with_progress", progress))
+        .with(text_tool("test_trigger_tool_change", move |_| ready(add_tool(&shared_tools))))
+        .with(text_tool("test_trigger_prompt_change", move |_| ready(add_prompt(&shared_prompts))))
+        .with(from_fn(by_region, echo_region))
+        .with(from_fn(contact_info()?, echo_arguments)))
 }
 
 /// A tool with no arguments that returns text.
-pub(crate) fn plain<F>(name: &str, call: impl Fn(Context) -> F + Send + Sync + 'static) -> impl Tool
+pub(crate) fn text_tool<F>(
+    name: &str,
+    call: impl Fn(Context) -> F + Send + Sync + 'static,
+) -> impl Tool
 where
     F: Future<Output = Result<String, Error>> + Send + 'static,
 {
-    from_fn(ToolInfo::new(name, name.replace('_', " ")), move |_: NoArguments, cx| call(cx))
+    let info = ToolInfo::new(name, name.replace('_', " "));
+    from_fn(info, move |_: NoArguments, cx| call(cx))
 }
 
-fn giving(name: &str, content: Vec<Content>) -> impl Tool {
-    from_fn(ToolInfo::new(name, "Returns fixed content."), move |_: NoArguments, _| {
-        std::future::ready(Ok(content.clone()))
-    })
+/// A tool with no arguments that always returns `content`.
+fn fixed_tool(name: &str, content: Vec<Content>) -> impl Tool {
+    let info = ToolInfo::new(name, "Returns fixed content.");
+    from_fn(info, move |_: NoArguments, _| ready(Ok(content.clone())))
+}
+
+fn embedded(uri: &str, mime_type: &str, text: &str) -> Content {
+    Content::resource(ResourceContents::text(uri, text).mime_type(mime_type))
+}
+
+fn mixed_content() -> Vec<Content> {
+    let data = r#"{"test":"data","value":123}"#;
+    vec![
+        Content::text("Multiple content types test:"),
+        Content::image(PNG, "image/png"),
+        embedded("test://mixed-content-resource", "application/json", data),
+    ]
+}
+
+fn add_tool(tools: &Tools) -> Result<String, Error> {
+    tools.insert(fixed_tool("added_tool", vec![Content::text("Added while serving.")]))?;
+    Ok("Added a tool.".to_owned())
+}
+
+fn add_prompt(prompts: &Prompts) -> Result<String, Error> {
+    let info = PromptInfo::new("added_prompt", "Added while serving.");
+    let hello = async |_: NoArguments, _| Ok("Hello.".to_owned());
+    prompts.insert(mcp_prompts::from_fn(info, hello))?;
+    Ok("Added a prompt.".to_owned())
+}
+
+async fn echo_region(args: RegionArgs, _: Context) -> Result<String, Error> {
+    Ok(args.region)
+}
+
+async fn echo_arguments(args: JsonObject, _: Context) -> Result<String, Error> {
+    Ok(json!(args).to_string())
+}
+
+async fn fail(_: Context) -> Result<String, Error> {
+    Err(Error::failed("This tool intentionally returns an error for testing"))
 }
 
 async fn log(cx: Context) -> Result<String, Error> {
@@ -103,24 +117,35 @@ async fn progress(cx: Context) -> Result<String, Error> {
 }
 
 /// A schema written by hand, with the keywords of JSON Schema 2020-12 that the suite looks for.
-fn contact() -> Result<ToolInfo, Error> {
+fn contact_info() -> Result<ToolInfo, Error> {
     let text = json!({ "type": "string" });
-    let needs = |name: &str| json!({ "required": [name] });
+    let requires = |name: &str| json!({ "required": [name] });
     let schema = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "type": "object",
         "additionalProperties": false,
-        "$defs": { "address": { "$anchor": "addressDef", "type": "object", "properties": { "street": text, "city": text } } },
+        "$defs": {
+            "address": {
+                "$anchor": "addressDef",
+                "type": "object",
+                "properties": { "street": text, "city": text },
+            },
+        },
         "properties": {
-            "name": text, "phone": text, "email": text,
+            "name": text,
+            "phone": text,
+            "email": text,
             "address": { "$ref": "#/$defs/address" },
             "contactMethod": { "type": "string", "enum": ["phone", "email"] },
         },
-        "allOf": [{ "anyOf": [needs("phone"), needs("email")] }],
-        "if": { "properties": { "contactMethod": { "const": "phone" } }, "required": ["contactMethod"] },
-        "then": needs("phone"),
-        "else": needs("email"),
+        "allOf": [{ "anyOf": [requires("phone"), requires("email")] }],
+        "if": {
+            "properties": { "contactMethod": { "const": "phone" } },
+            "required": ["contactMethod"],
+        },
+        "then": requires("phone"),
+        "else": requires("email"),
     });
-    Ok(ToolInfo::new("json_schema_2020_12_tool", "Tool with JSON Schema 2020-12 features")
-        .input_schema(serde_json::from_value(schema)?))
+    let info = ToolInfo::new("json_schema_2020_12_tool", "Tool with JSON Schema 2020-12 features");
+    Ok(info.input_schema(serde_json::from_value(schema)?))
 }

@@ -40,22 +40,30 @@ async def drive(era: str, target: str, soon: str) -> None:
             return None if result.is_error else result.structured_content
 
         expect(client.protocol_version, "2025-11-25" if era == "handshake" else "2026-07-28")
-        expect("get_quote" in [tool.name for tool in (await client.list_tools()).tools], True)
-        expect((await call("get_quote", room="Focus", tier="pro", hours=3))["price_cents"], 6000)
+        listed = await client.list_tools()
+        expect("get_quote" in [tool.name for tool in listed.tools], True)
+        quote = await call("get_quote", room="Focus", tier="pro", hours=3)
+        expect(quote["price_cents"], 6000)
         expect(await call("get_quote", room="Focus", tier="pro", hours="three"), None)
 
-        expect((await client.read_resource(POLICY)).contents[0].mime_type, "text/markdown")
+        policy = await client.read_resource(POLICY)
+        expect(policy.contents[0].mime_type, "text/markdown")
         prompt = await client.get_prompt("plan_booking", {"room": "Focus"})
         expect([message.content.type for message in prompt.messages], ["text", "resource"])
         reference = types.PromptReference(type="ref/prompt", name="plan_booking")
         completed = await client.complete(reference, {"name": "room", "value": "st"})
         expect(completed.completion.values, ["Studio"])
 
-        booking = (await call("book_room", room="Focus", start=soon, hours=1))["bookings"][0]
+        booked = await call("book_room", room="Focus", start=soon, hours=1)
+        booking = booked["bookings"][0]
         expect(await call("book_room", room="Focus", start=soon, hours=2), None)
+
+        # The user declines the fee, and accepts it the second time.
         expect(await call("cancel_booking", booking_id=booking["booking_id"]), None)
-        expect((await call("list_bookings"))["bookings"], [booking])
-        expect((await call("cancel_booking", booking_id=booking["booking_id"]))["fee_cents"], 1250)
+        remaining = await call("list_bookings")
+        expect(remaining["bookings"], [booking])
+        cancelled = await call("cancel_booking", booking_id=booking["booking_id"])
+        expect(cancelled["fee_cents"], 1250)
         expect(actions, [])
 
 

@@ -43,10 +43,11 @@ export async function startProvider(port = 0): Promise<{ issuer: string; server:
   return { issuer, server };
 }
 
-/** Does what a person does in a browser, and returns the query with which the provider sends them back. */
+/** Signs in as a person does in a browser, and returns the query of the final redirect. */
 export async function browse(start: URL, login: string): Promise<URLSearchParams> {
   const cookies = new Map<string, string>();
-  let [url, body]: [URL, URLSearchParams?] = [start];
+  let url = start;
+  let body: URLSearchParams | undefined;
   while (url.origin === start.origin) {
     const headers = { cookie: [...cookies.values()].join("; "), connection: "close" };
     const page: Response = await fetch(url, {
@@ -55,10 +56,13 @@ export async function browse(start: URL, login: string): Promise<URLSearchParams
       headers,
       redirect: "manual",
     });
-    for (const [cookie = ""] of page.headers.getSetCookie().map((it) => it.split(";"))) {
-      cookies.set(cookie.split("=")[0] ?? "", cookie);
+    for (const header of page.headers.getSetCookie()) {
+      const [cookie = ""] = header.split(";");
+      const [name = ""] = cookie.split("=");
+      cookies.set(name, cookie);
     }
-    const [next, text] = [page.headers.get("location"), await page.text()];
+    const next = page.headers.get("location");
+    const text = await page.text();
     const prompt = /name="prompt" value="(\w+)"/.exec(text)?.[1];
     if (!next && !prompt) throw new Error(`The provider answered ${page.status}: ${text}`);
     url = new URL(next ?? url, url);

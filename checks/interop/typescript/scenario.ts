@@ -13,7 +13,7 @@ interface Peer {
     name: string;
     arguments: Record<string, string>;
   }): Promise<{ messages: { content: { type: string } }[] }>;
-  complete(typing: {
+  complete(params: {
     ref: { type: "ref/prompt"; name: string };
     argument: { name: string; value: string };
   }): Promise<{ completion: { values: string[] } }>;
@@ -51,12 +51,15 @@ export async function drive(client: Peer): Promise<void> {
     return result.structuredContent;
   }
 
-  assert.ok((await client.listTools()).tools.some((tool) => tool.name === "get_quote"));
-  const quote = { room: "Focus", tier: "pro", hours: 3 };
-  assert.equal((await call("get_quote", quote))?.price_cents, 6000);
-  assert.equal(await call("get_quote", { ...quote, hours: "three" }), undefined);
+  const { tools } = await client.listTools();
+  assert.ok(tools.some((tool) => tool.name === "get_quote"));
+  const threeHours = { room: "Focus", tier: "pro", hours: 3 };
+  const quote = await call("get_quote", threeHours);
+  assert.equal(quote?.price_cents, 6000);
+  assert.equal(await call("get_quote", { ...threeHours, hours: "three" }), undefined);
 
-  assert.equal((await client.readResource({ uri: POLICY })).contents[0]?.mimeType, "text/markdown");
+  const policy = await client.readResource({ uri: POLICY });
+  assert.equal(policy.contents[0]?.mimeType, "text/markdown");
   const prompt = await client.getPrompt({ name: "plan_booking", arguments: { room: "Focus" } });
   assert.deepEqual(
     prompt.messages.map((message) => message.content.type),
@@ -68,13 +71,15 @@ export async function drive(client: Peer): Promise<void> {
   });
   assert.deepEqual(completion.values, ["Studio"]);
 
-  const booking = (await call("book_room", { room: "Focus", start: soon, hours: 1 }))
-    ?.bookings?.[0];
+  const booked = await call("book_room", { room: "Focus", start: soon, hours: 1 });
+  const booking = booked?.bookings?.[0];
   assert.equal(await call("book_room", { room: "Focus", start: soon, hours: 2 }), undefined);
   const cancel = { booking_id: booking?.booking_id };
   assert.equal(await call("cancel_booking", cancel), undefined);
-  assert.deepEqual((await call("list_bookings", {}))?.bookings, [booking]);
-  assert.equal((await call("cancel_booking", cancel))?.fee_cents, 1250);
+  const remaining = await call("list_bookings", {});
+  assert.deepEqual(remaining?.bookings, [booking]);
+  const cancelled = await call("cancel_booking", cancel);
+  assert.equal(cancelled?.fee_cents, 1250);
   assert.deepEqual(answers, []);
   await client.close();
 }

@@ -25,11 +25,21 @@ function newUser(): OAuthClientProvider & { sentTo?: URL } {
     tokens: () => undefined,
     codeVerifier: () => "",
     discoveryState: () => undefined,
-    saveClientInformation: (it) => void Object.assign(user, { clientInformation: () => it }),
-    saveTokens: (it) => void Object.assign(user, { tokens: () => it }),
-    saveCodeVerifier: (it) => void Object.assign(user, { codeVerifier: () => it }),
-    saveDiscoveryState: (it) => void Object.assign(user, { discoveryState: () => it }),
-    redirectToAuthorization: (sentTo) => void Object.assign(user, { sentTo }),
+    saveClientInformation(information) {
+      user.clientInformation = () => information;
+    },
+    saveTokens(tokens) {
+      user.tokens = () => tokens;
+    },
+    saveCodeVerifier(verifier) {
+      user.codeVerifier = () => verifier;
+    },
+    saveDiscoveryState(state) {
+      user.discoveryState = () => state;
+    },
+    redirectToAuthorization(page) {
+      user.sentTo = page;
+    },
   };
   return user;
 }
@@ -63,7 +73,8 @@ execFileSync(reservo, ["member", "add", "ana@example.com"], { stdio: "ignore" })
 const flags = ["serve", "--http", "127.0.0.1:0", "--oauth-issuer", provider.issuer];
 const server = spawn(reservo, flags, { stdio: ["ignore", "pipe", "inherit"] });
 process.on("exit", () => server.kill());
-const url = new URL((await once(createInterface(server.stdout), "line"))[0]);
+const [firstLine] = await once(createInterface(server.stdout), "line");
+const url = new URL(firstLine);
 
 await assert.rejects(signIn(url, "unverified", "legacy"), /no access/);
 await assert.rejects(signIn(url, "stranger", "legacy"), /no access/);
@@ -73,6 +84,7 @@ await book(ana, "Focus");
 // The address has passed to another account, and the member is still the first one's.
 await assert.rejects(signIn(url, "successor", "legacy"), /no access/);
 
+// Known keys still work while the provider is down. It comes back with a new key.
 provider.server.close().closeAllConnections();
 await book(ana, "Studio");
 provider = await startProvider(Number(new URL(provider.issuer).port));

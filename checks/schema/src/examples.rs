@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fs, path::Path};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use mcp_protocol::{
     Capabilities, Content, Empty, JsonObject, Method, Notification, PageParams, Revision, User,
     completion::{Complete, CompleteParams, CompleteResult},
@@ -34,14 +34,15 @@ use serde_json::{Value, json};
 /// Returns how many there were.
 pub(crate) fn check_all(folder: &Path) -> Result<usize> {
     let mut count = 0;
-    for kind in fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))? {
+    // There is a folder for each type, with that type's name.
+    let kinds =
+        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    for kind in kinds {
         let kind = kind?;
         for file in fs::read_dir(kind.path())? {
             let path = file?.path();
-            let example: Value = serde_json::from_slice(&fs::read(&path)?)?;
-            let again = round_trip(&kind.file_name().to_string_lossy(), &example)
+            check_one(&kind.file_name().to_string_lossy(), &path)
                 .with_context(|| path.display().to_string())?;
-            ensure!(same(&example, &again), "{} came back as {again:#}", path.display());
             count += 1;
         }
     }
@@ -49,8 +50,15 @@ pub(crate) fn check_all(folder: &Path) -> Result<usize> {
     Ok(count)
 }
 
+fn check_one(kind: &str, path: &Path) -> Result<()> {
+    let example: Value = serde_json::from_slice(&fs::read(path)?)?;
+    let encoded = round_trip(kind, &example)?;
+    ensure!(is_same_json(&example, &encoded), "it came back as {encoded:#}");
+    Ok(())
+}
+
 fn round_trip(kind: &str, example: &Value) -> Result<Value> {
-    let through: fn(&Value) -> Result<Value> = match kind {
+    let decode_and_encode: fn(&Value) -> Result<Value> = match kind {
         "CallToolRequest" | "CallToolResultResponse" => message::<CallTool>,
         "CompleteRequest" | "CompleteResultResponse" => message::<Complete<User>>,
         "DiscoverRequest" | "DiscoverResultResponse" => message::<Discover>,
@@ -76,53 +84,53 @@ fn round_trip(kind: &str, example: &Value) -> Result<Value> {
         "SubscriptionsAcknowledgedNotification" => notification::<Acknowledged>,
         "ToolListChangedNotification" => notification::<ToolListChanged>,
 
-        "CallToolRequestParams" => beside::<CallToolParams, RequestFields>,
-        "CompleteRequestParams" => beside::<CompleteParams, RequestFields>,
-        "GetPromptRequestParams" => beside::<GetPromptParams, RequestFields>,
-        "PaginatedRequestParams" => beside::<PageParams, RequestFields>,
-        "CallToolResult" => beside::<CallToolResult, ResultFields>,
-        "CompleteResult" => beside::<CompleteResult, ResultFields>,
-        "DiscoverResult" => beside::<DiscoverResult, ResultFields>,
-        "GetPromptResult" => beside::<GetPromptResult, ResultFields>,
-        "InputRequiredResult" => beside::<InputRequired, ResultFields>,
-        "ListPromptsResult" => beside::<ListPromptsResult, ResultFields>,
-        "ListResourcesResult" => beside::<ListResourcesResult, ResultFields>,
-        "ListResourceTemplatesResult" => beside::<ListTemplatesResult, ResultFields>,
-        "ListToolsResult" => beside::<ListToolsResult, ResultFields>,
-        "ReadResourceResult" => beside::<ReadResourceResult, ResultFields>,
-        "SubscriptionsListenResult" => beside::<Empty, ResultFields>,
+        "CallToolRequestParams" => merged::<CallToolParams, RequestFields>,
+        "CompleteRequestParams" => merged::<CompleteParams, RequestFields>,
+        "GetPromptRequestParams" => merged::<GetPromptParams, RequestFields>,
+        "PaginatedRequestParams" => merged::<PageParams, RequestFields>,
+        "CallToolResult" => merged::<CallToolResult, ResultFields>,
+        "CompleteResult" => merged::<CompleteResult, ResultFields>,
+        "DiscoverResult" => merged::<DiscoverResult, ResultFields>,
+        "GetPromptResult" => merged::<GetPromptResult, ResultFields>,
+        "InputRequiredResult" => merged::<InputRequired, ResultFields>,
+        "ListPromptsResult" => merged::<ListPromptsResult, ResultFields>,
+        "ListResourcesResult" => merged::<ListResourcesResult, ResultFields>,
+        "ListResourceTemplatesResult" => merged::<ListTemplatesResult, ResultFields>,
+        "ListToolsResult" => merged::<ListToolsResult, ResultFields>,
+        "ReadResourceResult" => merged::<ReadResourceResult, ResultFields>,
+        "SubscriptionsListenResult" => merged::<Empty, ResultFields>,
 
-        "CreateMessageRequest" | "ElicitRequest" | "ListRootsRequest" => beside::<InputRequest, Id>,
-        "InputRequests" => alone::<BTreeMap<String, InputRequest>>,
-        "InputResponses" => alone::<BTreeMap<String, InputResponse>>,
-        "CreateMessageRequestParams" => alone::<CreateMessage>,
-        "CreateMessageResult" => alone::<CreateMessageResult>,
-        "ElicitRequestFormParams" | "ElicitRequestURLParams" => alone::<Elicit>,
-        "ElicitResult" => alone::<ElicitResult>,
-        "ListRootsResult" => alone::<ListRootsResult>,
-        "ModelPreferences" => alone::<ModelPreferences>,
-        "Root" => alone::<Root>,
-        "SamplingMessage" => alone::<SamplingMessage>,
-        "ToolResultContent" | "ToolUseContent" => alone::<Block>,
+        "CreateMessageRequest" | "ElicitRequest" | "ListRootsRequest" => merged::<InputRequest, Id>,
+        "InputRequests" => single::<BTreeMap<String, InputRequest>>,
+        "InputResponses" => single::<BTreeMap<String, InputResponse>>,
+        "CreateMessageRequestParams" => single::<CreateMessage>,
+        "CreateMessageResult" => single::<CreateMessageResult>,
+        "ElicitRequestFormParams" | "ElicitRequestURLParams" => single::<Elicit>,
+        "ElicitResult" => single::<ElicitResult>,
+        "ListRootsResult" => single::<ListRootsResult>,
+        "ModelPreferences" => single::<ModelPreferences>,
+        "Root" => single::<Root>,
+        "SamplingMessage" => single::<SamplingMessage>,
+        "ToolResultContent" | "ToolUseContent" => single::<Block>,
 
         "AudioContent" | "EmbeddedResource" | "ImageContent" | "ResourceLink" | "TextContent" => {
-            alone::<Content>
+            single::<Content>
         }
-        "BlobResourceContents" | "TextResourceContents" => alone::<ResourceContents>,
-        "CancelledNotificationParams" => alone::<Cancelled>,
-        "ClientCapabilities" | "ServerCapabilities" => alone::<Capabilities>,
+        "BlobResourceContents" | "TextResourceContents" => single::<ResourceContents>,
+        "CancelledNotificationParams" => single::<Cancelled>,
+        "ClientCapabilities" | "ServerCapabilities" => single::<Capabilities>,
         "InternalError" | "InvalidParamsError" | "MethodNotFoundError" | "ParseError" => {
-            alone::<ErrorObject>
+            single::<ErrorObject>
         }
-        "LoggingMessageNotificationParams" => alone::<LogMessage>,
-        "ProgressNotificationParams" => alone::<Progress>,
-        "Resource" => alone::<ResourceInfo>,
-        "ResourceUpdatedNotificationParams" => alone::<UriParams>,
-        "Tool" => alone::<ToolInfo>,
-        field if field.ends_with("Schema") => alone::<FormField>,
+        "LoggingMessageNotificationParams" => single::<LogMessage>,
+        "ProgressNotificationParams" => single::<Progress>,
+        "Resource" => single::<ResourceInfo>,
+        "ResourceUpdatedNotificationParams" => single::<UriParams>,
+        "Tool" => single::<ToolInfo>,
+        field if field.ends_with("Schema") => single::<FormField>,
         other => bail!("no type stands for {other}"),
     };
-    through(example)
+    decode_and_encode(example)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -137,7 +145,8 @@ struct Meta {
     meta: Option<JsonObject>,
 }
 
-/// A server knows an answer's type from its question. An example comes without.
+/// A server knows an answer's type from its question. An example has no question, so each type is
+/// tried in turn.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum InputResponse {
@@ -146,57 +155,61 @@ enum InputResponse {
     Roots(ListRootsResult),
 }
 
-fn alone<T: Serialize + DeserializeOwned>(example: &Value) -> Result<Value> {
+fn single<T: Serialize + DeserializeOwned>(example: &Value) -> Result<Value> {
     Ok(json!(T::deserialize(example)?))
 }
 
-/// A method's own type, and beside it the fields that every message of its kind has.
-fn beside<A: Serialize + DeserializeOwned, B: Serialize + DeserializeOwned>(
-    example: &Value,
-) -> Result<Value> {
-    Ok(json!(write::Merged { first: A::deserialize(example)?, second: B::deserialize(example)? }))
+/// A method's own type `A`, merged with the fields `B` that every message of its kind has.
+fn merged<A, B>(example: &Value) -> Result<Value>
+where
+    A: Serialize + DeserializeOwned,
+    B: Serialize + DeserializeOwned,
+{
+    let first = A::deserialize(example)?;
+    let second = B::deserialize(example)?;
+    Ok(json!(write::Merged { first, second }))
 }
 
 fn message<M: Method>(example: &Value) -> Result<Value> {
     let text = example.to_string();
     match parse(&text).map_err(|malformed| malformed.error)? {
         Message::Request(request) => {
-            let params = beside::<M::Params, RequestFields>(&request.params.raw().decode()?)?;
+            let params = merged::<M::Params, RequestFields>(&request.params.raw().decode()?)?;
             Ok(json!(write::Call { id: Some(&request.id), method: M::NAME, params }))
         }
         Message::Response(response) => {
             let id = response.id.context("no id")?;
-            Ok(match response.outcome {
-                Ok(result) => json!(write::Success {
-                    id: &id,
-                    result: beside::<M::Result, ResultFields>(&result.decode()?)?
-                }),
-                Err(error) => json!(write::Failure::new(Some(&id), &error, Revision::LATEST)),
-            })
+            match response.outcome {
+                Ok(result) => {
+                    let result = merged::<M::Result, ResultFields>(&result.decode()?)?;
+                    Ok(json!(write::Success { id: &id, result }))
+                }
+                Err(error) => Ok(json!(write::Failure::new(Some(&id), &error, Revision::LATEST))),
+            }
         }
-        Message::Notification { .. } => Err(anyhow!("a notification")),
+        Message::Notification { .. } => bail!("it is a notification"),
     }
 }
 
 fn notification<N: Notification>(example: &Value) -> Result<Value> {
     let text = example.to_string();
-    let Ok(Message::Notification { params, .. }) = parse(&text) else { bail!("no notification") };
-    Ok(json!(write::Call {
-        id: None,
-        method: N::NAME,
-        params: beside::<N::Params, Meta>(&params.raw().decode()?)?
-    }))
+    let Ok(Message::Notification { params, .. }) = parse(&text) else {
+        bail!("it is no notification");
+    };
+    let params = merged::<N::Params, Meta>(&params.raw().decode()?)?;
+    Ok(json!(write::Call { id: None, method: N::NAME, params }))
 }
 
 /// Equality as JSON has it: `50` and `50.0` are one number.
-fn same(a: &Value, b: &Value) -> bool {
+fn is_same_json(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
         (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same_json(a, b))
         }
         (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
+            let is_in_b = |(key, value)| b.get(key).is_some_and(|other| is_same_json(value, other));
+            a.len() == b.len() && a.iter().all(is_in_b)
         }
         _ => a == b,
     }

@@ -1,6 +1,7 @@
 //! Checks the wire against the official schemas. `cargo xtask schema` runs it.
 //!
-//! Usage: `schema-check SCHEMA_FOLDER RESERVO SOON`, where `SOON` is a start too near to cancel for free.
+//! Usage: `schema-check SCHEMA_FOLDER RESERVO SOON`. `SOON` is a start that is too near to cancel
+//! for free.
 
 mod conversation;
 mod examples;

@@ -6,7 +6,10 @@ use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
 use mcp_host::{Host, Implementation, Revision, Seats, User};
-use mcp_protocol::elicitation::{Action, ElicitResult};
+use mcp_protocol::{
+    JsonObject,
+    elicitation::{Action, ElicitResult},
+};
 use serde_json::json;
 
 #[tokio::main(flavor = "current_thread")]
@@ -33,16 +36,25 @@ async fn main() -> Result<()> {
 
 async fn drive(Seats { model, application, user }: Seats) -> Result<()> {
     ensure!(model.tools().await?.len() == 2);
-    ensure!(model.call_tool("add", json!({ "a": 2, "b": 3 })).await?.text() == "5");
-    ensure!(model.call_tool("add", json!({})).await?.failed());
+    let sum = model.call_tool("add", json!({ "a": 2, "b": 3 })).await?;
+    ensure!(sum.text() == "5");
+    let without_arguments = model.call_tool("add", json!({})).await?;
+    ensure!(without_arguments.failed());
+
     ensure!(application.templates().await?.len() == 1);
-    ensure!(application.read_resource("peer://rooms/7").await?[0].as_text() == Some("Room 7"));
+    let room = application.read_resource("peer://rooms/7").await?;
+    ensure!(room[0].as_text() == Some("Room 7"));
+
     let greeting = user.get_prompt("greet", &[("name", "Ana")]).await?;
     ensure!(greeting.messages[0].content.as_text() == Some("Greet Ana."));
 
-    let name = ElicitResult::new(Action::Accept)
-        .content(serde_json::from_value::<mcp_protocol::JsonObject>(json!({ "name": "Bo" }))?);
-    tokio::spawn(async move { user.next_question().await.map(|asked| asked.answer(name)) });
-    ensure!(model.call_tool("welcome", json!({})).await?.text() == "Welcome, Bo.");
+    let form = JsonObject::from_iter([("name".to_owned(), json!("Bo"))]);
+    tokio::spawn(async move {
+        if let Some(asked) = user.next_question().await {
+            asked.answer(ElicitResult::new(Action::Accept).content(form));
+        }
+    });
+    let welcome = model.call_tool("welcome", json!({})).await?;
+    ensure!(welcome.text() == "Welcome, Bo.");
     Ok(())
 }

@@ -13,6 +13,8 @@ use rmcp::{
 };
 use serde_json::{Value, from_value, json};
 
+type Client = RunningService<RoleClient, User>;
+
 /// Declines the fee, and accepts it the second time.
 #[derive(Default)]
 struct User {
@@ -45,75 +47,78 @@ async fn main() -> Result<()> {
     let [era, target, soon] = arguments.as_slice() else {
         bail!("usage: interop-rmcp ERA PROGRAM_OR_URL SOON")
     };
-    let (mode, version) = match era.as_str() {
-        "handshake" => (ClientLifecycleMode::Initialize, ProtocolVersion::V_2025_11_25),
-        _ => (
-            ClientLifecycleMode::Discover {
-                preferred_versions: vec![ProtocolVersion::V_2026_07_28],
-            },
-            ProtocolVersion::V_2026_07_28,
-        ),
+    let (mode, version) = if era == "handshake" {
+        (ClientLifecycleMode::Initialize, ProtocolVersion::V_2025_11_25)
+    } else {
+        let preferred_versions = vec![ProtocolVersion::V_2026_07_28];
+        (ClientLifecycleMode::Discover { preferred_versions }, ProtocolVersion::V_2026_07_28)
     };
     let client = if target.starts_with("http://") {
-        User::default()
-            .serve_with_lifecycle(StreamableHttpClientTransport::from_uri(target.as_str()), mode)
-            .await?
+        let transport = StreamableHttpClientTransport::from_uri(target.as_str());
+        User::default().serve_with_lifecycle(transport, mode).await?
     } else {
-        User::default()
-            .serve_with_lifecycle(
-                TokioChildProcess::new(tokio::process::Command::new(target))?,
-                mode,
-            )
-            .await?
+        let transport = TokioChildProcess::new(tokio::process::Command::new(target))?;
+        User::default().serve_with_lifecycle(transport, mode).await?
     };
-    ensure!(client.peer_info().context("no server info")?.protocol_version == version);
-    drive(&client, soon).await?;
+    let server = client.peer_info().context("no server info")?;
+    ensure!(server.protocol_version == version);
+
+    get_quotes(&client).await?;
+    use_a_resource_and_a_prompt(&client).await?;
+    book_and_cancel(&client, soon).await?;
     client.cancel().await?;
     Ok(())
 }
 
-async fn drive(client: &RunningService<RoleClient, User>, soon: &str) -> Result<()> {
-    // The tool's data, or null if it fails.
-    let call = async |name: &str, arguments: Value| -> Result<Value> {
-        let result =
-            client.call_tool(from_value(json!({ "name": name, "arguments": arguments }))?).await?;
-        ensure!((result.is_error == Some(true)) == result.structured_content.is_none());
-        Ok(result.structured_content.unwrap_or_default())
-    };
+/// The tool's data, or null if it fails.
+async fn call(client: &Client, name: &str, arguments: Value) -> Result<Value> {
+    let params = from_value(json!({ "name": name, "arguments": arguments }))?;
+    let result = client.call_tool(params).await?;
+    let failed = result.is_error == Some(true);
+    ensure!(failed == result.structured_content.is_none());
+    Ok(result.structured_content.unwrap_or_default())
+}
 
-    ensure!(client.list_all_tools().await?.iter().any(|tool| tool.name == "get_quote"));
-    ensure!(
-        call("get_quote", json!({ "room": "Focus", "tier": "pro", "hours": 3 })).await?["price_cents"]
-            == 6000
-    );
-    ensure!(
-        call("get_quote", json!({ "room": "Focus", "tier": "pro", "hours": "three" }))
-            .await?
-            .is_null()
-    );
+async fn get_quotes(client: &Client) -> Result<()> {
+    let tools = client.list_all_tools().await?;
+    ensure!(tools.iter().any(|tool| tool.name == "get_quote"));
 
-    let policy = client
-        .read_resource(from_value(json!({ "uri": "reservo://policies/cancellation-policy" }))?)
-        .await?;
+    let for_hours = |hours| json!({ "room": "Focus", "tier": "pro", "hours": hours });
+    let quote = call(client, "get_quote", for_hours(json!(3))).await?;
+    ensure!(quote["price_cents"] == 6000);
+    let mistake = call(client, "get_quote", for_hours(json!("three"))).await?;
+    ensure!(mistake.is_null());
+    Ok(())
+}
+
+async fn use_a_resource_and_a_prompt(client: &Client) -> Result<()> {
+    let params = json!({ "uri": "reservo://policies/cancellation-policy" });
+    let policy = client.read_resource(from_value(params)?).await?;
     ensure!(json!(policy)["contents"][0]["mimeType"] == "text/markdown");
-    let prompt = client
-        .get_prompt(from_value(
-            json!({ "name": "plan_booking", "arguments": { "room": "Focus" } }),
-        )?)
-        .await?;
-    ensure!(json!(prompt)["messages"][1]["content"]["type"] == "resource");
-    ensure!(client.complete_prompt_simple("plan_booking", "room", "st").await? == ["Studio"]);
 
-    let bookings = call("book_room", json!({ "room": "Focus", "start": soon, "hours": 1 })).await?
-        ["bookings"]
-        .take();
-    ensure!(
-        call("book_room", json!({ "room": "Focus", "start": soon, "hours": 2 })).await?.is_null()
-    );
-    let cancel = json!({ "booking_id": bookings[0]["booking_id"] });
-    ensure!(call("cancel_booking", cancel.clone()).await?.is_null());
-    ensure!(call("list_bookings", json!({})).await?["bookings"] == bookings);
-    ensure!(call("cancel_booking", cancel).await?["fee_cents"] == 1250);
+    let params = json!({ "name": "plan_booking", "arguments": { "room": "Focus" } });
+    let prompt = client.get_prompt(from_value(params)?).await?;
+    ensure!(json!(prompt)["messages"][1]["content"]["type"] == "resource");
+
+    let rooms = client.complete_prompt_simple("plan_booking", "room", "st").await?;
+    ensure!(rooms == ["Studio"]);
+    Ok(())
+}
+
+async fn book_and_cancel(client: &Client, soon: &str) -> Result<()> {
+    let for_hours = |hours| json!({ "room": "Focus", "start": soon, "hours": hours });
+    let booked = call(client, "book_room", for_hours(1)).await?;
+    let clash = call(client, "book_room", for_hours(2)).await?;
+    ensure!(clash.is_null());
+
+    let cancel = json!({ "booking_id": booked["bookings"][0]["booking_id"] });
+    let declined = call(client, "cancel_booking", cancel.clone()).await?;
+    ensure!(declined.is_null());
+    let listed = call(client, "list_bookings", json!({})).await?;
+    ensure!(listed["bookings"] == booked["bookings"]);
+
+    let cancelled = call(client, "cancel_booking", cancel).await?;
+    ensure!(cancelled["fee_cents"] == 1250);
     ensure!(client.service().asked.load(Ordering::Relaxed) == 2);
     Ok(())
 }

@@ -5,4 +5,4 @@ mod asking;
 mod http;
 mod notifications;
 mod seats;
-mod ways;
+mod setup;

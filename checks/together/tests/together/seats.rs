@@ -4,7 +4,7 @@ use mcp_host::{Revision, Seats};
 use mcp_prompts::{CompleteParams, PromptInfo, Prompts, from_fn};
 use mcp_protocol::completion::Reference;
 
-use crate::ways::{Transport, connect, host, server};
+use crate::setup::{Setup, Transport, host, server};
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 struct Topic {
@@ -15,12 +15,12 @@ struct Topic {
 async fn only_the_user_completes_a_prompt() {
     let quiz = from_fn(PromptInfo::new("quiz", ""), async |args: Topic, _| Ok(args.topic));
     let server = server().with(Prompts::new().with(quiz));
-    let Seats { model, user, .. } =
-        connect(host(), server, (Transport::Lines, Revision::LATEST)).await.seats();
-    let typing = CompleteParams::new(Reference::new(Reference::PROMPT).name("quiz"), "topic", "");
-    assert!(user.complete(typing.clone()).await.unwrap().is_empty());
-    assert_eq!(
-        model.complete(typing).await.unwrap_err().to_string(),
-        "wrong seat: the user decides this, not the model"
-    );
+    let setup = Setup { transport: Transport::InMemory, revision: Revision::LATEST };
+    let Seats { model, user, .. } = setup.connect(host(), server).await.seats();
+
+    let prompt = Reference::new(Reference::PROMPT).name("quiz");
+    let params = CompleteParams::new(prompt, "topic", "");
+    assert!(user.complete(params.clone()).await.unwrap().is_empty());
+    let refusal = model.complete(params).await.unwrap_err();
+    assert_eq!(refusal.to_string(), "wrong seat: the user decides this, not the model");
 }
