@@ -1,4 +1,4 @@
-//! The outside referees. Each needs something beyond Rust, and fails if that is missing.
+//! The checks that `cargo test` does not run. `docs/checks.md` says what each needs and does.
 
 pub(crate) mod bench;
 pub(crate) mod conformance;

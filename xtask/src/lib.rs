@@ -1,5 +1,8 @@
-//! What `cargo xtask` and its `explore` share. This is the project's tooling, and no API to build on.
+//! What `cargo xtask`, `explore`, `release` and their tests share.
+//!
+//! This is the project's own tooling, and no API to build on.
 
 pub mod cargo;
+pub mod piped;
 pub mod screen;
 pub mod site;

@@ -7,21 +7,34 @@ use std::{fs, path::Path, process::Command};
 use anyhow::{Result, ensure};
 use xtask::{cargo, screen::line};
 
-macro_rules! templates {
-    ($($path:literal),*) => { [$(($path, include_str!(concat!("../templates/primitive/", $path, ".in")))),*] };
+/// A file of the new crate. Both its path and its text may have placeholders, such as `@name@`.
+struct Template {
+    path: &'static str,
+    text: &'static str,
 }
 
-const TEMPLATES: [(&str, &str); 9] = templates!(
-    "Cargo.toml",
-    "README.md",
-    "src/lib.rs",
-    "src/wire.rs",
-    "src/handler.rs",
-    "src/entry.rs",
-    "src/registry.rs",
-    "examples/@snake@_server.rs",
-    "tests/serving.rs"
-);
+macro_rules! template {
+    ($path:literal) => {
+        Template {
+            path: $path,
+            text: include_str!(concat!("../templates/primitive/", $path, ".in")),
+        }
+    };
+}
+
+const TEMPLATES: [Template; 9] = [
+    template!("Cargo.toml"),
+    template!("README.md"),
+    template!("src/lib.rs"),
+    template!("src/wire.rs"),
+    template!("src/handler.rs"),
+    template!("src/entry.rs"),
+    template!("src/registry.rs"),
+    template!("examples/@snake@_server.rs"),
+    template!("tests/serving.rs"),
+];
+
+const MAX_NAME_LENGTH: usize = 32;
 
 /// The spec's own methods start with these.
 const RESERVED: [&str; 10] = [
@@ -37,7 +50,7 @@ const RESERVED: [&str; 10] = [
     "tasks",
 ];
 
-/// Names that the generated code relies on without spelling them.
+/// Names from Rust's prelude that the templates' macros expand to, and so must not be shadowed.
 const PRELUDE: [&str; 6] = ["Err", "Fn", "Future", "None", "Sized", "Some"];
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -49,47 +62,62 @@ pub(crate) enum Decider {
 
 pub(crate) fn run(name: &str, singular: Option<&str>, decider: Decider) -> Result<()> {
     let name = name.strip_prefix("mcp-").unwrap_or(name);
+    check_spelling(name)?;
+    if let Some(singular) = singular {
+        check_spelling(singular)?;
+    }
+    let package = format!("mcp-{name}");
+    let folder = cargo::root().join("extensions").join(&package);
+    let is_taken =
+        RESERVED.contains(&name) || folder.exists() || cargo::root().join(&package).exists();
+    ensure!(!is_taken, "the name `{name}` is taken; choose another");
+
+    let singular = singular.map_or_else(|| singular_of(name), str::to_owned);
+    let placeholders = Placeholders::new(name, &singular, decider);
+    if let Err(error) = write_crate(&folder, &placeholders) {
+        // Half a crate would break the whole workspace.
+        let _ = fs::remove_dir_all(&folder);
+        return Err(error);
+    }
+    let next_steps = format!("Try `cargo test --package {package}`, and read docs/extending.md.");
+    line(format!("Wrote extensions/{package}. {next_steps}"));
+    line(format!("One of them is called `{singular}`; --singular gives another word."));
+    Ok(())
+}
+
+fn check_spelling(name: &str) -> Result<()> {
     let is_word = |word: &str| {
         word.starts_with(|c: char| c.is_ascii_lowercase())
             && word.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
     };
     ensure!(
-        [name]
-            .into_iter()
-            .chain(singular)
-            .all(|name| name.len() <= 32 && name.split('-').all(is_word)),
-        "a name is up to 32 characters: lower-case words joined by hyphens, such as `style-guides`"
+        name.len() <= MAX_NAME_LENGTH && name.split('-').all(is_word),
+        "a name is up to {MAX_NAME_LENGTH} characters: lower-case words joined by hyphens, \
+         such as `style-guides`"
     );
-    let folder = cargo::root().join(format!("extensions/mcp-{name}"));
-    let is_taken = RESERVED.contains(&name)
-        || folder.exists()
-        || cargo::root().join(format!("mcp-{name}")).exists();
-    ensure!(!is_taken, "the name `{name}` is taken; choose another");
+    Ok(())
+}
 
-    let singular = singular.map_or_else(|| singular_of(name), str::to_owned);
-    let replacements = replacements(name, &singular, decider);
-    let fill = |text: &str| {
-        replacements.iter().fold(text.to_owned(), |text, (key, value)| text.replace(key, value))
-    };
-    let written =
-        TEMPLATES.iter().try_for_each(|(path, text)| write(&folder.join(fill(path)), &fill(text)));
-    written.inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
+fn write_crate(folder: &Path, placeholders: &Placeholders) -> Result<()> {
+    let mut rustfmt = Command::new("rustfmt");
+    rustfmt.args(["--edition", "2024"]);
+    for template in &TEMPLATES {
+        let path = folder.join(placeholders.fill(template.path));
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(&path, placeholders.fill(template.text))?;
+        if template.path.ends_with(".rs") {
+            rustfmt.arg(path);
+        }
+    }
     // Where lines break depends on the name. Without rustfmt the code is merely untidy.
-    let code = TEMPLATES
-        .iter()
-        .filter(|(path, _)| path.ends_with(".rs"))
-        .map(|(path, _)| folder.join(fill(path)));
-    let _ = Command::new("rustfmt").args(["--edition", "2024"]).args(code).output();
-    line(format!(
-        "Wrote extensions/mcp-{name}. Try `cargo test --package mcp-{name}`, and read docs/extending.md."
-    ));
-    line(format!("One of them is called `{singular}`; --singular gives another word."));
+    let _ = rustfmt.output();
     Ok(())
 }
 
 /// By the regular rules of English. A name that is no plural stays as it is.
 fn singular_of(name: &str) -> String {
-    const ENDINGS: [(&str, &str); 14] = [
+    // The first that matches applies.
+    const ENDINGS: [(&str, &str); 15] = [
         ("quizzes", "quiz"),
         ("caches", "cache"),
         ("movies", "movie"),
@@ -104,50 +132,66 @@ fn singular_of(name: &str) -> String {
         ("ss", "ss"),
         ("us", "us"),
         ("is", "is"),
+        ("s", ""),
     ];
-    let by_ending =
-        ENDINGS.iter().find_map(|(plural, one)| Some(name.strip_suffix(plural)?.to_owned() + one));
-    let without_s = || name.strip_suffix('s').map(str::to_owned);
-    let singular = by_ending
-        .or_else(without_s)
-        .filter(|singular| singular.len() > 2 && !singular.ends_with('-'));
-    singular.unwrap_or_else(|| name.to_owned())
-}
-
-fn write(path: &Path, text: &str) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    fs::write(path, text)?;
-    Ok(())
-}
-
-fn replacements(name: &str, singular: &str, decider: Decider) -> [(&'static str, String); 8] {
-    let plural = if singular == name { format!("{name}-registry") } else { name.to_owned() };
-    let camel = |words: &str| {
-        words.split('-').map(|word| word[..1].to_uppercase() + &word[1..]).collect::<String>()
-    };
-    let (mut one, mut many) = (camel(singular), camel(&plural));
-    let in_use = |candidate: &str| {
-        let mut words = TEMPLATES
-            .iter()
-            .flat_map(|(_, text)| text.split(|c: char| !c.is_alphanumeric() && c != '@'));
-        PRELUDE.contains(&candidate)
-            || words.any(|word| word == candidate)
-            || candidate.eq_ignore_ascii_case(&format!("{decider:?}"))
-    };
-    if [one.clone(), many.clone(), format!("List{many}"), format!("Get{one}")]
-        .iter()
-        .any(|it| in_use(it))
-    {
-        (one, many) = (format!("{one}Item"), format!("{one}Items"));
+    for (plural_ending, singular_ending) in ENDINGS {
+        if let Some(stem) = name.strip_suffix(plural_ending) {
+            let singular = format!("{stem}{singular_ending}");
+            let is_plausible = singular.len() > 2 && !singular.ends_with('-');
+            return if is_plausible { singular } else { name.to_owned() };
+        }
     }
-    [
-        ("@name@", name.to_owned()),
-        ("@snake@", name.replace('-', "_")),
-        ("@word@", singular.replace('-', " ")),
-        ("@words@", name.replace('-', " ")),
-        ("@One@", one),
-        ("@Many@", many),
-        ("@Decider@", format!("{decider:?}")),
-        ("@decider@", format!("{decider:?}").to_lowercase()),
-    ]
+    name.to_owned()
+}
+
+/// Each placeholder of the templates, and what replaces it.
+struct Placeholders {
+    values: [(&'static str, String); 8],
+}
+
+impl Placeholders {
+    fn new(name: &str, singular: &str, decider: Decider) -> Self {
+        let decider = format!("{decider:?}");
+        // The names of the handler's trait and of the registry, which must differ.
+        let mut one = camel_case(singular);
+        let mut many = if singular == name { format!("{one}Registry") } else { camel_case(name) };
+        let type_names = [one.clone(), many.clone(), format!("List{many}"), format!("Get{one}")];
+        if type_names.iter().any(|type_name| is_in_use(type_name, &decider)) {
+            many = format!("{one}Items");
+            one = format!("{one}Item");
+        }
+        let values = [
+            ("@name@", name.to_owned()),
+            ("@snake@", name.replace('-', "_")),
+            ("@word@", singular.replace('-', " ")),
+            ("@words@", name.replace('-', " ")),
+            ("@One@", one),
+            ("@Many@", many),
+            ("@decider@", decider.to_lowercase()),
+            ("@Decider@", decider),
+        ];
+        Self { values }
+    }
+
+    fn fill(&self, template: &str) -> String {
+        let mut text = template.to_owned();
+        for (placeholder, value) in &self.values {
+            text = text.replace(placeholder, value);
+        }
+        text
+    }
+}
+
+fn camel_case(hyphenated: &str) -> String {
+    let capitalize = |word: &str| word[..1].to_uppercase() + &word[1..];
+    hyphenated.split('-').map(capitalize).collect()
+}
+
+/// Whether the generated code would already mean something else by `type_name`.
+fn is_in_use(type_name: &str, decider: &str) -> bool {
+    let is_separator = |c: char| !c.is_alphanumeric() && c != '@';
+    let mut words = TEMPLATES.iter().flat_map(|template| template.text.split(is_separator));
+    PRELUDE.contains(&type_name)
+        || type_name.eq_ignore_ascii_case(decider)
+        || words.any(|word| word == type_name)
 }

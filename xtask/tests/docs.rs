@@ -1,4 +1,4 @@
-//! The docs, held to what the code does.
+//! Claims in the docs that a test can check.
 #![allow(clippy::unwrap_used)]
 
 use mcp_protocol::{Feature::*, Revision};
@@ -28,21 +28,21 @@ fn the_table_of_revisions_is_the_one_in_the_code() {
         Extensions,
         BooleanSchemas,
     ] {
-        let row =
-            page.lines().find(|line| line.starts_with(&format!("| `{feature:?}` |"))).unwrap();
-        let written: Vec<bool> =
-            row.split('|').skip(3).take(5).map(|cell| cell.trim() == "yes").collect();
-        assert_eq!(
-            written,
-            Revision::ALL.iter().map(|it| it.has(feature)).collect::<Vec<_>>(),
-            "{feature:?}"
-        );
+        let first_cell = format!("| `{feature:?}` |");
+        let row = page.lines().find(|line| line.starts_with(&first_cell)).unwrap();
+        let revision_cells = row.split('|').skip(3).take(Revision::ALL.len());
+        let in_docs: Vec<bool> = revision_cells.map(|cell| cell.trim() == "yes").collect();
+        let in_code: Vec<bool> =
+            Revision::ALL.iter().map(|revision| revision.has(feature)).collect();
+        assert_eq!(in_docs, in_code, "{feature:?}");
     }
 }
 
 #[test]
 fn the_readme_claims_conformance_for_the_server_alone() {
     let readme = include_str!("../../README.md").replace('\n', " ");
-    let claims = readme.split(". ").filter(|sentence| sentence.contains("every required scenario"));
-    assert_eq!(claims.map(|claim| claim.contains("As a server")).collect::<Vec<_>>(), [true]);
+    let is_claim = |sentence: &&str| sentence.contains("every required scenario");
+    let claims: Vec<&str> = readme.split(". ").filter(is_claim).collect();
+    assert_eq!(claims.len(), 1, "{claims:?}");
+    assert!(claims[0].contains("As a server"), "{claims:?}");
 }

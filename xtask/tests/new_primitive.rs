@@ -1,39 +1,44 @@
-//! `cargo xtask new-primitive`, in an empty stand-in for the workspace. `cargo xtask outside` builds its output.
+//! `cargo xtask new-primitive`, in an empty stand-in for the workspace.
+//!
+//! `cargo xtask outside` compiles and tests what it writes.
 #![allow(clippy::unwrap_used)]
 
-use std::{fs, process::Command};
+use std::{fs, path::Path, process::Command};
+
+/// Whether it succeeded.
+fn generate(root: &Path, arguments: &[&str]) -> bool {
+    let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
+    xtask.env("CARGO_MANIFEST_DIR", root.join("xtask"));
+    xtask.args(["new-primitive", "--decider", "user"]).args(arguments);
+    xtask.output().unwrap().status.success()
+}
+
+fn handler_source(root: &Path, name: &str) -> String {
+    fs::read_to_string(root.join(format!("extensions/mcp-{name}/src/handler.rs"))).unwrap()
+}
 
 #[test]
 fn a_taken_or_invalid_name_is_refused_and_nothing_is_written() {
     let root = tempfile::tempdir().unwrap();
-    fs::create_dir(root.path().join("mcp-tools")).unwrap();
-    let generate = |name: &str| {
-        let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
-        xtask.env("CARGO_MANIFEST_DIR", root.path().join("xtask")).args([
-            "new-primitive",
-            name,
-            "--decider",
-            "user",
-        ]);
-        xtask.output().unwrap().status.success()
-    };
-    assert!(generate("stories"));
-    let handler =
-        fs::read_to_string(root.path().join("extensions/mcp-stories/src/handler.rs")).unwrap();
-    assert!(handler.contains("pub trait Story:") && !handler.contains('@'));
+    let root = root.path();
+    fs::create_dir(root.join("mcp-tools")).unwrap();
+    assert!(generate(root, &["stories"]));
+    let handler = handler_source(root, "stories");
+    assert!(handler.contains("pub trait Story:"));
+    assert!(!handler.contains('@'));
 
-    for name in
-        ["stories", "mcp-stories", "tools", "sampling", "Stories2", "../x", "a--b", "2nd", "ñ", ""]
-    {
-        assert!(!generate(name), "{name}");
+    let taken = ["stories", "mcp-stories", "tools", "sampling"];
+    let invalid = ["Stories2", "../x", "a--b", "2nd", "ñ", ""];
+    for name in taken.into_iter().chain(invalid) {
+        assert!(!generate(root, &[name]), "{name}");
     }
-    assert_eq!(fs::read_dir(root.path().join("extensions")).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(root.join("extensions")).unwrap().count(), 1);
 }
 
 #[test]
 fn the_trait_is_named_for_one_of_them() {
     let root = tempfile::tempdir().unwrap();
-    for (arguments, name) in [
+    for (typed, expected) in [
         ("quizzes", "Quiz"),
         ("saved-searches", "SavedSearch"),
         ("inboxes", "Inbox"),
@@ -42,16 +47,9 @@ fn the_trait_is_named_for_one_of_them() {
         ("notes", "Note"),
         ("people --singular person", "Person"),
     ] {
-        let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
-        xtask.env("CARGO_MANIFEST_DIR", root.path().join("xtask"));
-        xtask
-            .args(["new-primitive", "--decider", "user"])
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
-        let folder = arguments.split(' ').next().unwrap();
-        let handler =
-            fs::read_to_string(root.path().join(format!("extensions/mcp-{folder}/src/handler.rs")));
-        assert!(handler.unwrap().contains(&format!("pub trait {name}:")), "{arguments}");
+        let arguments: Vec<&str> = typed.split(' ').collect();
+        assert!(generate(root.path(), &arguments), "{typed}");
+        let handler = handler_source(root.path(), arguments[0]);
+        assert!(handler.contains(&format!("pub trait {expected}:")), "{typed}");
     }
 }

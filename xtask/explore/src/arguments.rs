@@ -1,8 +1,10 @@
 //! Arguments as they are typed: `name=value`, values alone in order, or one JSON object.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use mcp_protocol::{JsonObject, prompts::PromptInfo, tools::ToolInfo};
 use serde_json::Value;
+
+const HOW_TO_NAME: &str = "write name=value, with quotes around spaces";
 
 /// An argument that a tool or a prompt takes.
 pub(crate) struct Parameter {
@@ -17,29 +19,37 @@ impl Parameter {
     pub(crate) fn of_tool(tool: &ToolInfo) -> Vec<Self> {
         let required = tool.input_schema.get("required").and_then(Value::as_array);
         let properties = tool.input_schema.get("properties").and_then(Value::as_object);
-        let parameter = |(name, schema): (&String, &Value)| Self {
-            name: name.clone(),
-            required: required.is_some_and(|all| all.iter().any(|it| it == name)),
-            is_text: schema["type"] == "string",
-            choices: match schema["enum"].as_array() {
-                Some(choices) => choices.iter().map(text).collect(),
-                None if schema["type"] == "boolean" => vec!["true".to_owned(), "false".to_owned()],
-                None => Vec::new(),
-            },
-        };
-        properties.into_iter().flatten().map(parameter).collect()
+        let mut parameters = Vec::new();
+        for (name, schema) in properties.into_iter().flatten() {
+            parameters.push(Self {
+                name: name.clone(),
+                required: required.is_some_and(|names| names.iter().any(|other| other == name)),
+                is_text: schema["type"] == "string",
+                choices: choices(schema),
+            });
+        }
+        parameters
     }
 
     pub(crate) fn of_prompt(prompt: &PromptInfo) -> Vec<Self> {
-        let arguments = prompt.arguments.iter().flatten();
-        arguments
-            .map(|it| Self {
-                name: it.name.clone(),
-                required: it.required == Some(true),
+        let mut parameters = Vec::new();
+        for argument in prompt.arguments.iter().flatten() {
+            parameters.push(Self {
+                name: argument.name.clone(),
+                required: argument.required == Some(true),
                 is_text: true,
                 choices: Vec::new(),
-            })
-            .collect()
+            });
+        }
+        parameters
+    }
+}
+
+fn choices(schema: &Value) -> Vec<String> {
+    match schema["enum"].as_array() {
+        Some(choices) => choices.iter().map(text).collect(),
+        None if schema["type"] == "boolean" => vec!["true".to_owned(), "false".to_owned()],
+        None => Vec::new(),
     }
 }
 
@@ -49,26 +59,41 @@ pub(crate) fn parse(typed: &str, parameters: &[Parameter]) -> Result<JsonObject>
     }
     let mut arguments = JsonObject::new();
     for word in shlex::split(typed).context("a quote is never closed")? {
-        let is_name = |name: &str| {
-            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
+        let (name, value) = match word.split_once('=') {
+            Some((name, value)) if is_name(name) => (name, value),
+            _ => match first_missing(parameters, &arguments) {
+                Some(name) => (name, word.as_str()),
+                None => bail!("no argument is left for `{word}`; {HOW_TO_NAME}"),
+            },
         };
-        let (name, value) = match word.split_once('=').filter(|(name, _)| is_name(name)) {
-            Some(named) => named,
-            None => {
-                let next = parameters.iter().find(|it| !arguments.contains_key(&it.name));
-                (&*next.with_context(|| format!("no argument is left for `{word}`; write name=value, with quotes around spaces"))?.name, &*word)
-            }
-        };
-        let is_text = parameters.iter().any(|it| it.name == name && it.is_text);
-        arguments.insert(
-            name.to_owned(),
-            serde_json::from_str(value).ok().filter(|_| !is_text).unwrap_or_else(|| value.into()),
-        );
+        let parameter = parameters.iter().find(|parameter| parameter.name == name);
+        arguments.insert(name.to_owned(), parse_value(value, parameter));
     }
     Ok(arguments)
 }
 
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
+}
+
+fn first_missing<'a>(parameters: &'a [Parameter], given: &JsonObject) -> Option<&'a str> {
+    let mut names = parameters.iter().map(|parameter| parameter.name.as_str());
+    names.find(|name| !given.contains_key(*name))
+}
+
+/// What reads as JSON is JSON, unless the parameter takes text.
+fn parse_value(typed: &str, parameter: Option<&Parameter>) -> Value {
+    let takes_text = parameter.is_some_and(|parameter| parameter.is_text);
+    match serde_json::from_str(typed) {
+        Ok(value) if !takes_text => value,
+        _ => Value::from(typed),
+    }
+}
+
 /// A value as it is typed.
 pub(crate) fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }

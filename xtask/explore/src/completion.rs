@@ -1,4 +1,4 @@
-//! What Tab offers: commands, the server's pieces, and the server's own suggestions.
+//! Tab completion: commands, the names in the server's lists, and the server's own suggestions.
 
 use std::{sync::Arc, time::Duration};
 
@@ -17,6 +17,7 @@ const COMMANDS: [&str; 8] =
     ["call ", "context", "help", "list", "quit", "reconnect", "say ", "wire"];
 const ESCAPED_IN_URIS: &AsciiSet =
     &CONTROLS.add(b' ').add(b'%').add(b'?').add(b'#').add(b'&').add(b'/');
+const SUGGESTION_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Completer {
     pub(crate) runtime: Handle,
@@ -28,112 +29,141 @@ impl Completer {
     /// Where the word under the cursor starts, and what it could become.
     pub(crate) fn complete(&self, line: &str) -> (usize, Vec<String>) {
         let start = last_word(line);
-        let (before, word) = (line[..start].split_whitespace().collect::<Vec<_>>(), &line[start..]);
-        let inventory = &self.inventory;
-        let found = match before.as_slice() {
-            [] if word.starts_with('@') => {
-                self.uris(&word[1..]).into_iter().map(|uri| format!("@{uri}")).collect()
-            }
-            [] => {
-                let prompts = inventory.prompts.iter().map(|prompt| format!("/{} ", prompt.name));
-                starting_with(word, COMMANDS.map(str::to_owned).into_iter().chain(prompts))
-            }
-            ["call"] => {
-                starting_with(word, inventory.tools.iter().map(|tool| format!("{} ", tool.name)))
-            }
-            ["call", tool, ..] => {
-                argument(line, word, &inventory.tool_parameters(tool), |it, typed| {
-                    starting_with(typed, it.choices.clone())
-                })
-            }
-            [first, ..] => first.strip_prefix('/').map_or_else(Vec::new, |prompt| {
-                let parameters = inventory.prompt_parameters(prompt);
-                let earlier = line[..start].trim_start().strip_prefix(first).unwrap_or_default();
-                let filled = arguments::parse(earlier, &parameters).unwrap_or_default();
-                let ask = |it: &Parameter, typed: &str| {
-                    let typing = CompleteParams::new(
-                        Reference::new(Reference::PROMPT).name(prompt),
-                        &it.name,
-                        typed,
-                    );
-                    let typing = filled.iter().fold(typing, |typing, (name, value)| {
-                        typing.filled(name, arguments::text(value))
-                    });
-                    self.ask(self.seats.user.complete(typing))
-                };
-                argument(line, word, &parameters, ask)
-            }),
+        let (before, word) = line.split_at(start);
+        let words_before: Vec<&str> = before.split_whitespace().collect();
+        let candidates = match words_before.as_slice() {
+            [] => self.first_word(word),
+            ["call"] => self.tool_name(word),
+            ["call", tool, ..] => self.tool_argument(tool, line, word),
+            [command, ..] => match command.strip_prefix('/') {
+                Some(prompt) => {
+                    let earlier = before.trim_start().strip_prefix(command).unwrap_or_default();
+                    self.prompt_argument(prompt, earlier, line, word)
+                }
+                None => Vec::new(),
+            },
         };
-        (start, found.iter().map(|text| show::clean(text).replace(['\n', '\t'], " ")).collect())
+        let on_one_line = |text: &String| show::clean(text).replace(['\n', '\t'], " ");
+        (start, candidates.iter().map(on_one_line).collect())
+    }
+
+    fn first_word(&self, word: &str) -> Vec<String> {
+        if let Some(typed) = word.strip_prefix('@') {
+            return self.uris(typed).iter().map(|uri| format!("@{uri}")).collect();
+        }
+        let commands = COMMANDS.map(str::to_owned);
+        let prompts = self.inventory.prompts.iter().map(|prompt| format!("/{} ", prompt.name));
+        starting_with(word, commands.into_iter().chain(prompts))
+    }
+
+    fn tool_name(&self, word: &str) -> Vec<String> {
+        starting_with(word, self.inventory.tools.iter().map(|tool| format!("{} ", tool.name)))
+    }
+
+    /// MCP has no completion for tools, so the values come from the tool's schema.
+    fn tool_argument(&self, tool: &str, line: &str, word: &str) -> Vec<String> {
+        let parameters = self.inventory.tool_parameters(tool);
+        argument(line, word, &parameters, |parameter, typed| {
+            starting_with(typed, parameter.choices.clone())
+        })
+    }
+
+    /// The values come from the server, which is told the `earlier` arguments.
+    fn prompt_argument(&self, prompt: &str, earlier: &str, line: &str, word: &str) -> Vec<String> {
+        let parameters = self.inventory.prompt_parameters(prompt);
+        let filled = arguments::parse(earlier, &parameters).unwrap_or_default();
+        argument(line, word, &parameters, |parameter, typed| {
+            let reference = Reference::new(Reference::PROMPT).name(prompt);
+            let mut params = CompleteParams::new(reference, &parameter.name, typed);
+            for (name, value) in &filled {
+                params = params.filled(name, arguments::text(value));
+            }
+            self.suggestions(self.seats.user.complete(params))
+        })
     }
 
     fn uris(&self, typed: &str) -> Vec<String> {
-        let mut found =
-            starting_with(typed, self.inventory.resources.iter().map(|it| it.uri.clone()));
-        for template in self.inventory.templates.iter().map(|it| it.uri_template.as_str()) {
-            match variable_at_end(template, typed) {
-                None => found
-                    .extend(starting_with(typed, template.split('{').next().map(str::to_owned))),
-                Some((name, value)) => {
-                    let decoded = percent_decode_str(value).decode_utf8_lossy();
-                    let values = self
-                        .ask(self.seats.application.complete_variable(template, name, &decoded));
-                    let before = &typed[..typed.len() - value.len()];
-                    found.extend(
-                        values.iter().map(|it| {
-                            format!("{before}{}", utf8_percent_encode(it, ESCAPED_IN_URIS))
-                        }),
-                    );
-                }
-            }
+        let listed = self.inventory.resources.iter().map(|resource| resource.uri.clone());
+        let mut uris = starting_with(typed, listed);
+        for template in &self.inventory.templates {
+            uris.extend(self.uris_from_template(&template.uri_template, typed));
         }
-        found.sort();
-        found.dedup();
-        found
+        uris.sort();
+        uris.dedup();
+        uris
     }
 
-    /// A server that is slow or cannot complete just has no suggestions.
-    fn ask(&self, request: impl Future<Output = Result<Vec<String>, Error>>) -> Vec<String> {
-        let in_time = self
-            .runtime
-            .block_on(async { tokio::time::timeout(Duration::from_secs(2), request).await });
-        in_time.ok().and_then(Result::ok).unwrap_or_default()
+    fn uris_from_template(&self, template: &str, typed: &str) -> Vec<String> {
+        let Some((variable, value)) = variable_at_end(template, typed) else {
+            let fixed_start = template.split('{').next().unwrap_or(template);
+            return starting_with(typed, [fixed_start.to_owned()]);
+        };
+        let decoded = percent_decode_str(value).decode_utf8_lossy();
+        let request = self.seats.application.complete_variable(template, variable, &decoded);
+        let before = &typed[..typed.len() - value.len()];
+        let mut uris = Vec::new();
+        for suggestion in self.suggestions(request) {
+            let encoded = utf8_percent_encode(&suggestion, ESCAPED_IN_URIS);
+            uris.push(format!("{before}{encoded}"));
+        }
+        uris
+    }
+
+    fn suggestions(
+        &self,
+        request: impl Future<Output = Result<Vec<String>, Error>>,
+    ) -> Vec<String> {
+        let with_timeout = async { tokio::time::timeout(SUGGESTION_TIMEOUT, request).await };
+        match self.runtime.block_on(with_timeout) {
+            Ok(Ok(values)) => values,
+            // A server that is slow or cannot complete just has no suggestions.
+            Ok(Err(_)) | Err(_) => Vec::new(),
+        }
     }
 }
 
-/// The names not given yet, or once there is a `=`, the values.
+/// The names that `line` does not have yet, or once `word` has a `=`, the values.
 fn argument(
     line: &str,
     word: &str,
     parameters: &[Parameter],
-    values: impl Fn(&Parameter, &str) -> Vec<String>,
+    values_for: impl Fn(&Parameter, &str) -> Vec<String>,
 ) -> Vec<String> {
     let Some((name, typed)) = word.split_once('=') else {
-        let names = parameters.iter().map(|it| format!("{}=", it.name));
-        return starting_with(word, names.filter(|name| !line.contains(&format!(" {name}"))));
+        let names = parameters.iter().map(|parameter| format!("{}=", parameter.name));
+        let unused = names.filter(|name| !line.contains(&format!(" {name}")));
+        return starting_with(word, unused);
     };
-    let found = parameters
-        .iter()
-        .filter(|it| it.name == name)
-        .flat_map(|it| values(it, typed.trim_matches(['"', '\''])));
-    found.filter_map(|value| Some(format!("{name}={}", shlex::try_quote(&value).ok()?))).collect()
+    let Some(parameter) = parameters.iter().find(|parameter| parameter.name == name) else {
+        return Vec::new();
+    };
+    let mut candidates = Vec::new();
+    for value in values_for(parameter, typed.trim_matches(['"', '\''])) {
+        if let Ok(quoted) = shlex::try_quote(&value) {
+            candidates.push(format!("{name}={quoted}"));
+        }
+    }
+    candidates
 }
 
+/// Case is ignored.
 fn starting_with(typed: &str, candidates: impl IntoIterator<Item = String>) -> Vec<String> {
+    let typed = typed.to_lowercase();
     candidates
         .into_iter()
-        .filter(|it| it.to_lowercase().starts_with(&typed.to_lowercase()))
+        .filter(|candidate| candidate.to_lowercase().starts_with(&typed))
         .collect()
 }
 
 /// Where the last word starts. A space in quotes does not end one.
 fn last_word(line: &str) -> usize {
-    let (mut start, mut quote) = (0, None);
-    for (at, c) in line.char_indices() {
-        match (quote, c) {
-            (None, '"' | '\'') => quote = Some(c),
-            (None, ' ') => start = at + 1,
-            (Some(open), _) if open == c => quote = None,
+    let mut start = 0;
+    let mut open_quote = None;
+    for (index, c) in line.char_indices() {
+        match (open_quote, c) {
+            (None, '"' | '\'') => open_quote = Some(c),
+            (None, ' ') => start = index + 1,
+            (Some(quote), _) if quote == c => open_quote = None,
             _ => {}
         }
     }
@@ -142,16 +172,21 @@ fn last_word(line: &str) -> usize {
 
 /// The variable of `template` that `typed` ends in, and its value so far.
 fn variable_at_end<'a>(template: &'a str, typed: &'a str) -> Option<(&'a str, &'a str)> {
+    // Each piece after the first is a variable, a `}`, and the literal text that follows.
     let mut pieces = template.split('{');
     let mut rest = typed.strip_prefix(pieces.next()?)?;
     if let Some((_, query)) = rest.split_once('?') {
-        return query.rsplit('&').next()?.split_once('=');
+        let last_pair = query.rsplit('&').next()?;
+        return last_pair.split_once('=');
     }
     for piece in pieces {
-        let (name, fixed) = piece.split_once('}')?;
-        match rest.split_once(fixed).filter(|_| !fixed.is_empty()) {
-            Some((_, after)) => rest = after,
-            None => return Some((name.trim_start_matches('+').trim_end_matches('*'), rest)),
+        let (variable, literal) = piece.split_once('}')?;
+        match rest.split_once(literal) {
+            Some((_, after)) if !literal.is_empty() => rest = after,
+            _ => {
+                let name = variable.trim_start_matches('+').trim_end_matches('*');
+                return Some((name, rest));
+            }
         }
     }
     None

@@ -6,6 +6,7 @@ use mcp_protocol::{
     resources::{ResourceInfo, TemplateInfo},
     tools::ToolInfo,
 };
+use xtask::screen::Painted;
 
 use crate::{arguments::Parameter, show};
 
@@ -19,7 +20,8 @@ pub(crate) struct Inventory {
 
 impl Inventory {
     pub(crate) async fn fetch(host: &Host) -> Result<Self, Error> {
-        let (Seats { model, application, user }, mut found) = (host.seats(), Self::default());
+        let Seats { model, application, user } = host.seats();
+        let mut found = Self::default();
         if host.capabilities().has(&["tools"]) {
             found.tools = model.tools().await?;
         }
@@ -35,51 +37,59 @@ impl Inventory {
     }
 
     pub(crate) fn tool_parameters(&self, name: &str) -> Vec<Parameter> {
-        self.tools.iter().find(|tool| tool.name == name).map(Parameter::of_tool).unwrap_or_default()
+        let tool = self.tools.iter().find(|tool| tool.name == name);
+        tool.map(Parameter::of_tool).unwrap_or_default()
     }
 
     pub(crate) fn prompt_parameters(&self, name: &str) -> Vec<Parameter> {
-        self.prompts
-            .iter()
-            .find(|prompt| prompt.name == name)
-            .map(Parameter::of_prompt)
-            .unwrap_or_default()
+        let prompt = self.prompts.iter().find(|prompt| prompt.name == name);
+        prompt.map(Parameter::of_prompt).unwrap_or_default()
     }
 
     pub(crate) fn print(&self) {
-        let usage = |command: String, parameters: Vec<Parameter>| {
-            parameters.iter().fold(command, |usage, it| {
-                format!("{usage} {}{}", it.name, if it.required { "" } else { "?" })
-            })
-        };
-        let tools = self.tools.iter().map(|it| {
-            (usage(format!("call {}", it.name), Parameter::of_tool(it)), &it.description)
-        });
-        let resources = self.resources.iter().map(|it| (format!("@{}", it.uri), &it.description));
-        let templates =
-            self.templates.iter().map(|it| (format!("@{}", it.uri_template), &it.description));
-        let prompts = self
-            .prompts
-            .iter()
-            .map(|it| (usage(format!("/{}", it.name), Parameter::of_prompt(it)), &it.description));
-        section(show::decided::<Model>, "calls tools:", tools.collect());
-        section(
-            show::decided::<Application>,
-            "attaches resources:",
-            resources.chain(templates).collect(),
-        );
-        section(show::decided::<User>, "picks prompts:", prompts.collect());
+        print_heading::<Model>("calls tools:", self.tools.len());
+        for tool in &self.tools {
+            let usage = format!("call {}{}", tool.name, usage(&Parameter::of_tool(tool)));
+            print_entry(&usage, tool.description.as_deref());
+        }
+
+        let count = self.resources.len() + self.templates.len();
+        print_heading::<Application>("attaches resources:", count);
+        for resource in &self.resources {
+            print_entry(&format!("@{}", resource.uri), resource.description.as_deref());
+        }
+        for template in &self.templates {
+            print_entry(&format!("@{}", template.uri_template), template.description.as_deref());
+        }
+
+        print_heading::<User>("picks prompts:", self.prompts.len());
+        for prompt in &self.prompts {
+            let usage = format!("/{}{}", prompt.name, usage(&Parameter::of_prompt(prompt)));
+            print_entry(&usage, prompt.description.as_deref());
+        }
     }
 }
 
-fn section(announce: fn(&str), heading: &str, pieces: Vec<(String, &Option<String>)>) {
-    announce(&format!("{heading}{}", if pieces.is_empty() { " none" } else { "" }));
-    for (usage, description) in pieces {
-        show::indented(&usage);
-        if let Some(first) =
-            description.as_deref().and_then(|text| text.lines().find(|it| !it.trim().is_empty()))
-        {
-            show::indented(&format!("    {}", first.trim()));
-        }
+/// Each name after a space, with a `?` if it is optional.
+fn usage(parameters: &[Parameter]) -> String {
+    let mut usage = String::new();
+    for parameter in parameters {
+        let mark = if parameter.required { "" } else { "?" };
+        usage += &format!(" {}{mark}", parameter.name);
+    }
+    usage
+}
+
+fn print_heading<D: Painted>(heading: &str, count: usize) {
+    let note = if count == 0 { " none" } else { "" };
+    show::decided::<D>(&format!("{heading}{note}"));
+}
+
+/// Only the first line of the description is shown.
+fn print_entry(usage: &str, description: Option<&str>) {
+    show::indented(usage);
+    let mut lines = description.unwrap_or_default().lines().map(str::trim);
+    if let Some(summary) = lines.find(|line| !line.is_empty()) {
+        show::indented(&format!("    {summary}"));
     }
 }

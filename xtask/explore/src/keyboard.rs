@@ -15,6 +15,7 @@ use xtask::screen::PLAIN;
 use crate::{completion::Completer, show};
 
 const PROMPT: &str = "> ";
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub(crate) enum Keyboard {
     Terminal(Box<Editor<Completer, FileHistory>>),
@@ -26,23 +27,24 @@ impl Keyboard {
         if !stdin().is_terminal() {
             return Ok(Self::Script);
         }
-        let mut editor =
-            Editor::with_config(Config::builder().completion_type(CompletionType::List).build())?;
+        let config = Config::builder().completion_type(CompletionType::List).build();
+        let mut editor = Editor::with_config(config)?;
         // There is none the first time.
-        let _ = editor.load_history(&history());
+        let _ = editor.load_history(&history_file());
         Ok(Self::Terminal(Box::new(editor)))
     }
 
     /// The next command, or none at the end.
     pub(crate) fn command(&mut self, completer: Completer) -> Result<Option<String>> {
-        let Self::Terminal(editor) = self else { return self.answer(PROMPT) };
+        let Self::Terminal(editor) = self else { return read_script(PROMPT) };
         editor.set_helper(Some(completer));
         let line = editor.readline(PROMPT);
         editor.set_helper(None);
         match line {
             Ok(line) => {
-                let _ =
-                    editor.add_history_entry(&line).and_then(|_| editor.append_history(&history()));
+                // The session goes on even if its history cannot be kept.
+                let _ = editor.add_history_entry(&line);
+                let _ = editor.append_history(&history_file());
                 Ok(Some(line))
             }
             Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
@@ -51,26 +53,26 @@ impl Keyboard {
         }
     }
 
-    /// A line that is kept out of the history, or none if the user backs out. A script's is echoed.
+    /// A line that is kept out of the history, or none if the user backs out.
     pub(crate) fn answer(&mut self, prompt: &str) -> Result<Option<String>> {
-        let Self::Terminal(editor) = self else {
-            let line = stdin()
-                .lines()
-                .next()
-                .transpose()?
-                .map(|line| line.trim_start_matches('\u{feff}').to_owned());
-            return Ok(
-                line.inspect(|line| show::styled(PLAIN, format!("{prompt}{line}").trim_end()))
-            );
-        };
+        let Self::Terminal(editor) = self else { return read_script(prompt) };
         match editor.readline(&show::clean(prompt)) {
+            Ok(line) => Ok(Some(line)),
             Err(ReadlineError::Interrupted | ReadlineError::Eof) => Ok(None),
-            line => Ok(Some(line?)),
+            Err(error) => Err(error.into()),
         }
     }
 }
 
-fn history() -> PathBuf {
+/// The next line of a script. It is echoed after `prompt`, as if it had been typed.
+fn read_script(prompt: &str) -> Result<Option<String>> {
+    let Some(line) = stdin().lines().next().transpose()? else { return Ok(None) };
+    let line = line.trim_start_matches(BYTE_ORDER_MARK);
+    show::styled(PLAIN, format!("{prompt}{line}").trim_end());
+    Ok(Some(line.to_owned()))
+}
+
+fn history_file() -> PathBuf {
     xtask::cargo::root().join("target/explore-history")
 }
 

@@ -1,10 +1,12 @@
 //! `cargo xtask explore`: a terminal in which you take each seat by hand.
 //!
-//! It is a package of its own because it needs TLS, which `cargo xtask demo` should not have to compile.
+//! It is a package of its own because it needs TLS, which `cargo xtask demo` should not have to
+//! compile.
 
 mod arguments;
 mod completion;
-mod context;
+mod conversation;
+mod field;
 mod inventory;
 mod keyboard;
 mod questions;
@@ -46,9 +48,10 @@ fn main() -> ExitCode {
 /// Whether all went well.
 fn run(options: Options) -> Result<bool> {
     let runtime = tokio::runtime::Runtime::new()?;
-    // Dropping a request cancels it, and dropping a host ends its child; both take a runtime.
+    // Dropping a request cancels it, and dropping a host ends its child; both need a runtime.
     let _entered = runtime.enter();
-    let mut session = Session::open(runtime.handle(), options.target.prepare()?, Keyboard::new()?)?;
+    let connector = options.target.into_connector()?;
+    let mut session = Session::open(runtime.handle(), connector, Keyboard::new()?)?;
     let went_well =
         if options.list { session.execute("list").map(|()| true) } else { session.run() };
     session.close();

@@ -1,33 +1,32 @@
 //! The commands. Each of the three that reach the server goes through its own seat.
 
-use std::{
-    pin::pin,
-    sync::{Arc, atomic::Ordering},
-};
+use std::{pin::pin, sync::Arc};
 
 use anyhow::{Result, bail, ensure};
-use mcp_host::{Application, Asked, Error, Host, Model, Notice, Notices, User};
+use mcp_host::{Application, Asked, Error, Host, Model, Notice, Notices, Seats, User};
 use mcp_protocol::{
     Role,
     reporting::{LogMessage, Progress},
 };
+use serde_json::Value;
 use tokio::runtime::Handle;
 use xtask::screen::{BOLD, DIM, PLAIN};
 
 use crate::{
     arguments::{self, text},
     completion::Completer,
-    context::Conversation,
+    conversation::Conversation,
     inventory::Inventory,
     keyboard::Keyboard,
     questions, show,
-    target::Prepared,
+    target::Connector,
 };
 
 const HELP: &str = "\
 /NAME name=value …      pick a prompt, as the user
 @URI                    attach a resource, as the application
-call NAME name=value …  call a tool, as the model; values may go unnamed, in order, or as one JSON object
+call NAME name=value …  call a tool, as the model; \
+                        values may go unnamed, in order, or as one JSON object
 say TEXT                type a message of your own, as the user
 context                 what the model would have seen so far, and who put it there
 list                    what the server offers
@@ -37,7 +36,7 @@ quit                    Tab completes, and Ctrl-C cancels a request";
 
 pub(crate) struct Session {
     runtime: Handle,
-    target: Prepared,
+    connector: Connector,
     keyboard: Keyboard,
     host: Host,
     notices: Notices,
@@ -55,91 +54,68 @@ enum Event<T> {
 }
 
 impl Session {
-    pub(crate) fn open(runtime: &Handle, target: Prepared, keyboard: Keyboard) -> Result<Self> {
-        let host = runtime.block_on(target.connect())?;
-        let (notices, inventory, conversation) =
-            (host.notices(), Arc::default(), Conversation::default());
+    pub(crate) fn open(runtime: &Handle, connector: Connector, keyboard: Keyboard) -> Result<Self> {
+        let host = runtime.block_on(connector.connect())?;
+        let notices = host.notices();
         let mut session = Self {
             runtime: runtime.clone(),
-            target,
+            connector,
             keyboard,
             host,
             notices,
-            inventory,
-            conversation,
+            inventory: Arc::default(),
+            conversation: Conversation::default(),
         };
-        session.begin()?;
+        session.begin_conversation()?;
         Ok(session)
     }
 
     /// Runs commands to the end of the input. False if that is a script and one of them failed.
     pub(crate) fn run(&mut self) -> Result<bool> {
-        let (is_script, mut went_well) = (matches!(self.keyboard, Keyboard::Script), true);
+        let is_script = matches!(self.keyboard, Keyboard::Script);
         if !is_script {
-            let name = self.host.server().map_or("The server", |server| &server.name);
-            show::styled(
-                BOLD,
-                &format!(
-                    "{name}, on MCP {}. You take every seat; `list` shows what there is.",
-                    self.host.revision()
-                ),
-            );
-            show::styled(PLAIN, HELP);
+            self.greet();
         }
-        loop {
-            let completer = Completer {
-                runtime: self.runtime.clone(),
-                seats: self.host.seats(),
-                inventory: Arc::clone(&self.inventory),
-            };
-            match self.keyboard.command(completer)?.as_deref().map(str::trim) {
-                None | Some("quit" | "exit") => return Ok(went_well || !is_script),
-                Some(line) => {
-                    if let Err(error) = self.execute(line) {
-                        let is_gone = matches!(error.downcast_ref(), Some(Error::Closed));
-                        show::styled(
-                            BOLD,
-                            &format!(
-                                "error: {error:#}{}",
-                                if is_gone { "; try `reconnect`" } else { "" }
-                            ),
-                        );
-                        went_well = false;
-                    }
-                }
+        let mut all_succeeded = true;
+        while let Some(line) = self.keyboard.command(self.completer())? {
+            let line = line.trim();
+            if line == "quit" || line == "exit" {
+                break;
+            }
+            if let Err(error) = self.execute(line) {
+                show_error(&error);
+                all_succeeded = false;
             }
         }
+        Ok(all_succeeded || !is_script)
     }
 
     pub(crate) fn execute(&mut self, line: &str) -> Result<()> {
-        let (first, rest) = split(line);
-        match (first, first.split_at_checked(1)) {
-            ("", _) | (_, Some(("#", _))) => {}
-            (_, Some(("/", name))) => self.pick_prompt(name, rest)?,
-            (_, Some(("@", _))) => self.attach_resource(&line[1..])?,
-            ("call", _) => self.call_tool(split(rest))?,
-            ("say", _) => self.conversation.add::<User>("typed:".to_owned(), rest.to_owned()),
-            ("context", _) => self.conversation.print(),
-            ("list", _) => self.refresh().map(|()| self.inventory.print())?,
-            ("wire", _) => {
-                let on = if rest.is_empty() {
-                    !self.target.wire.load(Ordering::Relaxed)
-                } else {
-                    rest != "off"
-                };
-                self.target.wire.store(on, Ordering::Relaxed);
-                show::styled(
-                    DIM,
-                    if on { "The traffic is shown." } else { "The traffic is hidden." },
-                );
+        if line.is_empty() || line.starts_with('#') {
+            return Ok(());
+        }
+        if let Some(uri) = line.strip_prefix('@') {
+            return self.attach_resource(uri);
+        }
+        let (command, rest) = split_first_word(line);
+        if let Some(prompt) = command.strip_prefix('/') {
+            return self.pick_prompt(prompt, rest);
+        }
+        match command {
+            "call" => {
+                let (tool, typed) = split_first_word(rest);
+                self.call_tool(tool, typed)?;
             }
-            ("reconnect", _) => {
-                self.host = self.runtime.block_on(self.target.connect())?;
-                self.notices = self.host.notices();
-                self.begin()?;
+            "say" => self.conversation.add::<User>("typed:".to_owned(), rest.to_owned()),
+            "context" => self.conversation.print(),
+            "list" => {
+                self.refresh_lists()?;
+                self.inventory.print();
             }
-            ("help" | "?", _) => show::styled(PLAIN, HELP),
-            _ => bail!("there is no command `{first}`; `help` lists them"),
+            "wire" => self.switch_wire(rest),
+            "reconnect" => self.reconnect()?,
+            "help" | "?" => show::styled(PLAIN, HELP),
+            _ => bail!("there is no command `{command}`; `help` lists them"),
         }
         Ok(())
     }
@@ -149,73 +125,108 @@ impl Session {
         let _ = self.runtime.block_on(self.host.close());
     }
 
-    /// Before anyone says anything, the application has shown the model the instructions and the tools.
-    fn begin(&mut self) -> Result<()> {
-        self.refresh()?;
+    fn greet(&self) {
+        let name = self.host.server().map_or("The server", |server| &server.name);
+        let revision = self.host.revision();
+        let advice = "You take every seat; `list` shows what there is.";
+        show::styled(BOLD, &format!("{name}, on MCP {revision}. {advice}"));
+        show::styled(PLAIN, HELP);
+    }
+
+    fn completer(&self) -> Completer {
+        Completer {
+            runtime: self.runtime.clone(),
+            seats: self.host.seats(),
+            inventory: Arc::clone(&self.inventory),
+        }
+    }
+
+    fn switch_wire(&self, setting: &str) {
+        let is_shown = match setting {
+            "" => !self.connector.shows_wire(),
+            "off" => false,
+            _ => true,
+        };
+        self.connector.show_wire(is_shown);
+        let state = if is_shown { "shown" } else { "hidden" };
+        show::styled(DIM, &format!("The traffic is {state}."));
+    }
+
+    fn reconnect(&mut self) -> Result<()> {
+        self.host = self.runtime.block_on(self.connector.connect())?;
+        self.notices = self.host.notices();
+        self.begin_conversation()
+    }
+
+    /// Before anyone speaks, the application has shown the model the instructions and the tools.
+    fn begin_conversation(&mut self) -> Result<()> {
+        self.refresh_lists()?;
         self.conversation = Conversation::default();
         if let Some(instructions) = self.host.instructions() {
-            self.conversation.add::<Application>(
-                "passed on the server's instructions:".to_owned(),
-                instructions.to_owned(),
-            );
+            let heading = "passed on the server's instructions:".to_owned();
+            self.conversation.add::<Application>(heading, instructions.to_owned());
         }
         let tools: Vec<&str> = self.inventory.tools.iter().map(|tool| tool.name.as_str()).collect();
         if !tools.is_empty() {
-            self.conversation.add::<Application>(
-                "offered the tools, with their descriptions and schemas:".to_owned(),
-                tools.join(", "),
-            );
+            let heading = "offered the tools, with their descriptions and schemas:".to_owned();
+            self.conversation.add::<Application>(heading, tools.join(", "));
         }
         Ok(())
     }
 
-    fn refresh(&mut self) -> Result<()> {
-        self.inventory = Arc::new(self.runtime.block_on(Inventory::fetch(&self.host))?);
+    fn refresh_lists(&mut self) -> Result<()> {
+        let inventory = self.runtime.block_on(Inventory::fetch(&self.host))?;
+        self.inventory = Arc::new(inventory);
         Ok(())
     }
 
     fn pick_prompt(&mut self, name: &str, typed: &str) -> Result<()> {
-        let arguments = arguments::parse(typed, &self.inventory.prompt_parameters(name))?;
-        let texts: Vec<(&str, String)> =
-            arguments.iter().map(|(name, value)| (&**name, text(value))).collect();
-        let texts: Vec<(&str, &str)> =
-            texts.iter().map(|(name, value)| (*name, &**value)).collect();
-        let result = self.wait(self.host.seats().user.get_prompt(name, &texts))?;
-        let role = |role| if role == Role::User { "user" } else { "assistant" };
-        let messages: Vec<String> = result
-            .messages
-            .iter()
-            .map(|it| format!("{}: {}", role(it.role), show::content(&it.content)))
-            .collect();
-        self.conversation
-            .add::<User>(format!("picked /{name}, and the server wrote:"), messages.join("\n"));
+        let parsed = arguments::parse(typed, &self.inventory.prompt_parameters(name))?;
+        // A prompt takes only text.
+        let names = parsed.keys().map(String::as_str);
+        let values: Vec<String> = parsed.values().map(text).collect();
+        let arguments: Vec<(&str, &str)> = names.zip(values.iter().map(String::as_str)).collect();
+
+        let user = self.host.seats().user;
+        let result = self.wait(user.get_prompt(name, &arguments))?;
+
+        let mut messages = Vec::new();
+        for message in &result.messages {
+            let role = if message.role == Role::User { "user" } else { "assistant" };
+            messages.push(format!("{role}: {}", show::content(&message.content)));
+        }
+        let heading = format!("picked /{name}, and the server wrote:");
+        self.conversation.add::<User>(heading, messages.join("\n"));
         self.conversation.print_last();
         Ok(())
     }
 
     fn attach_resource(&mut self, uri: &str) -> Result<()> {
-        let contents = self.wait(self.host.seats().application.read_resource(uri))?;
-        self.conversation.add::<Application>(
-            format!("attached {uri}:"),
-            contents.iter().map(show::contents).collect::<Vec<_>>().join("\n"),
-        );
+        let application = self.host.seats().application;
+        let contents = self.wait(application.read_resource(uri))?;
+
+        let parts: Vec<String> = contents.iter().map(show::contents).collect();
+        self.conversation.add::<Application>(format!("attached {uri}:"), parts.join("\n"));
         self.conversation.print_last();
         Ok(())
     }
 
-    fn call_tool(&mut self, (name, typed): (&str, &str)) -> Result<()> {
+    fn call_tool(&mut self, name: &str, typed: &str) -> Result<()> {
         ensure!(!name.is_empty(), "say which tool to call; `list` shows them");
-        let arguments = serde_json::Value::from(arguments::parse(
-            typed,
-            &self.inventory.tool_parameters(name),
-        )?);
-        let result = self.wait(self.host.seats().model.call_tool(name, arguments.clone()))?;
+        let parameters = self.inventory.tool_parameters(name);
+        let arguments = Value::from(arguments::parse(typed, &parameters)?);
+
+        let model = self.host.seats().model;
+        let result = self.wait(model.call_tool(name, arguments.clone()))?;
+
         let mut blocks: Vec<String> = result.content.iter().map(show::content).collect();
-        blocks.extend(
-            result.structured_content.as_ref().filter(|_| result.content.is_empty()).map(text),
-        );
-        self.conversation
-            .add::<Model>(format!("called {name} {arguments}, and got:"), blocks.join("\n"));
+        if blocks.is_empty()
+            && let Some(data) = &result.structured_content
+        {
+            blocks.push(text(data));
+        }
+        let heading = format!("called {name} {arguments}, and got:");
+        self.conversation.add::<Model>(heading, blocks.join("\n"));
         self.conversation.print_last();
         ensure!(!result.failed(), "the tool failed; the model reads why, and can try again");
         Ok(())
@@ -223,48 +234,62 @@ impl Session {
 
     /// Waits for `request`, answering questions and showing notifications on the way.
     fn wait<T>(&mut self, request: impl Future<Output = Result<T, Error>>) -> Result<T> {
-        let (mut request, seats, mut lists_changed) = (pin!(request), self.host.seats(), false);
-        let runtime = self.runtime.clone();
+        let mut request = pin!(request);
+        let mut lists_changed = false;
         let outcome = loop {
-            let event = runtime.block_on(async {
-                tokio::select! {
-                    biased;
-                    _ = tokio::signal::ctrl_c() => Event::Interrupted,
-                    Some(notice) = self.notices.next() => Event::Notice(notice),
-                    outcome = &mut request => Event::Done(outcome),
-                    Some(asked) = seats.user.next_question() => Event::ForTheUser(asked),
-                    Some(asked) = seats.model.next_question() => Event::ForTheModel(Box::new(asked)),
-                }
-            });
-            match event {
+            match self.next_event(&mut request) {
                 Event::Done(outcome) => break outcome,
                 Event::Interrupted => bail!("cancelled"),
                 Event::ForTheUser(asked) => questions::ask_the_user(&mut self.keyboard, asked)?,
                 Event::ForTheModel(asked) => questions::ask_the_model(&mut self.keyboard, *asked)?,
                 Event::Notice(notice) => {
                     lists_changed |= notice.method().ends_with("/list_changed");
-                    describe(&notice).inspect(|text| show::styled(DIM, text));
+                    show_notice(&notice);
                 }
             }
         };
         if lists_changed {
             // If this fails, the lists stay as they were until `list` says why.
-            let _ = self.refresh();
+            let _ = self.refresh_lists();
         }
         Ok(outcome?)
     }
+
+    fn next_event<T>(&mut self, request: impl Future<Output = Result<T, Error>>) -> Event<T> {
+        let Seats { model, user, .. } = self.host.seats();
+        self.runtime.block_on(async {
+            tokio::select! {
+                biased;
+                _ = tokio::signal::ctrl_c() => Event::Interrupted,
+                Some(notice) = self.notices.next() => Event::Notice(notice),
+                outcome = request => Event::Done(outcome),
+                Some(asked) = user.next_question() => Event::ForTheUser(asked),
+                Some(asked) = model.next_question() => Event::ForTheModel(Box::new(asked)),
+            }
+        })
+    }
 }
 
-fn describe(notice: &Notice) -> Option<String> {
-    let progress = notice.decode::<Progress>().map(|it| {
-        let total = it.total.map(|total| format!(" of {total}")).unwrap_or_default();
-        format!("progress: {}{total} {}", it.progress, it.message.unwrap_or_default())
-    });
-    progress.or_else(|| {
-        notice.decode::<LogMessage>().map(|it| format!("log, {:?}: {}", it.level, text(&it.data)))
-    })
+fn show_error(error: &anyhow::Error) {
+    let is_closed = matches!(error.downcast_ref(), Some(Error::Closed));
+    let advice = if is_closed { "; try `reconnect`" } else { "" };
+    show::styled(BOLD, &format!("error: {error:#}{advice}"));
 }
 
-fn split(line: &str) -> (&str, &str) {
-    line.split_once(char::is_whitespace).map_or((line, ""), |(first, rest)| (first, rest.trim()))
+/// Shows progress and log messages, and no other notification.
+fn show_notice(notice: &Notice) {
+    if let Some(report) = notice.decode::<Progress>() {
+        let total = report.total.map(|total| format!(" of {total}")).unwrap_or_default();
+        let message = report.message.unwrap_or_default();
+        show::styled(DIM, &format!("progress: {}{total} {message}", report.progress));
+    } else if let Some(log) = notice.decode::<LogMessage>() {
+        show::styled(DIM, &format!("log, {:?}: {}", log.level, text(&log.data)));
+    }
+}
+
+fn split_first_word(line: &str) -> (&str, &str) {
+    match line.split_once(char::is_whitespace) {
+        Some((first, rest)) => (first, rest.trim()),
+        None => (line, ""),
+    }
 }

@@ -1,4 +1,4 @@
-//! The server to explore.
+//! The server to explore: the flags that name it, and connecting to it.
 
 use std::{
     ffi::OsString,
@@ -12,7 +12,7 @@ use std::{
 };
 
 use anyhow::Result;
-use mcp_host::{Host, Implementation, Model, Revision, User};
+use mcp_host::{Host, HostBuilder, Implementation, Model, Revision, User};
 use mcp_protocol::reporting::LogLevel;
 use xtask::{
     screen::{DIM, arrow},
@@ -20,6 +20,9 @@ use xtask::{
 };
 
 use crate::show;
+
+/// A longer line of a server's log is shown in pieces.
+const MAX_LOG_LINE_BYTES: u64 = 4096;
 
 #[derive(clap::Args)]
 pub(crate) struct Target {
@@ -42,66 +45,86 @@ pub(crate) struct Target {
     wire: bool,
 }
 
-/// A target that can be connected to, again and again.
-pub(crate) struct Prepared {
+/// Connects to a target, as often as it is asked to.
+pub(crate) struct Connector {
     target: Target,
+    /// The default target, if no other was named.
     reservo: Option<Site>,
-    pub(crate) wire: Arc<AtomicBool>,
+    shows_wire: Arc<AtomicBool>,
 }
 
 impl Target {
-    pub(crate) fn prepare(self) -> Result<Prepared> {
-        let reservo =
-            (self.url.is_none() && self.command.is_empty()).then(Site::new).transpose()?;
-        Ok(Prepared { wire: Arc::new(AtomicBool::new(self.wire)), target: self, reservo })
+    pub(crate) fn into_connector(self) -> Result<Connector> {
+        let is_default = self.url.is_none() && self.command.is_empty();
+        let reservo = if is_default { Some(Site::new()?) } else { None };
+        let shows_wire = Arc::new(AtomicBool::new(self.wire));
+        Ok(Connector { target: self, reservo, shows_wire })
     }
 }
 
-impl Prepared {
+impl Connector {
     pub(crate) async fn connect(&self) -> Result<Host> {
-        let (target, wire) = (&self.target, Arc::clone(&self.wire));
-        let host = Host::builder(Implementation::new("explore", env!("CARGO_PKG_VERSION")))
-            .revision(target.revision)
-            .timeout(Duration::from_secs(target.timeout.into()))
+        let mut builder = self.host_builder();
+        if let Some(site) = &self.reservo {
+            return spawn(builder, site.command(site.reservo())).await;
+        }
+        if let Some((program, arguments)) = self.target.command.split_first() {
+            let mut command = Command::new(program);
+            command.args(arguments);
+            return spawn(builder, command).await;
+        }
+        if let Some(token) = &self.target.token {
+            builder = builder.token(token);
+        }
+        let url = self.target.url.as_deref().unwrap_or_default();
+        Ok(builder.http(url).await?)
+    }
+
+    pub(crate) fn shows_wire(&self) -> bool {
+        self.shows_wire.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn show_wire(&self, is_shown: bool) {
+        self.shows_wire.store(is_shown, Ordering::Relaxed);
+    }
+
+    fn host_builder(&self) -> HostBuilder {
+        let shows_wire = Arc::clone(&self.shows_wire);
+        Host::builder(Implementation::new("explore", env!("CARGO_PKG_VERSION")))
+            .revision(self.target.revision)
+            .timeout(Duration::from_secs(self.target.timeout.into()))
             .answers(User)
             .answers(Model)
             .progress()
             .log_level(LogLevel::Warning)
             .on_wire(move |direction, frame| {
-                if wire.load(Ordering::Relaxed) {
+                if shows_wire.load(Ordering::Relaxed) {
                     show::styled(DIM, &format!("{}{frame}", arrow(direction)));
                 }
-            });
-        let mut command = match (&self.reservo, target.command.split_first()) {
-            (Some(site), _) => site.command(site.reservo()),
-            (_, Some((program, arguments))) => {
-                let mut command = Command::new(program);
-                command.args(arguments);
-                command
-            }
-            _ => {
-                let host = target.token.iter().fold(host, |host, token| host.token(token));
-                return Ok(host.http(target.url.as_deref().unwrap_or_default()).await?);
-            }
-        };
-        // Ctrl-C is to cancel a request, and not to reach the server.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let (log, into_log) = std::io::pipe()?;
-        command.stderr(into_log);
-        std::thread::spawn(move || relay(log));
-        Ok(host.spawn(command).await?)
+            })
     }
 }
 
+async fn spawn(builder: HostBuilder, mut command: Command) -> Result<Host> {
+    // Ctrl-C is to cancel a request, and not to reach the server.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let (log_reader, log_writer) = std::io::pipe()?;
+    command.stderr(log_writer);
+    std::thread::spawn(move || relay_log(log_reader));
+    Ok(builder.spawn(command).await?)
+}
+
 /// A server's stderr is the server's text too, so it is cleaned like the rest.
-fn relay(log: impl Read) {
-    let (mut log, mut line) = (BufReader::new(log), Vec::new());
-    while log.by_ref().take(4096).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
-        anstream::eprintln!(
-            "{DIM}server: {}{DIM:#}",
-            show::clean(String::from_utf8_lossy(&line).trim_end())
-        );
-        line.clear();
+fn relay_log(log: impl Read) {
+    let mut log = BufReader::new(log);
+    loop {
+        let mut bytes = Vec::new();
+        let read = log.by_ref().take(MAX_LOG_LINE_BYTES).read_until(b'\n', &mut bytes);
+        if matches!(read, Ok(0) | Err(_)) {
+            return;
+        }
+        let line = show::clean(String::from_utf8_lossy(&bytes).trim_end());
+        anstream::eprintln!("{DIM}server: {line}{DIM:#}");
     }
 }

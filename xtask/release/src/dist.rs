@@ -1,4 +1,4 @@
-//! `cargo xtask dist`: an archive for people and an MCP bundle for hosts, both for this machine's platform.
+//! `cargo xtask dist`: an archive for people and an MCP bundle for hosts, for this platform.
 
 use std::{
     env::consts::{ARCH, EXE_SUFFIX, OS},
@@ -14,7 +14,10 @@ use serde_json::{Value, json};
 use xtask::{cargo, screen::line};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
+use crate::notices;
+
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Each shell, and the name of its completion script.
 const COMPLETIONS: [(&str, &str); 4] = [
     ("bash", "reservo.bash"),
     ("zsh", "_reservo"),
@@ -22,31 +25,58 @@ const COMPLETIONS: [(&str, &str); 4] = [
     ("powershell", "_reservo.ps1"),
 ];
 
-/// A name, its contents and its Unix mode.
-type Entry = (String, Vec<u8>, u32);
+/// A file in the archive or the bundle.
+struct Entry {
+    name: String,
+    bytes: Vec<u8>,
+    unix_mode: u32,
+}
 
+impl Entry {
+    fn file(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.to_owned(), bytes: bytes.into(), unix_mode: 0o644 }
+    }
+
+    fn executable(name: &str, bytes: Vec<u8>) -> Self {
+        Self { name: name.to_owned(), bytes, unix_mode: 0o755 }
+    }
+}
+
+/// Prints the path of the archive, and then that of the bundle.
 pub(crate) fn run(profile: &str) -> Result<()> {
-    let (root, reservo) =
-        (cargo::root(), cargo::build(&["--locked", profile, "--package=reservo-server"])?);
+    let root = cargo::root();
+    let reservo = cargo::build(&["--locked", profile, "--package=reservo-server"])?;
     let program = format!("reservo{EXE_SUFFIX}");
-    let mut common: Vec<Entry> = vec![(program.clone(), fs::read(&reservo)?, 0o755)];
-    for name in ["LICENSE-APACHE", "LICENSE-MIT"] {
-        common.push((name.to_owned(), fs::read(root.join(name))?, 0o644));
-    }
-    common.push(("THIRD-PARTY-NOTICES".to_owned(), crate::notices::gather()?.into(), 0o644));
+    let common = [
+        Entry::executable(&program, fs::read(&reservo)?),
+        Entry::file("LICENSE-APACHE", fs::read(root.join("LICENSE-APACHE"))?),
+        Entry::file("LICENSE-MIT", fs::read(root.join("LICENSE-MIT"))?),
+        Entry::file("THIRD-PARTY-NOTICES", notices::gather()?),
+    ];
+    let completions = completion_scripts(&reservo)?;
+    let manifest = Entry::file("manifest.json", format!("{:#}\n", manifest(&program)));
 
-    let mut for_people = Vec::new();
-    for (shell, file) in COMPLETIONS {
-        let script = cargo::output(Command::new(&reservo).args(["completions", shell]))?;
-        for_people.push((format!("completions/{file}"), script.into(), 0o644));
-    }
-    let for_hosts =
-        [("manifest.json".to_owned(), format!("{:#}\n", manifest(&program)).into(), 0o644)];
-
-    let (folder, name) = (root.join("target/dist"), format!("reservo-{VERSION}-{ARCH}-{OS}"));
+    let folder = root.join("target/dist");
     fs::create_dir_all(&folder)?;
-    write_archive(&folder.join(format!("{name}.tar.gz")), &name, common.iter().chain(&for_people))?;
-    write_bundle(&folder.join(format!("{name}.mcpb")), common.iter().chain(&for_hosts))
+    let name = format!("reservo-{VERSION}-{ARCH}-{OS}");
+
+    let archive = folder.join(format!("{name}.tar.gz"));
+    write_archive(&archive, &name, common.iter().chain(&completions))?;
+    line(archive.display().to_string());
+
+    let bundle = folder.join(format!("{name}.mcpb"));
+    write_bundle(&bundle, common.iter().chain([&manifest]))?;
+    line(bundle.display().to_string());
+    Ok(())
+}
+
+fn completion_scripts(reservo: &Path) -> Result<Vec<Entry>> {
+    let mut scripts = Vec::new();
+    for (shell, file) in COMPLETIONS {
+        let script = cargo::output(Command::new(reservo).args(["completions", shell]))?;
+        scripts.push(Entry::file(&format!("completions/{file}"), script));
+    }
+    Ok(scripts)
 }
 
 fn manifest(program: &str) -> Value {
@@ -55,6 +85,7 @@ fn manifest(program: &str) -> Value {
         "windows" => "win32",
         other => other,
     };
+    let venue_help = "Your rooms, hours and prices. Without one, a sample venue is served.";
     json!({
         "manifest_version": "0.3",
         "name": "reservo",
@@ -66,13 +97,16 @@ fn manifest(program: &str) -> Value {
         "server": {
             "type": "binary",
             "entry_point": program,
-            "mcp_config": { "command": format!("${{__dirname}}/{program}"), "env": { "RESERVO_VENUE": "${user_config.venue}" } },
+            "mcp_config": {
+                "command": format!("${{__dirname}}/{program}"),
+                "env": { "RESERVO_VENUE": "${user_config.venue}" },
+            },
         },
         "user_config": {
             "venue": {
                 "type": "file",
                 "title": "Venue file",
-                "description": "Your rooms, hours and prices. Without one, a sample venue is served.",
+                "description": venue_help,
                 "default": "",
             },
         },
@@ -83,32 +117,30 @@ fn manifest(program: &str) -> Value {
 }
 
 fn write_archive<'a>(
-    file: &Path,
-    top: &str,
+    path: &Path,
+    top_folder: &str,
     entries: impl Iterator<Item = &'a Entry>,
 ) -> Result<()> {
-    let mut archive =
-        tar::Builder::new(GzEncoder::new(File::create(file)?, Compression::default()));
+    let gzip = GzEncoder::new(File::create(path)?, Compression::default());
+    let mut archive = tar::Builder::new(gzip);
     let now = std::time::UNIX_EPOCH.elapsed()?.as_secs();
-    for (name, bytes, mode) in entries {
+    for Entry { name, bytes, unix_mode } in entries {
         let mut header = tar::Header::new_gnu();
         header.set_size(bytes.len() as u64);
-        header.set_mode(*mode);
+        header.set_mode(*unix_mode);
         header.set_mtime(now);
-        archive.append_data(&mut header, format!("{top}/{name}"), bytes.as_slice())?;
+        archive.append_data(&mut header, format!("{top_folder}/{name}"), bytes.as_slice())?;
     }
     archive.into_inner()?.finish()?;
-    line(file.display().to_string());
     Ok(())
 }
 
-fn write_bundle<'a>(file: &Path, entries: impl Iterator<Item = &'a Entry>) -> Result<()> {
-    let mut bundle = ZipWriter::new(File::create(file)?);
-    for (name, bytes, mode) in entries {
-        bundle.start_file(name, SimpleFileOptions::default().unix_permissions(*mode))?;
+fn write_bundle<'a>(path: &Path, entries: impl Iterator<Item = &'a Entry>) -> Result<()> {
+    let mut bundle = ZipWriter::new(File::create(path)?);
+    for Entry { name, bytes, unix_mode } in entries {
+        bundle.start_file(name, SimpleFileOptions::default().unix_permissions(*unix_mode))?;
         bundle.write_all(bytes)?;
     }
     bundle.finish()?;
-    line(file.display().to_string());
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The licences of the libraries inside the binary, which ask to go along with it.
+//! Third-party notices: the licences of the libraries in the binary, which must ship with it.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -10,43 +10,60 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use xtask::cargo;
 
-/// Each distinct text once, under the libraries that have it.
-pub(crate) fn gather() -> Result<String> {
-    let tree = "tree --locked --package=reservo-server --edges=normal,no-proc-macro --prefix=none --format={p}";
-    let tree = cargo::output(cargo::command().args(tree.split(' ')))?;
-    let linked: BTreeSet<&str> = tree.lines().map(|line| line.trim_end_matches(" (*)")).collect();
-    let metadata = ["metadata", "--locked", "--format-version=1", "--filter-platform=host-tuple"];
-    let metadata: Value = cargo::output(cargo::command().args(metadata))?.parse()?;
+const LICENCE_FILE_PREFIXES: [&str; 4] = ["LICEN", "COPYING", "COPYRIGHT", "NOTICE"];
 
-    let mut by_text = BTreeMap::<String, Vec<String>>::new();
+/// Each distinct text once, under the names of the libraries that have it.
+pub(crate) fn gather() -> Result<String> {
+    let linked = linked_libraries()?;
+    let mut command = cargo::command();
+    command.args(["metadata", "--locked", "--format-version=1", "--filter-platform=host-tuple"]);
+    let metadata: Value = cargo::output(&mut command)?.parse()?;
+
+    let mut libraries_by_text = BTreeMap::<String, Vec<String>>::new();
     for package in metadata["packages"].as_array().context("no packages")? {
-        let field = |name: &str| package[name].as_str().unwrap_or_default();
-        let name = format!("{} v{}", field("name"), field("version"));
-        if linked.contains(name.as_str()) {
-            let mut texts =
-                licence_files(Path::new(field("manifest_path")).parent().context("no folder")?)?;
-            texts.extend(
-                texts.is_empty().then(|| format!("Under the licence {}.", field("license"))),
-            );
-            texts.into_iter().for_each(|text| by_text.entry(text).or_default().push(name.clone()));
+        let library = format!("{} v{}", field(package, "name"), field(package, "version"));
+        if linked.contains(&library) {
+            for text in licence_texts(package)? {
+                libraries_by_text.entry(text).or_default().push(library.clone());
+            }
         }
     }
-    Ok(by_text
-        .into_iter()
-        .map(|(text, names)| format!("== {}\n\n{}\n\n", names.join(", "), text.trim()))
-        .collect())
+
+    let mut notices = String::new();
+    for (text, libraries) in libraries_by_text {
+        notices += &format!("== {}\n\n{}\n\n", libraries.join(", "), text.trim());
+    }
+    Ok(notices)
 }
 
-fn licence_files(folder: &Path) -> Result<Vec<String>> {
+/// Each as `NAME vVERSION`. Our own crates have their path after that, and so match no package.
+fn linked_libraries() -> Result<BTreeSet<String>> {
+    let mut command = cargo::command();
+    command.args(["tree", "--locked", "--package=reservo-server", "--edges=normal,no-proc-macro"]);
+    command.args(["--prefix=none", "--format={p}"]);
+    let tree = cargo::output(&mut command)?;
+    Ok(tree.lines().map(|line| line.trim_end_matches(" (*)").to_owned()).collect())
+}
+
+fn field<'a>(package: &'a Value, name: &str) -> &'a str {
+    package[name].as_str().unwrap_or_default()
+}
+
+/// The package's licence files. If it has none, a line that names its licence.
+fn licence_texts(package: &Value) -> Result<Vec<String>> {
+    let folder = Path::new(field(package, "manifest_path")).parent().context("no folder")?;
     let mut texts = Vec::new();
     for entry in fs::read_dir(folder)? {
-        let (name, path) =
-            entry.map(|it| (it.file_name().to_string_lossy().to_uppercase(), it.path()))?;
-        if path.is_file()
-            && ["LICEN", "COPYING", "COPYRIGHT", "NOTICE"].iter().any(|it| name.starts_with(it))
-        {
-            texts.push(String::from_utf8_lossy(&fs::read(path)?).into_owned());
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().to_uppercase();
+        let is_licence = LICENCE_FILE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+        if is_licence && entry.path().is_file() {
+            let bytes = fs::read(entry.path())?;
+            texts.push(String::from_utf8_lossy(&bytes).into_owned());
         }
+    }
+    if texts.is_empty() {
+        texts.push(format!("Under the licence {}.", field(package, "license")));
     }
     Ok(texts)
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask fuzz`: each target of `checks/fuzz`, from its seeds and what earlier runs have found.
+//! `cargo xtask fuzz`: each target of `checks/fuzz`, from its seeds and the corpus of earlier runs.
 
 use std::{collections::BTreeMap, fs};
 
@@ -6,32 +6,33 @@ use anyhow::{Context, Result, ensure};
 use xtask::{cargo, screen::line};
 
 pub(crate) fn run(only: Option<&str>, seconds: u32) -> Result<()> {
-    let seeds = fs::read_to_string(cargo::root().join("checks/fuzz/seeds.json"))?;
-    let seeds: BTreeMap<String, Vec<String>> = serde_json::from_str(&seeds)?;
-    let names = seeds.keys().map(String::as_str).collect::<Vec<_>>();
-    ensure!(only.is_none_or(|it| names.contains(&it)), "the targets are: {}", names.join(", "));
-    for (target, seeds) in seeds.iter().filter(|(name, _)| only.is_none_or(|it| it == *name)) {
-        let corpus = cargo::root().join("target/fuzz/corpus").join(target);
-        fs::create_dir_all(&corpus)?;
-        for (number, seed) in seeds.iter().enumerate() {
-            fs::write(corpus.join(format!("seed-{number}")), seed)?;
-        }
-        // The code has no `unsafe` for a sanitizer to watch, and without one a stable compiler will do.
-        let mut fuzz = cargo::command();
-        fuzz.args([
-            "fuzz",
-            "run",
-            "--fuzz-dir=checks/fuzz",
-            "--target-dir=target/fuzz",
-            "--sanitizer=none",
-            "--codegen-units=16",
-            target,
-        ]);
-        fuzz.arg(corpus)
-            .args(["--", "-timeout=10", "-verbosity=0", "-print_final_stats=1"])
-            .arg(format!("-max_total_time={seconds}"));
-        cargo::run(&mut fuzz).context("fuzzing failed, or needs `cargo install cargo-fuzz`")?;
+    let json = fs::read_to_string(cargo::root().join("checks/fuzz/seeds.json"))?;
+    let mut seeds_by_target: BTreeMap<String, Vec<String>> = serde_json::from_str(&json)?;
+    if let Some(only) = only {
+        let targets: Vec<&str> = seeds_by_target.keys().map(String::as_str).collect();
+        ensure!(targets.contains(&only), "the targets are: {}", targets.join(", "));
+        seeds_by_target.retain(|target, _| target == only);
+    }
+    for (target, seeds) in &seeds_by_target {
+        fuzz(target, seeds, seconds)?;
         line(format!("ok  {target}"));
     }
     Ok(())
+}
+
+fn fuzz(target: &str, seeds: &[String], seconds: u32) -> Result<()> {
+    let corpus = cargo::root().join("target/fuzz/corpus").join(target);
+    fs::create_dir_all(&corpus)?;
+    for (number, seed) in seeds.iter().enumerate() {
+        fs::write(corpus.join(format!("seed-{number}")), seed)?;
+    }
+
+    let mut fuzz = cargo::command();
+    fuzz.args(["fuzz", "run", "--fuzz-dir=checks/fuzz", "--target-dir=target/fuzz"]);
+    // The code has no `unsafe` for a sanitizer to watch, and without one a stable compiler will do.
+    fuzz.args(["--sanitizer=none", "--codegen-units=16"]);
+    fuzz.arg(target).arg(corpus);
+    fuzz.args(["--", "-timeout=10", "-verbosity=0", "-print_final_stats=1"]);
+    fuzz.arg(format!("-max_total_time={seconds}"));
+    cargo::run(&mut fuzz).context("fuzzing failed, or needs `cargo install cargo-fuzz`")
 }

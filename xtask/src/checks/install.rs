@@ -1,4 +1,5 @@
-//! `cargo xtask install-check`: each way of getting `reservo` gives one with which the official Inspector books a room.
+//! `cargo xtask install-check`: installs `reservo` from git, from the archive and from the bundle.
+//! With each, the official Inspector books a room.
 
 use std::{fs, path::Path, process::Command};
 
@@ -8,79 +9,82 @@ use xtask::{cargo, screen::line, site::Morning};
 
 use super::toolchains;
 
+/// The npm package that has the Inspector and `mcpb`.
+const NPM_FOLDER: &str = "checks/install";
+
 pub(crate) fn run(debug: bool) -> Result<()> {
-    let (root, scratch, debug) = (cargo::root(), tempfile::tempdir()?, debug.then_some("--debug"));
-    let (scratch, tools) = (scratch.path(), root.join("checks/install"));
-    toolchains::npm_install(&tools)?;
-    let tool = |name: &str| {
-        let mut command = Command::new(tools.join("node_modules/.bin").join(name));
-        command.current_dir(scratch).env("HOME", scratch);
-        command
-    };
+    toolchains::npm_install(&cargo::root().join(NPM_FOLDER))?;
+    let scratch = tempfile::tempdir()?;
+    let scratch = scratch.path();
+    let profile_flags: &[&str] = if debug { &["--debug"] } else { &[] };
 
-    // This takes the last commit, not the files as they are. It must not share our `target`: cargo would take
-    // what was built there for a build of the commit.
-    let mut install = cargo::command();
-    install.env_remove("CARGO_TARGET_DIR").args([
-        "install",
-        "--quiet",
-        "--locked",
-        "reservo-server",
-    ]);
-    install.arg(format!("--git=file://{}", root.display())).args(debug);
-    cargo::run(install.arg("--root").arg(scratch.join("git")))?;
+    install_from_git(&scratch.join("git"), profile_flags)?;
 
-    let made = cargo::output(cargo::command().args(["xtask", "dist"]).args(debug))?;
-    let (archive, bundle) = made.trim().split_once('\n').context("dist named no two files")?;
-    fs::create_dir(scratch.join("archive"))?;
-    cargo::run(
-        Command::new("tar")
-            .args(["-xzf", archive, "--strip-components=1", "-C"])
-            .arg(scratch.join("archive")),
-    )?;
-    for name in ["LICENSE-MIT", "THIRD-PARTY-NOTICES", "completions/_reservo"] {
-        ensure!(
-            fs::metadata(scratch.join("archive").join(name))?.len() > 500,
-            "{name} is too short"
-        );
-    }
-    cargo::output(tool("mcpb").args(["unpack", bundle, "bundle"]))?;
-    cargo::output(tool("mcpb").args(["validate", "bundle/manifest.json"]))?;
+    let paths = cargo::output(cargo::command().args(["xtask", "dist"]).args(profile_flags))?;
+    let (archive, bundle) = paths.trim().split_once('\n').context("dist named no two files")?;
+    unpack_archive(archive, &scratch.join("archive"))?;
+    cargo::output(npm_tool("mcpb", scratch).args(["unpack", bundle, "bundle"]))?;
+    cargo::output(npm_tool("mcpb", scratch).args(["validate", "bundle/manifest.json"]))?;
 
-    for (way, program) in
+    for (source, program) in
         [("git", "git/bin/reservo"), ("archive", "archive/reservo"), ("bundle", "bundle/reservo")]
     {
-        book(tool("mcp-inspector"), &scratch.join(program), &scratch.join(format!("{way}.db")))
-            .context(way)?;
-        line(format!("ok  from the {way}"));
+        let reservo = scratch.join(program);
+        let database = scratch.join(format!("{source}.db"));
+        check_version(&reservo).context(source)?;
+        book(npm_tool("mcp-inspector", scratch), &reservo, &database).context(source)?;
+        line(format!("ok  from the {source}"));
     }
     Ok(())
 }
 
-fn book(mut inspector: Command, reservo: &Path, database: &Path) -> Result<()> {
+fn npm_tool(name: &str, home: &Path) -> Command {
+    let program = cargo::root().join(NPM_FOLDER).join("node_modules/.bin").join(name);
+    let mut command = Command::new(program);
+    command.current_dir(home).env("HOME", home);
+    command
+}
+
+/// This installs the last commit, not the files as they are.
+fn install_from_git(folder: &Path, profile_flags: &[&str]) -> Result<()> {
+    let mut install = cargo::command();
+    // With our `target`, cargo would mistake what was built there for a build of the commit.
+    install.env_remove("CARGO_TARGET_DIR");
+    install.args(["install", "--quiet", "--locked", "reservo-server"]).args(profile_flags);
+    install.arg(format!("--git=file://{}", cargo::root().display()));
+    install.arg("--root").arg(folder);
+    cargo::run(&mut install)
+}
+
+fn unpack_archive(archive: &str, folder: &Path) -> Result<()> {
+    fs::create_dir(folder)?;
+    let mut tar = Command::new("tar");
+    tar.args(["-xzf", archive, "--strip-components=1", "-C"]).arg(folder);
+    cargo::run(&mut tar)?;
+    for name in ["LICENSE-MIT", "THIRD-PARTY-NOTICES", "completions/_reservo"] {
+        let bytes = fs::metadata(folder.join(name))?.len();
+        ensure!(bytes > 500, "{name} is too short");
+    }
+    Ok(())
+}
+
+fn check_version(reservo: &Path) -> Result<()> {
     let version = cargo::output(Command::new(reservo).arg("--version"))?;
-    ensure!(
-        version.trim() == concat!("reservo ", env!("CARGO_PKG_VERSION")),
-        "its version is {version}"
-    );
+    let expected = concat!("reservo ", env!("CARGO_PKG_VERSION"));
+    ensure!(version.trim() == expected, "its version is {version}");
+    Ok(())
+}
+
+fn book(mut inspector: Command, reservo: &Path, database: &Path) -> Result<()> {
     let morning = Morning::now();
     inspector.arg("--cli").arg(reservo);
-    for setting in [format!("RESERVO_DB={}", database.display()), format!("TZ={}", morning.zone)] {
-        inspector.args(["-e", &setting]);
-    }
-    inspector.args([
-        "--method",
-        "tools/call",
-        "--tool-name",
-        "book_room",
-        "--tool-arg",
-        "room=Focus",
-        "hours=2",
-    ]);
-    let result: Value = cargo::output(inspector.arg(format!("start={}", morning.soon)))?.parse()?;
-    ensure!(
-        result["structuredContent"]["total_cents"] == 5000 && database.exists(),
-        "nothing was booked: {result}"
-    );
+    inspector.args(["-e", &format!("RESERVO_DB={}", database.display())]);
+    inspector.args(["-e", &format!("TZ={}", morning.zone)]);
+    inspector.args(["--method", "tools/call", "--tool-name", "book_room"]);
+    inspector.args(["--tool-arg", "room=Focus", "hours=2", &format!("start={}", morning.soon)]);
+
+    let result: Value = cargo::output(&mut inspector)?.parse()?;
+    let is_booked = result["structuredContent"]["total_cents"] == 5000 && database.exists();
+    ensure!(is_booked, "nothing was booked: {result}");
     Ok(())
 }

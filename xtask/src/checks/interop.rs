@@ -1,83 +1,117 @@
-//! `cargo xtask interop`: the official clients against `reservo`, and `mcp-host` against an official server.
+//! `cargo xtask interop`: the official clients against `reservo`, and `mcp-host` against a server
+//! on the official Python SDK.
 
-use std::{ffi::OsString, process::Command};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use anyhow::{Context, Result};
-
-use super::toolchains;
 use xtask::{
     cargo::{self, Listening},
     screen::line,
     site::{Morning, Site},
 };
 
+use super::toolchains;
+
 const BOTH_ERAS: &[&str] = &["handshake", "stateless"];
 
+/// A program on an official SDK. Its arguments are an era, a server, and a start to book.
+struct Client {
+    name: &'static str,
+    program: PathBuf,
+    /// For an interpreter: the file in `checks/interop` that it runs.
+    script: Option<&'static str>,
+    eras: &'static [&'static str],
+}
+
 pub(crate) fn run() -> Result<()> {
-    let folder = cargo::root().join("checks/interop");
-    toolchains::npm_install(&folder.join("typescript"))?;
+    toolchains::npm_install(&interop_path("typescript"))?;
     let python = toolchains::python()?;
+    drive_reservo(&official_clients(&python)?)?;
+    sign_in_through_a_provider()?;
+    drive_a_python_server(&python)
+}
+
+fn interop_path(name: &str) -> PathBuf {
+    cargo::root().join("checks/interop").join(name)
+}
+
+fn official_clients(python: &Path) -> Result<[Client; 4]> {
     let rmcp = cargo::build(&[
         "--locked",
         "--manifest-path=checks/interop/rust/Cargo.toml",
         "--target-dir=target/peers",
     ])?;
-    let script = |program: &dyn AsRef<std::ffi::OsStr>, file: &str| {
-        vec![program.as_ref().to_owned(), folder.join(file).into()]
-    };
-    let clients: [(&str, Vec<OsString>, &[&str]); 4] = [
-        ("Python", script(&python, "python/client.py"), BOTH_ERAS),
-        ("TypeScript", script(&"node", "typescript/client.ts"), BOTH_ERAS),
-        ("TypeScript 1.x", script(&"node", "typescript/client-v1.ts"), &BOTH_ERAS[..1]),
-        ("Rust", vec![rmcp.into()], BOTH_ERAS),
-    ];
+    Ok([
+        Client {
+            name: "Python",
+            program: python.into(),
+            script: Some("python/client.py"),
+            eras: BOTH_ERAS,
+        },
+        Client {
+            name: "TypeScript",
+            program: "node".into(),
+            script: Some("typescript/client.ts"),
+            eras: BOTH_ERAS,
+        },
+        Client {
+            name: "TypeScript 1.x",
+            program: "node".into(),
+            script: Some("typescript/client-v1.ts"),
+            eras: &["handshake"],
+        },
+        Client { name: "Rust", program: rmcp, script: None, eras: BOTH_ERAS },
+    ])
+}
 
-    // Each client cancels what it books, so they can follow one another on one database.
-    let (site, morning) = (Site::new()?, Morning::now());
+/// Each client cancels what it books, so they can follow one another on one database.
+fn drive_reservo(clients: &[Client]) -> Result<()> {
+    let site = Site::new()?;
+    let morning = Morning::now();
     let mut serve = site.command(site.reservo());
-    let server = Listening::start(serve.env("TZ", &morning.zone).args([
-        "serve",
-        "--http",
-        "127.0.0.1:0",
-        "--no-auth",
-    ]))?;
-    for (name, command, eras) in &clients {
-        for era in *eras {
-            for (transport, target) in
-                [("stdio", site.reservo().as_os_str()), ("HTTP", server.url().as_ref())]
-            {
-                let what = format!("{name} client, {era} era, {transport}");
-                let mut client = site.command(&command[0]);
-                client
-                    .args(&command[1..])
-                    .arg(era)
-                    .arg(target)
-                    .arg(&morning.soon)
-                    .env("TZ", &morning.zone);
-                cargo::run(&mut client).with_context(|| what.clone())?;
-                line(format!("ok  {what}"));
+    serve.args(["serve", "--http", "127.0.0.1:0", "--no-auth"]).env("TZ", &morning.zone);
+    let http_server = Listening::start(&mut serve)?;
+    let servers = [("stdio", site.reservo().as_os_str()), ("HTTP", http_server.url().as_ref())];
+
+    for client in clients {
+        for era in client.eras {
+            for (transport, server) in servers {
+                let mut command = site.command(&client.program);
+                if let Some(script) = client.script {
+                    command.arg(interop_path(script));
+                }
+                command.arg(era).arg(server).arg(&morning.soon).env("TZ", &morning.zone);
+                let title = format!("{} client, {era} era, {transport}", client.name);
+                cargo::run(&mut command).context(title.clone())?;
+                line(format!("ok  {title}"));
             }
         }
     }
+    Ok(())
+}
 
-    let (empty, script) = (Site::new()?, folder.join("typescript/sign-in.ts"));
-    cargo::run(
-        empty
-            .command("node")
-            .arg(script)
-            .arg(empty.reservo())
-            .arg(&morning.soon)
-            .env("TZ", &morning.zone),
-    )?;
-    line(
-        "ok  TypeScript client signs in through oidc-provider, both eras, across a rotation of keys",
-    );
+fn sign_in_through_a_provider() -> Result<()> {
+    let site = Site::new()?;
+    let morning = Morning::now();
+    let mut node = site.command("node");
+    node.arg(interop_path("typescript/sign-in.ts"));
+    node.arg(site.reservo()).arg(&morning.soon).env("TZ", &morning.zone);
+    cargo::run(&mut node)?;
+    line("ok  TypeScript client signs in through oidc-provider, both eras, across a key rotation");
+    Ok(())
+}
 
-    let (host, peer) = (cargo::build(&["--package", "together"])?, folder.join("python/server.py"));
-    cargo::run(Command::new(&host).arg(&python).arg(&peer))?;
+fn drive_a_python_server(python: &Path) -> Result<()> {
+    let host = cargo::build(&["--package", "together"])?;
+    let script = interop_path("python/server.py");
+    cargo::run(Command::new(&host).arg(python).arg(&script))?;
     line("ok  mcp-host on a Python server, both eras, stdio");
-    let peer = Listening::start(Command::new(&python).arg(&peer).arg("--http"))?;
-    cargo::run(Command::new(&host).arg(peer.url()))?;
+
+    let server = Listening::start(Command::new(python).arg(&script).arg("--http"))?;
+    cargo::run(Command::new(&host).arg(server.url()))?;
     line("ok  mcp-host on a Python server, both eras, HTTP");
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask outside`: the project as a builder meets it, in a scratch copy.
+//! `cargo xtask outside`: building on the project as a stranger would, in a scratch copy.
 
 use std::{fs, path::Path, process::Command};
 
@@ -18,48 +18,40 @@ pub(crate) fn run() -> Result<()> {
     each_primitive_stands_alone(&copy, &scratch.path().join("aside"))
 }
 
-/// Every file that git has or would take, as one commit.
+/// Copies every file that git does not ignore, and commits them in a new repository.
 fn copy_the_tree(copy: &Path) -> Result<()> {
-    let listed =
-        git(&cargo::root(), &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
-    for path in listed.split_terminator('\0').filter(|path| cargo::root().join(path).is_file()) {
-        fs::create_dir_all(copy.join(path).parent().unwrap_or(copy))?;
-        fs::copy(cargo::root().join(path), copy.join(path))?;
+    let root = cargo::root();
+    let files = git(&root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
+    for file in files.split_terminator('\0') {
+        let source = root.join(file);
+        // Git still lists a file that has been deleted since the last commit.
+        if source.is_file() {
+            let destination = copy.join(file);
+            fs::create_dir_all(destination.parent().unwrap_or(copy))?;
+            fs::copy(source, destination)?;
+        }
     }
     git(copy, &["init", "--quiet"])?;
+    git(copy, &["config", "user.name", "check"])?;
+    git(copy, &["config", "user.email", "check@example.com"])?;
     git(copy, &["add", "--all"])?;
-    git(
-        copy,
-        &[
-            "-c",
-            "user.name=check",
-            "-c",
-            "user.email=check@example.com",
-            "commit",
-            "--quiet",
-            "--no-gpg-sign",
-            "-m",
-            "Copy",
-        ],
-    )
-    .map(drop)
+    git(copy, &["commit", "--quiet", "--no-gpg-sign", "--message=Copy"])?;
+    Ok(())
 }
 
 fn new_primitives_pass_and_touch_nothing(copy: &Path) -> Result<()> {
-    // The last name would collide with a type that the code uses.
-    let made = [("style-guides", "user"), ("memory", "model"), ("contexts", "application")];
-    for (name, decider) in made {
+    // The singular of the last is `Context`, a name that the generated code already uses.
+    let primitives = [("style-guides", "user"), ("memory", "model"), ("contexts", "application")];
+    for (name, decider) in primitives {
         let mut xtask = Command::new(std::env::current_exe()?);
-        cargo::run(xtask.env("CARGO_MANIFEST_DIR", copy.join("xtask")).args([
-            "new-primitive",
-            name,
-            "--decider",
-            decider,
-        ]))?;
+        xtask.env("CARGO_MANIFEST_DIR", copy.join("xtask"));
+        xtask.args(["new-primitive", name, "--decider", decider]);
+        cargo::run(&mut xtask)?;
     }
-    let packages = made.map(|(name, _)| format!("--package=mcp-{name}"));
+    let packages = primitives.map(|(name, _)| format!("--package=mcp-{name}"));
     cargo::run(cargo_in(copy).args(["test", "--quiet"]).args(&packages))?;
     cargo::run(cargo_in(copy).args(["fmt", "--check"]).args(&packages))?;
+
     let changed = git(copy, &["diff", "--name-only"])?;
     ensure!(changed.trim() == "Cargo.lock", "new-primitive changed: {changed}");
     git(copy, &["clean", "-dfq"])?;
@@ -67,53 +59,49 @@ fn new_primitives_pass_and_touch_nothing(copy: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The crate is the one that the README of `mcp-tools` shows.
 fn a_crate_outside_serves_an_official_client(copy: &Path, outside: &Path) -> Result<()> {
     let readme = fs::read_to_string(copy.join("mcp-tools/README.md"))?;
-    let server = readme
-        .split("```rust,no_run\n")
-        .nth(1)
-        .and_then(|it| it.split("```").next())
-        .context("the README has no server")?;
-    let manifest = readme
-        .split("```toml\n")
-        .nth(1)
-        .and_then(|it| it.split("```").next())
-        .context("the README has no manifest")?;
-    let manifest = manifest.replace("URL", &format!("file://{}", copy.display()));
+    let source = first_code_block(&readme, "rust,no_run").context("the README has no server")?;
+    let dependencies = first_code_block(&readme, "toml").context("the README has no manifest")?;
+    let dependencies = dependencies.replace("URL", &format!("file://{}", copy.display()));
+    let manifest = format!("[package]\nname = \"outside\"\nedition = \"2024\"\n\n{dependencies}");
+
     fs::create_dir_all(outside.join("src"))?;
-    fs::write(outside.join("src/main.rs"), server)?;
-    fs::write(
-        outside.join("Cargo.toml"),
-        format!("[package]\nname = \"outside\"\nedition = \"2024\"\n\n{manifest}"),
-    )?;
+    fs::write(outside.join("src/main.rs"), source)?;
+    fs::write(outside.join("Cargo.toml"), manifest)?;
     cargo::run(cargo_in(outside).args(["build", "--quiet"]))?;
 
     let client = cargo::root().join("checks/interop/python/count_words.py");
-    cargo::run(
-        Command::new(toolchains::python()?)
-            .arg(client)
-            .arg(cargo::root().join("target/outside/debug/outside")),
-    )?;
+    let server = cargo::root().join("target/outside/debug/outside");
+    cargo::run(Command::new(toolchains::python()?).arg(client).arg(server))?;
+    let lines = source.lines().count();
     line(format!(
-        "ok  a server of {} lines, on our crates by git URL, serves the Python client",
-        server.lines().count()
+        "ok  a server of {lines} lines on our crates by git URL serves the Python client"
     ));
     Ok(())
 }
 
-/// The other two are taken out of the copy, with everything that is built on all three.
+fn first_code_block<'a>(markdown: &'a str, language: &str) -> Option<&'a str> {
+    let (_, rest) = markdown.split_once(&format!("```{language}\n"))?;
+    let (code, _) = rest.split_once("```")?;
+    Some(code)
+}
+
+/// For each, the other two are moved `aside`, and the workspace has no other member.
 fn each_primitive_stands_alone(copy: &Path, aside: &Path) -> Result<()> {
     let manifest = fs::read_to_string(copy.join("Cargo.toml"))?;
-    let shared =
-        &manifest[manifest.find("[workspace.package]").context("no [workspace.package]")?..];
+    let start = manifest.find("[workspace.package]").context("no [workspace.package]")?;
+    let settings = &manifest[start..];
+
     fs::create_dir(aside)?;
-    PRIMITIVES.iter().try_for_each(|name| fs::rename(copy.join(name), aside.join(name)))?;
+    for name in PRIMITIVES {
+        fs::rename(copy.join(name), aside.join(name))?;
+    }
     for name in PRIMITIVES {
         fs::rename(aside.join(name), copy.join(name))?;
-        fs::write(
-            copy.join("Cargo.toml"),
-            format!("[workspace]\nresolver = \"3\"\nmembers = [\"{name}\"]\n\n{shared}"),
-        )?;
+        let workspace = format!("[workspace]\nresolver = \"3\"\nmembers = [\"{name}\"]\n");
+        fs::write(copy.join("Cargo.toml"), format!("{workspace}\n{settings}"))?;
         cargo::run(cargo_in(copy).args(["test", "--quiet", "--package", name]))?;
         fs::rename(copy.join(name), aside.join(name))?;
         line(format!("ok  {name} builds and passes its tests without the other two"));
@@ -123,24 +111,14 @@ fn each_primitive_stands_alone(copy: &Path, aside: &Path) -> Result<()> {
 
 fn cargo_in(folder: &Path) -> Command {
     let mut cargo = cargo::command();
-    cargo
-        .current_dir(folder)
-        .env("CARGO_TARGET_DIR", cargo::root().join("target/outside"))
-        .env("CARGO_PROFILE_DEV_DEBUG", "false");
+    cargo.current_dir(folder);
+    cargo.env("CARGO_TARGET_DIR", cargo::root().join("target/outside"));
+    cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
     cargo
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let output = Command::new("git")
-        .current_dir(folder)
-        .args(arguments)
-        .output()
-        .context("cannot run git")?;
-    ensure!(
-        output.status.success(),
-        "git {}: {}",
-        arguments.join(" "),
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(String::from_utf8(output.stdout)?)
+    let mut git = Command::new("git");
+    git.current_dir(folder).args(arguments);
+    cargo::output(&mut git).with_context(|| format!("git {}", arguments.join(" ")))
 }

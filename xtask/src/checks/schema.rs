@@ -1,9 +1,8 @@
-//! `cargo xtask schema`: the official schemas and examples.
+//! `cargo xtask schema`: runs `checks/schema` on the official schemas and examples.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-
 use xtask::{
     cargo,
     site::{Morning, Site},
@@ -12,7 +11,9 @@ use xtask::{
 pub(crate) fn run(folder: Option<PathBuf>) -> Result<()> {
     let folder = folder.unwrap_or_else(|| cargo::root().join("../shared/mcp-schema"));
     ensure!(folder.is_dir(), "there are no schemas in {}; name their folder", folder.display());
-    let (site, morning) = (Site::new()?, Morning::now());
+    let site = Site::new()?;
+    let morning = Morning::now();
     let mut check = site.command(cargo::build(&["--package", "schema-check"])?);
-    cargo::run(check.env("TZ", morning.zone).arg(folder).arg(site.reservo()).arg(morning.soon))
+    check.arg(folder).arg(site.reservo()).arg(morning.soon).env("TZ", morning.zone);
+    cargo::run(&mut check)
 }

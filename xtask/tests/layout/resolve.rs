@@ -16,7 +16,8 @@ enum Target {
     Item(Definition),
 }
 
-/// The item that `path` names inside `module`. None for a module, a variable or another crate's item.
+/// The item that `path` names inside `module`. None for a module, a variable or another crate's
+/// item.
 pub fn definition_of(modules: &Modules, module: &Segments, path: &[String]) -> Option<Definition> {
     let mut resolver = Resolver { modules, lookups: Vec::new() };
     match resolver.resolve(module, path, Prefer::Item)? {
