@@ -60,7 +60,8 @@ impl HostBuilder {
         self
     }
 
-    /// How long a request may take, a minute by default. Time spent on the server's questions does not count.
+    /// How long a request may take, a minute by default. Time spent on the server's questions does
+    /// not count.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.options.timeout = timeout;
         self
@@ -98,7 +99,8 @@ impl HostBuilder {
         }
     }
 
-    /// Sends `token` as a bearer token with every HTTP request. The URL must then be https, or on loopback.
+    /// Sends `token` as a bearer token with every HTTP request. The URL must then be https, or on
+    /// loopback.
     #[cfg(feature = "http")]
     pub fn token(mut self, token: impl Into<String>) -> Self {
         self.token = Some(token.into());

@@ -4,7 +4,8 @@ use std::{io, time::Duration};
 
 use mcp_protocol::jsonrpc::ErrorObject;
 
-/// Why a request got no result. A tool that fails is not one of these: it gives a result with `isError`.
+/// Why a request got no result. A tool that fails is not one of these: it gives a result with
+/// `isError`.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -47,8 +48,8 @@ pub enum Error {
     /// The server does not offer what was asked for.
     #[error("{0}")]
     Unsupported(String),
-    /// A question of the server's was not answered, so its request cannot go on. In the handshake era the server
-    /// is told instead, and the request ends as the server sees fit.
+    /// A question of the server's was not answered, so its request cannot go on. In the handshake
+    /// era the server is told instead, and the request ends as the server sees fit.
     #[error("the server asked a question, and {0}")]
     Unanswered(String),
 }

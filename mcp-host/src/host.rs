@@ -55,7 +55,8 @@ impl Host {
         Notices::new(self.connection.subscribe_to_notices())
     }
 
-    /// Ends the connection. A child process gets a few seconds to exit, a few more after SIGTERM, and is then killed.
+    /// Ends the connection. A child process gets a few seconds to exit, a few more after SIGTERM,
+    /// and is then killed.
     ///
     /// Dropping the host and all its seats ends it too, and kills a child at once.
     pub async fn close(self) -> Result<(), Error> {

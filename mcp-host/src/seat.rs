@@ -1,7 +1,7 @@
 //! The three seats: a connection as the model, the application or the user may use it.
 //!
-//! Every method's type names its decider, and a [`Seat`] takes only those of its own. So a host that
-//! calls a tool from the user's seat does not compile.
+//! Every method's type names its decider, and a [`Seat`] takes only those of its own. So a host
+//! that calls a tool from the user's seat does not compile.
 
 use std::{fmt, marker::PhantomData, sync::Arc};
 
@@ -53,8 +53,9 @@ pub trait MayDecide<Whose> {}
 #[diagnostic::do_not_recommend]
 impl<D: Decider> MayDecide<D> for D {}
 
-/// This exists only to give `MayDecide` a second impl. With a single one, the compiler would infer a method's
-/// decider from the seat, and then report a mismatch of types in place of the message above.
+/// This exists only to give `MayDecide` a second impl. With a single one, the compiler would infer
+/// a method's decider from the seat, and then report a mismatch of types in place of the message
+/// above.
 enum Nobody {}
 
 #[diagnostic::do_not_recommend]

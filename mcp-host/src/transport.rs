@@ -32,7 +32,8 @@ impl Outbound {
     }
 }
 
-/// The sending half of a transport. It hands what it reads to [`receive`](crate::incoming::receive).
+/// The sending half of a transport. It hands what it reads to
+/// [`receive`](crate::incoming::receive).
 #[async_trait]
 pub(crate) trait Transport: Send + Sync {
     async fn send(&self, outbound: Outbound) -> Result<(), Error>;

@@ -62,8 +62,8 @@ enum Event {
 impl Host {
     /// Subscribes to a change that has no items, such as `ToolListChanged`.
     ///
-    /// One that the server does not send is [`Error::Unsupported`]. In the handshake era that cannot be told of an
-    /// extension's change, and its watch just stays silent.
+    /// A change that the server does not send is [`Error::Unsupported`]. In the handshake era the
+    /// host cannot know that of an extension's change, so such a watch just stays silent.
     pub async fn watch<C: Change>(&self, change: C) -> Result<Watch<C>, Error> {
         self.watch_items(change, Vec::<String>::new()).await
     }
@@ -131,7 +131,8 @@ impl<C: Change> Watch<C> {
         }
     }
 
-    /// The next change, or none once the connection has ended or the server refuses the subscription.
+    /// The next change, or none once the connection has ended or the server refuses the
+    /// subscription.
     ///
     /// Where changes may have been missed, everything that is watched counts as changed.
     pub async fn next(&mut self) -> Option<C::Params> {

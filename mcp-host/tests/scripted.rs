@@ -15,13 +15,17 @@ fn builder() -> HostBuilder {
     Host::builder(Implementation::new("test", "0"))
 }
 
-/// A server that answers each request with the members that `script` gives, or not at all for null, or by
-/// hanging up for false. It prints a banner first. Returns what it has heard, too.
-async fn connect(
+/// Connects to a scripted server, which prints a banner first. Also returns what the server
+/// receives.
+///
+/// `script` gets each method and its parameters, and returns the members of the response. For null
+/// the server does not answer, and for false it hangs up.
+async fn connect_and_record(
     host: HostBuilder,
     script: impl Fn(&str, &Value) -> Value + Send + 'static,
 ) -> (Result<Host, Error>, mpsc::UnboundedReceiver<Value>) {
-    let ((ours, theirs), (heard, hearing)) = (tokio::io::duplex(4096), mpsc::unbounded_channel());
+    let (ours, theirs) = tokio::io::duplex(4096);
+    let (record, received) = mpsc::unbounded_channel();
     tokio::spawn(async move {
         let (input, mut output) = tokio::io::split(theirs);
         output.write_all(b"Starting up\xff...\n\n").await.unwrap();
@@ -32,16 +36,26 @@ async fn connect(
             if answer == false {
                 return;
             } else if answer.is_object() && message.get("id").is_some() {
-                (answer["jsonrpc"], answer["id"]) = (json!("2.0"), message["id"].clone());
+                answer["jsonrpc"] = json!("2.0");
+                answer["id"] = message["id"].clone();
                 output.write_all(format!("{answer}\n").as_bytes()).await.unwrap();
             }
-            let _ = heard.send(message);
+            let _ = record.send(message);
         }
     });
-    (host.connect(tokio::io::split(ours)).await, hearing)
+    (host.connect(tokio::io::split(ours)).await, received)
 }
 
-fn older(
+async fn connect(
+    host: HostBuilder,
+    script: impl Fn(&str, &Value) -> Value + Send + 'static,
+) -> Result<Host, Error> {
+    let (host, _) = connect_and_record(host, script).await;
+    host
+}
+
+/// A server on 2025-03-26, which answers `server/discover` with `probe`.
+fn older_server(
     probe: Value,
     rest: impl Fn(&Value) -> Value + Send + 'static,
 ) -> impl Fn(&str, &Value) -> Value + Send {
@@ -61,67 +75,71 @@ fn error(code: i64, data: Value) -> Value {
     json!({ "error": { "code": code, "message": "no", "data": data } })
 }
 
+fn method_not_found() -> Value {
+    error(-32601, Value::Null)
+}
+
+/// A server that hangs up at the first request after the handshake.
+fn hangs_up() -> impl Fn(&str, &Value) -> Value + Send {
+    older_server(method_not_found(), |_| json!(false))
+}
+
 #[tokio::test(start_paused = true)]
 async fn any_other_answer_to_the_probe_or_none_leads_to_the_handshake() {
     let supported = error(-32022, json!({ "supported": ["2025-03-26"] }));
     for probe in [
-        error(-32601, Value::Null),
+        method_not_found(),
         error(-32602, Value::Null),
         json!({ "result": {} }),
         supported,
         Value::Null,
     ] {
-        let host = connect(builder(), older(probe, |_| Value::Null)).await.0.unwrap();
-        assert_eq!(
-            (host.revision(), &*host.server().unwrap().name),
-            (Revision::V2025_03_26, "old")
-        );
+        let host = connect(builder(), older_server(probe, |_| Value::Null)).await.unwrap();
+        assert_eq!(host.revision(), Revision::V2025_03_26);
+        assert_eq!(host.server().unwrap().name, "old");
     }
 }
 
 #[tokio::test]
 async fn no_shared_revision_is_an_error_that_names_the_server_s() {
-    let newer = older(error(-32022, json!({ "supported": ["2030-01-01"] })), |_| Value::Null);
-    assert!(connect(builder(), newer).await.0.unwrap_err().to_string().contains("2030-01-01"));
-    let pinned =
-        connect(builder().revision(Revision::V2025_11_25), older(Value::Null, |_| Value::Null))
-            .await
-            .0;
-    assert!(pinned.unwrap_err().to_string().contains("offers revision 2025-03-26"));
+    let newer =
+        older_server(error(-32022, json!({ "supported": ["2030-01-01"] })), |_| Value::Null);
+    let error = connect(builder(), newer).await.unwrap_err();
+    assert!(error.to_string().contains("2030-01-01"));
+
+    let pinned = builder().revision(Revision::V2025_11_25);
+    let error = connect(pinned, older_server(Value::Null, |_| Value::Null)).await.unwrap_err();
+    assert!(error.to_string().contains("offers revision 2025-03-26"));
 }
 
 #[tokio::test]
 async fn a_list_is_followed_to_its_last_page_unless_it_has_none() {
     let pages = |last: Value| {
-        older(error(-32601, Value::Null), move |params| match params["cursor"].as_str() {
+        older_server(method_not_found(), move |params| match params["cursor"].as_str() {
             None => json!({ "result": { "prompts": [{ "name": "a" }], "nextCursor": "" } }),
             Some(_) => json!({ "result": { "prompts": [{ "name": "b" }], "nextCursor": last } }),
         })
     };
-    let user = connect(builder(), pages(Value::Null)).await.0.unwrap().seats().user;
+    let user = connect(builder(), pages(Value::Null)).await.unwrap().seats().user;
     assert_eq!(user.prompts().await.unwrap().len(), 2);
-    let user = connect(builder(), pages(json!(""))).await.0.unwrap().seats().user;
+    let user = connect(builder(), pages(json!(""))).await.unwrap().seats().user;
     assert!(user.prompts().await.unwrap_err().to_string().contains("do not end"));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_request_that_takes_too_long_is_cancelled() {
-    let silent = older(error(-32601, Value::Null), |_| Value::Null);
-    let (host, mut heard) = connect(builder().timeout(Duration::from_secs(2)), silent).await;
+    let silent = older_server(method_not_found(), |_| Value::Null);
+    let (host, mut received) =
+        connect_and_record(builder().timeout(Duration::from_secs(2)), silent).await;
     let model = host.unwrap().seats().model;
     assert!(matches!(model.tools().await, Err(Error::Timeout(_))));
-    while heard.recv().await.unwrap()["method"] != "tools/list" {}
-    assert_eq!(heard.recv().await.unwrap()["method"], "notifications/cancelled");
+    while received.recv().await.unwrap()["method"] != "tools/list" {}
+    assert_eq!(received.recv().await.unwrap()["method"], "notifications/cancelled");
 }
 
 #[tokio::test]
 async fn a_server_that_dies_fails_every_request() {
-    let model = connect(builder(), older(error(-32601, Value::Null), |_| json!(false)))
-        .await
-        .0
-        .unwrap()
-        .seats()
-        .model;
+    let model = connect(builder(), hangs_up()).await.unwrap().seats().model;
     assert!(matches!(model.tools().await, Err(Error::Closed)));
     assert!(matches!(model.tools().await, Err(Error::Closed)));
 }
@@ -134,8 +152,7 @@ async fn a_program_that_does_not_exist_is_named() {
 
 #[tokio::test]
 async fn what_a_session_does_not_offer_is_not_asked_for() {
-    let host =
-        connect(builder(), older(error(-32601, Value::Null), |_| json!(false))).await.0.unwrap();
+    let host = connect(builder(), hangs_up()).await.unwrap();
     assert!(matches!(host.seats().application.resources().await, Err(Error::Unsupported(_))));
     assert!(matches!(
         host.watch(mcp_protocol::tools::ToolListChanged).await,
@@ -181,12 +198,12 @@ async fn a_server_that_is_slow_to_start_is_met_in_the_newest_era_that_it_has() {
     let discovered =
         json!({ "result": { "supportedVersions": ["2026-07-28"], "capabilities": {} } });
     let refused = error(-32022, json!({ "supported": ["2026-07-28"] }));
-    let shaken = older(Value::Null, |_| Value::Null)("initialize", &Value::Null);
+    let initialized = older_server(Value::Null, |_| Value::Null)("initialize", &Value::Null);
     for (answers, revision) in [
         ([(1, &discovered), (2, &refused)], Revision::V2026_07_28),
         ([(2, &refused), (1, &discovered)], Revision::V2026_07_28),
-        ([(1, &discovered), (2, &shaken)], Revision::V2026_07_28),
-        ([(1, &error(-32601, Value::Null)), (2, &shaken)], Revision::V2025_03_26),
+        ([(1, &discovered), (2, &initialized)], Revision::V2026_07_28),
+        ([(1, &method_not_found()), (2, &initialized)], Revision::V2025_03_26),
     ] {
         let (ours, mut theirs) = tokio::io::duplex(4096);
         let server = async {

@@ -21,22 +21,24 @@ struct Change {
 async fn outline(change: Change, _: Context) -> Result<String, Error> {
     let mut text =
         "Describe this pull request: what changed, why, and how it was tested.".to_owned();
-    text.extend(change.ticket_id.map(|id| format!(" It closes {id}.")));
-    text.extend(change.breaking_change.map(|what| format!(" Warn that it breaks {what}.")));
+    if let Some(id) = change.ticket_id {
+        text += &format!(" It closes {id}.");
+    }
+    if let Some(broken) = change.breaking_change {
+        text += &format!(" Warn that it breaks {broken}.");
+    }
     Ok(text)
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let prompt = mcp_prompts::from_fn(PromptInfo::new(NAME, DESCRIPTION), outline);
+    let tool = mcp_tools::from_fn(ToolInfo::new(NAME, DESCRIPTION).read_only(true), outline);
+
     let server = Server::builder(Implementation::new("pull-requests", "1.0.0"))
-        .with(
-            Prompts::new().with(mcp_prompts::from_fn(PromptInfo::new(NAME, DESCRIPTION), outline)),
-        )
-        .with(
-            Tools::new().with(mcp_tools::from_fn(
-                ToolInfo::new(NAME, DESCRIPTION).read_only(true),
-                outline,
-            )),
-        );
-    Ok(server.build()?.serve_stdio().await?)
+        .with(Prompts::new().with(prompt))
+        .with(Tools::new().with(tool))
+        .build()?;
+    server.serve_stdio().await?;
+    Ok(())
 }

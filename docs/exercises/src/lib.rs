@@ -1,4 +1,4 @@
-//! The answers are in `examples/`. This file has the Rust in the docs compiled as doctests.
+//! The answers are in `examples/`. This file makes doctests of the Rust in the docs.
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

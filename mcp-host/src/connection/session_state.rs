@@ -9,7 +9,8 @@ use tokio::sync::watch;
 #[derive(Default)]
 pub(crate) struct SessionState {
     pub(crate) server_capabilities: Mutex<Capabilities>,
-    /// It stays locked during a renewal, so that requests which lose a session together renew it once.
+    /// It stays locked during a renewal, so that requests which lose a session together renew it
+    /// once.
     pub(crate) is_lost: tokio::sync::Mutex<bool>,
     /// How often the session has been renewed. Each time, changes may have been missed.
     pub(crate) generation: watch::Sender<u64>,

@@ -73,7 +73,8 @@ impl Transport for Http {
         let request = request.header(CONTENT_TYPE, "application/json").body(body);
         let response = request.send().await.map_err(transport_error)?;
 
-        // The old id stays until there is a new one, so that requests meanwhile learn that it is lost.
+        // The old id stays until there is a new one, so that requests meanwhile learn that it is
+        // lost.
         if is_initialize && response.status().is_success() {
             self.endpoint.take_session_id_from(&response);
         }
