@@ -1,4 +1,4 @@
-//! Suggestions for an argument that is being typed.
+//! Completion: suggestions for an argument that is being typed.
 
 use std::{collections::BTreeMap, marker::PhantomData};
 
@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::{Decider, Method};
+
+/// The most suggestions that the spec allows in one result.
+const MAX_VALUES: usize = 100;
 
 /// `completion/complete`. Its decider `D` is whoever decides about the thing being filled in.
 #[derive(Debug, Clone, Copy)]
@@ -139,7 +142,7 @@ impl CompleteResult {
     /// The first hundred of `values`, which is all that the spec allows, and how many there were.
     pub fn new(mut values: Vec<String>) -> Self {
         let total = values.len();
-        values.truncate(100);
+        values.truncate(MAX_VALUES);
         let has_more = Some(total > values.len());
         Self { completion: Completion { values, total: Some(total), has_more } }
     }

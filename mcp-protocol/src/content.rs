@@ -5,19 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::{
-    JsonObject,
+    Annotations, JsonObject,
     resources::{ResourceContents, ResourceInfo},
 };
-
-/// One side of a conversation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    /// The person.
-    User,
-    /// The model.
-    Assistant,
-}
 
 /// One block of content.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,24 +71,6 @@ pub struct EmbeddedResource {
     pub meta: Option<JsonObject>,
 }
 
-/// Hints on how a host should use a block or a resource.
-#[skip_serializing_none]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Annotations {
-    /// Who it is meant for.
-    pub audience: Option<Vec<Role>>,
-    /// From 0, optional, to 1, required.
-    pub priority: Option<f64>,
-    /// When it last changed, in ISO 8601.
-    pub last_modified: Option<String>,
-}
-
-impl Annotations {
-    setters!(audience: Vec<Role>, priority: f64, last_modified: String);
-}
-
 impl Text {
     pub(crate) fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), annotations: None, meta: None }
@@ -142,7 +114,8 @@ impl Content {
     /// The same block with hints for the host.
     #[must_use]
     pub fn annotations(mut self, annotations: Annotations) -> Self {
-        *self.hints_mut().0 = Some(annotations);
+        let (own_annotations, _) = self.annotations_and_meta();
+        *own_annotations = Some(annotations);
         self
     }
 
@@ -155,7 +128,9 @@ impl Content {
     }
 
     /// The two fields that every kind of block has.
-    pub(crate) fn hints_mut(&mut self) -> (&mut Option<Annotations>, &mut Option<JsonObject>) {
+    pub(crate) fn annotations_and_meta(
+        &mut self,
+    ) -> (&mut Option<Annotations>, &mut Option<JsonObject>) {
         match self {
             Self::Text(block) => (&mut block.annotations, &mut block.meta),
             Self::Image(block) | Self::Audio(block) => (&mut block.annotations, &mut block.meta),

@@ -38,8 +38,12 @@ pub enum Mode {
 impl Elicit {
     /// Asks the user to fill in `schema`.
     pub fn form(message: impl Into<String>, schema: FormSchema) -> Self {
-        let (mode, requested_schema) = (Some(Mode::Form), Some(schema));
-        Self { mode, message: message.into(), requested_schema, ..Self::default() }
+        Self {
+            mode: Some(Mode::Form),
+            message: message.into(),
+            requested_schema: Some(schema),
+            ..Self::default()
+        }
     }
 
     /// Asks the user to open `url`.

@@ -6,14 +6,19 @@
 
 mod error;
 mod fields;
+mod frame;
 mod id;
-mod read;
+mod message;
+mod raw;
 mod scan;
 #[doc(hidden)]
 pub mod write;
 
 pub use error::{ErrorObject, code};
-pub use fields::{Fields, Raw};
+pub use fields::Fields;
+#[doc(hidden)]
+pub use frame::Frame;
 pub use id::RequestId;
 #[doc(hidden)]
-pub use read::{Frame, Malformed, Message, Request, Response};
+pub use message::{Malformed, Message, Request, Response};
+pub use raw::Raw;

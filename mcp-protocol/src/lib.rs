@@ -17,6 +17,7 @@ pub mod sampling;
 pub mod subscriptions;
 pub mod tools;
 
+mod annotations;
 mod cache;
 mod capabilities;
 mod content;
@@ -26,12 +27,13 @@ mod icon;
 mod method;
 mod revision;
 
+pub use annotations::{Annotations, Role};
 pub use cache::{CacheHint, CacheScope};
 pub use capabilities::Capabilities;
-pub use content::{Annotations, Content, EmbeddedResource, Media, Role, Text};
+pub use content::{Content, EmbeddedResource, Media, Text};
 pub use downgrade::Downgrade;
 #[doc(hidden)]
-pub use downgrade::not_found_code;
+pub use downgrade::codes::not_found_code;
 pub use encode::{Encode, Encoded};
 pub use icon::{Icon, Theme};
 pub use method::{

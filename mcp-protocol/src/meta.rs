@@ -1,7 +1,7 @@
 //! The fields that any request or result has beside its method's own.
 //!
 //! They are types of their own, decoded from the same object as the method's type. That keeps them out of
-//! every primitive, and `#[serde(flatten)]` off the path of incoming messages.
+//! every primitive.
 
 use std::{borrow::Cow, fmt};
 
@@ -54,6 +54,7 @@ pub struct RequestMeta {
     pub other: JsonObject,
 }
 
+// Derived, this would buffer the whole object, because of the `flatten`.
 impl<'de> Deserialize<'de> for RequestMeta {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(MetaVisitor)
@@ -83,7 +84,9 @@ impl<'de> Visitor<'de> for MetaVisitor {
                 CLIENT_CAPABILITIES => meta.client_capabilities = map.next_value()?,
                 LOG_LEVEL => meta.log_level = map.next_value()?,
                 "progressToken" => meta.progress_token = map.next_value()?,
-                _ => drop(meta.other.insert(key.into_owned(), map.next_value()?)),
+                _ => {
+                    meta.other.insert(key.into_owned(), map.next_value()?);
+                }
             }
         }
         Ok(meta)

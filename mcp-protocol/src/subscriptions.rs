@@ -1,4 +1,4 @@
-//! Hearing of changes.
+//! Subscriptions: how a client hears of changes.
 //!
 //! A stateless client names what it wants in `subscriptions/listen`. In the handshake era every session
 //! hears of changed lists, and subscribes to single items by a method of their own. [`Change`] describes a

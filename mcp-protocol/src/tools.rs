@@ -1,11 +1,14 @@
 //! Tools: the **model** decides to call one.
 
+mod structured;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
 
+pub use self::structured::StructuredResult;
 use crate::{
-    Content, Empty, Encoded, Icon, JsonObject, ListMethod, Method, Model, Notification, PageParams,
+    Content, Empty, Icon, JsonObject, ListMethod, Method, Model, Notification, PageParams,
     jsonrpc::Raw, subscriptions::Change,
 };
 
@@ -212,12 +215,9 @@ impl CallToolResult {
 
     /// The structured result, read from its mirror in the text on revisions that have no other.
     pub fn data(&self) -> Option<Value> {
-        self.structured_content
-            .clone()
-            .or_else(|| Raw::parse(&self.text(), usize::MAX)?.decode().ok())
+        if self.structured_content.is_some() {
+            return self.structured_content.clone();
+        }
+        Raw::parse(&self.text(), usize::MAX)?.decode().ok()
     }
 }
-
-/// A [`CallToolResult`] that is one JSON value, both as `structuredContent` and as text. It is encoded once.
-#[derive(Debug, Clone)]
-pub struct StructuredResult(pub Encoded);

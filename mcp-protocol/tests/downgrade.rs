@@ -34,7 +34,10 @@ fn links_and_audio_become_text_and_keep_their_audience() {
 #[test]
 fn a_tool_loses_one_thing_after_another() {
     let tool = json!({
-        "name": "t", "title": "T", "inputSchema": {"type": "object"}, "outputSchema": {"type": "object"},
+        "name": "t",
+        "title": "T",
+        "inputSchema": {"type": "object"},
+        "outputSchema": {"type": "object"},
         "icons": [{"src": "data:,"}], "_meta": {"a": 1},
     });
     assert_eq!(on::<ToolInfo>(V2025_11_25, &tool), tool);
@@ -115,7 +118,10 @@ fn a_sampled_tool_s_result_is_structured_only_if_the_revision_takes_it() {
 
 #[test]
 fn a_boolean_for_a_property_s_schema_becomes_an_object() {
-    let tool = json!({"name": "t", "inputSchema": {"type": "object", "properties": {"a": true, "b": false}}});
+    let tool = json!({
+        "name": "t",
+        "inputSchema": {"type": "object", "properties": {"a": true, "b": false}},
+    });
     assert_eq!(on::<ToolInfo>(V2026_07_28, &tool), tool);
     assert_eq!(
         on::<ToolInfo>(V2025_11_25, &tool)["inputSchema"]["properties"],

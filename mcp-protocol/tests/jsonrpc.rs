@@ -105,7 +105,8 @@ fn the_number_of_values_is_limited_wherever_the_id_stands() {
 
 #[test]
 fn a_member_is_found_however_its_name_is_spelled() {
-    let frame = br#" { "jsonrpc" : "2.0", "\u0069d" : -1, "method":"m", "params" : { "a":1, "\u0061" : "x\ty", "b":null } } "#;
+    let frame = br#" { "jsonrpc" : "2.0", "\u0069d" : -1, "method":"m",
+        "params" : { "a":1, "\u0061" : "x\ty", "b":null } } "#;
     let Ok(Frame::Message(Message::Request(request))) = Frame::parse(frame, 8, 100) else {
         panic!()
     };
@@ -119,7 +120,11 @@ fn a_member_is_found_however_its_name_is_spelled() {
 /// Every one-byte change to a text that has each kind of token.
 #[test]
 fn it_takes_for_json_exactly_what_serde_does() {
-    let text = r#" {"a long name, with é":[-0.5e+10,10,0E-1,true,false,null,{},[]], "\"\\\/\b\u00e9":"\n"} "#.as_bytes();
+    let text = concat!(
+        r#" {"a long name, with é":[-0.5e+10,10,0E-1,true,false,null,{},[]],"#,
+        r#" "\"\\\/\b\u00e9":"\n"} "#
+    )
+    .as_bytes();
     for at in 0..text.len() {
         for change in (0..128).map(|byte| vec![byte]).chain([vec![], vec![text[at]; 2]]) {
             let changed = [&text[..at], &change, &text[at + 1..]].concat();

@@ -1,54 +1,17 @@
-//! JSON that is known to be well formed, and is not decoded yet.
+//! The parameters of a request: a JSON object whose members are found, and not decoded yet.
 
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, ops::Range, slice};
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeSeed, Error as _, IntoDeserializer, MapAccess, Visitor},
+};
+use serde_json::Error;
 
-use super::scan::{DEEPEST, Name, Scanner, Stop};
-
-/// One JSON value, as it was sent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Raw<'a>(pub(super) &'a str);
-
-impl<'a> Raw<'a> {
-    /// `text`, if it is JSON that is safe to decode and has at most `max_values` values.
-    ///
-    /// JSON that came inside a string has passed none of its frame's limits, so it goes through this.
-    pub fn parse(text: &'a str, max_values: usize) -> Option<Self> {
-        let mut scanner = Scanner::new(text, DEEPEST, max_values);
-        let value = scanner.value().ok().filter(|_| scanner.peek().is_none())?;
-        text.get(value).map(Self)
-    }
-
-    /// Its JSON.
-    pub fn json(self) -> &'a str {
-        self.0
-    }
-
-    /// Decodes it as a `T`.
-    pub fn decode<T: Deserialize<'a>>(self) -> Result<T, serde_json::Error> {
-        serde_json::from_str(self.0)
-    }
-
-    /// What it says, if it is a string.
-    pub fn text(self) -> Option<Cow<'a, str>> {
-        match self.0.strip_prefix('"')?.strip_suffix('"')? {
-            plain if plain.bytes().all(|byte| byte != b'\\') => Some(Cow::Borrowed(plain)),
-            _ => self.decode().ok().map(Cow::Owned),
-        }
-    }
-
-    pub(super) fn unless_null(self) -> Option<Self> {
-        (self.0 != "null").then_some(self)
-    }
-}
-
-impl<'a> From<&'a RawValue> for Raw<'a> {
-    fn from(value: &'a RawValue) -> Self {
-        Self(value.get())
-    }
-}
+use super::{
+    Raw,
+    scan::{Key, ScanError, Scanner},
+};
 
 /// An object, split into its members.
 ///
@@ -57,38 +20,52 @@ impl<'a> From<&'a RawValue> for Raw<'a> {
 #[derive(Debug, Clone)]
 pub struct Fields<'a> {
     json: Cow<'a, str>,
-    /// Where each name and value is in `json`.
-    members: Vec<(Name, Range<usize>)>,
+    members: Vec<Member>,
+}
+
+/// Where a member is in its object's JSON.
+#[derive(Debug, Clone)]
+struct Member {
+    key: Key,
+    value: Range<usize>,
 }
 
 impl<'a> Fields<'a> {
-    /// The object that comes next in `text`.
-    pub(super) fn scan(scanner: &mut Scanner<'_>, text: &'a str) -> Result<Self, Stop> {
-        let (start, mut members) = (scanner.position(), Vec::with_capacity(4));
-        scanner.object(|scanner, name| {
+    /// The object that comes next.
+    pub(super) fn scan(scanner: &mut Scanner<'a>) -> Result<Self, ScanError> {
+        let start = scanner.position();
+        let mut members = Vec::new();
+        scanner.object(|scanner, key| {
             let value = scanner.value()?;
-            members.push((name.relative_to(start), value.start - start..value.end - start));
+            let value = value.start - start..value.end - start;
+            members.push(Member { key: key.relative_to(start), value });
             Ok(())
         })?;
-        Ok(Self { json: text.get(start..scanner.position()).ok_or(Stop::Syntax)?.into(), members })
+        let json = scanner.slice(start..scanner.position())?;
+        Ok(Self { json: Cow::Borrowed(json), members })
     }
 
     /// The member `name`, unless it is missing or null. Of two with one name, the last counts.
-    #[inline(always)]
     pub fn get(&self, name: &str) -> Option<Raw<'_>> {
-        let (_, value) = self.members.iter().rfind(|(it, _)| it.is(&self.json, name))?;
-        Raw(self.json.get(value.clone())?).unless_null()
+        let member = self.members.iter().rfind(|member| member.key.is(&self.json, name))?;
+        let json = self.json.get(member.value.clone())?;
+        Raw { json }.unless_null()
     }
 
     /// The member `name`, if it is a string.
-    #[inline]
     pub fn text(&self, name: &str) -> Option<Cow<'_, str>> {
         self.get(name)?.text()
     }
 
     /// The whole object.
     pub fn raw(&self) -> Raw<'_> {
-        Raw(&self.json)
+        Raw { json: &self.json }
+    }
+
+    /// Decodes a struct by [getting](Self::get) each of its fields, so other members are never read.
+    #[doc(hidden)]
+    pub fn decode_struct<'de, T: Deserialize<'de>>(&'de self) -> Result<T, Error> {
+        T::deserialize(StructDeserializer { object: self })
     }
 
     /// A copy that outlives the frame.
@@ -100,5 +77,61 @@ impl<'a> Fields<'a> {
 impl Default for Fields<'_> {
     fn default() -> Self {
         Self { json: Cow::Borrowed("{}"), members: Vec::new() }
+    }
+}
+
+struct StructDeserializer<'de> {
+    object: &'de Fields<'de>,
+}
+
+impl<'de> Deserializer<'de> for StructDeserializer<'de> {
+    type Error = Error;
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _name: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_map(StructAccess { object: self.object, fields: fields.iter(), value: None })
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
+        Err(Error::custom("not a struct"))
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+    }
+}
+
+struct StructAccess<'de> {
+    object: &'de Fields<'de>,
+    /// Those that are still to be looked up.
+    fields: slice::Iter<'static, &'static str>,
+    /// The value of the field that was found last.
+    value: Option<Raw<'de>>,
+}
+
+impl<'de> MapAccess<'de> for StructAccess<'de> {
+    type Error = Error;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, Error> {
+        for field in &mut self.fields {
+            self.value = self.object.get(field);
+            if self.value.is_some() {
+                return seed.deserialize(field.into_deserializer()).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Error> {
+        let value = self.value.ok_or_else(|| Error::custom("a value before its key"))?;
+        seed.deserialize(&mut serde_json::Deserializer::from_str(value.json))
     }
 }

@@ -1,4 +1,4 @@
-//! What ties a response to its request.
+//! Request ids, which tie a response to its request.
 
 use std::fmt;
 
@@ -6,6 +6,9 @@ use serde::{
     Deserialize, Deserializer, Serialize,
     de::{Error, Visitor},
 };
+
+/// An id is repeated in every message about its request, so its length has a limit.
+const MAX_ID_BYTES: usize = 1024;
 
 /// A request's id or a progress token: a string or an integer, and never null. `1` and `"1"` differ.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
@@ -15,13 +18,6 @@ pub enum RequestId {
     Integer(i128),
     /// Any text.
     String(String),
-}
-
-impl RequestId {
-    pub(super) fn read(raw: super::Raw<'_>) -> Option<Self> {
-        // Most ids are small numbers, and JSON spells those as Rust does.
-        raw.json().parse::<u64>().map(Self::from).ok().or_else(|| raw.decode().ok())
-    }
 }
 
 impl From<u64> for RequestId {
@@ -63,9 +59,10 @@ impl Visitor<'_> for IdVisitor {
     }
 
     fn visit_str<E: Error>(self, id: &str) -> Result<RequestId, E> {
-        // An id is repeated in every message about its request.
-        if id.len() > 1024 {
-            return Err(E::custom("an id is longer than the limit of 1024 bytes"));
+        if id.len() > MAX_ID_BYTES {
+            return Err(E::custom(format_args!(
+                "an id is longer than the limit of {MAX_ID_BYTES} bytes"
+            )));
         }
         Ok(RequestId::String(id.to_owned()))
     }

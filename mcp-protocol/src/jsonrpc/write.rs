@@ -1,57 +1,7 @@
-//! Messages to send. Each type serializes as a whole JSON-RPC message.
+//! Writing JSON-RPC messages.
 
-use serde::Serialize;
-use serde_with::skip_serializing_none;
+mod envelope;
+mod messages;
 
-use super::{ErrorObject, RequestId};
-use crate::{Feature, Revision};
-
-/// A request, or without an id a notification.
-#[skip_serializing_none]
-#[derive(Debug, Serialize)]
-#[serde(tag = "jsonrpc", rename = "2.0")]
-pub struct Call<'a, P> {
-    /// The request's id.
-    pub id: Option<&'a RequestId>,
-    /// The method.
-    pub method: &'a str,
-    /// Its parameters: an object.
-    pub params: P,
-}
-
-/// A response with a result.
-#[derive(Debug, Serialize)]
-#[serde(tag = "jsonrpc", rename = "2.0")]
-pub struct Success<'a, R> {
-    /// The request's id.
-    pub id: &'a RequestId,
-    /// The result: an object.
-    pub result: R,
-}
-
-/// A response with an error.
-#[skip_serializing_none]
-#[derive(Debug, Serialize)]
-#[serde(tag = "jsonrpc", rename = "2.0")]
-pub struct Failure<'a> {
-    id: Option<Option<&'a RequestId>>,
-    error: &'a ErrorObject,
-}
-
-impl<'a> Failure<'a> {
-    /// Answers `id` with `error`. With no id to answer, `revision` decides between null and nothing.
-    pub fn new(id: Option<&'a RequestId>, error: &'a ErrorObject, revision: Revision) -> Self {
-        Self { id: (id.is_some() || revision.has(Feature::NullErrorId)).then_some(id), error }
-    }
-}
-
-/// Two objects as one, such as a method's parameters and the fields that any request has.
-#[derive(Debug, Serialize)]
-pub struct Merged<A, B> {
-    /// The members that come first.
-    #[serde(flatten)]
-    pub first: A,
-    /// The rest.
-    #[serde(flatten)]
-    pub second: B,
-}
+pub use envelope::{CommonFields, Envelope, ResultMeta};
+pub use messages::{Call, Failure, Merged, Success};
