@@ -16,14 +16,8 @@
 //! again, it cannot work on one and act twice on the other.
 
 mod form;
-mod interview;
-mod live;
 mod question;
-mod state;
 
 pub use form::Form;
-pub(crate) use interview::{Interview, answer};
-pub(crate) use live::ask_now;
 pub use mcp_protocol::sampling::{CreateMessage, SamplingMessage};
 pub use question::{Answer, OpenUrl, Question, Roots};
-pub(crate) use state::{StateKey, resume, suspend};

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use mcp_protocol::{Capabilities, Revision, lifecycle::Implementation, reporting::LogLevel};
+use mcp_protocol::{
+    Capabilities, Feature, Revision, lifecycle::Implementation, reporting::LogLevel,
+};
 use serde_json::json;
 
 use crate::{Error, ErrorKind, error::REQUIRED_SCOPES};
@@ -11,10 +13,10 @@ use crate::{Error, ErrorKind, error::REQUIRED_SCOPES};
 ///
 /// Lists may differ by identity and by nothing else, so this is all that a filter is shown.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Identity(Option<Arc<Known>>);
+pub struct Identity(Option<Arc<Principal>>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-struct Known {
+struct Principal {
     subject: String,
     scopes: Vec<String>,
 }
@@ -22,26 +24,28 @@ struct Known {
 impl Identity {
     /// The person or program `subject`.
     pub fn new(subject: impl Into<String>) -> Self {
-        Self(Some(Arc::new(Known { subject: subject.into(), scopes: Vec::new() })))
+        Self(Some(Arc::new(Principal { subject: subject.into(), scopes: Vec::new() })))
     }
 
     /// The same subject, granted `scopes` too. Nobody in particular can be granted none.
     #[must_use]
     pub fn with_scopes(mut self, scopes: impl IntoIterator<Item: Into<String>>) -> Self {
-        if let Some(known) = &mut self.0 {
-            Arc::make_mut(known).scopes.extend(scopes.into_iter().map(Into::into));
+        if let Some(principal) = &mut self.0 {
+            Arc::make_mut(principal).scopes.extend(scopes.into_iter().map(Into::into));
         }
         self
     }
 
     /// Who it is, unless anonymous.
     pub fn subject(&self) -> Option<&str> {
-        self.0.as_ref().map(|known| known.subject.as_str())
+        self.0.as_ref().map(|principal| principal.subject.as_str())
     }
 
     /// Whether `scope` was granted.
     pub fn has_scope(&self, scope: &str) -> bool {
-        self.0.as_ref().is_some_and(|known| known.scopes.iter().any(|granted| granted == scope))
+        self.0
+            .as_ref()
+            .is_some_and(|principal| principal.scopes.iter().any(|granted| granted == scope))
     }
 
     /// Fails unless all of `scopes` were granted. Over HTTP that error, if it is a handler's first output, is
@@ -63,6 +67,12 @@ pub(crate) struct Client {
     pub(crate) info: Option<Implementation>,
     pub(crate) capabilities: Capabilities,
     pub(crate) log_level: Option<LogLevel>,
+}
+
+impl Client {
+    pub(crate) fn is_stateless(&self) -> bool {
+        !self.revision.has(Feature::Handshake)
+    }
 }
 
 /// Who sent a request.

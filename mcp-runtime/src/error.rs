@@ -1,4 +1,7 @@
-//! How a handler fails: with a meaning, never with a number.
+//! Errors. A handler fails with a meaning, such as "not found", and the JSON-RPC code is chosen later.
+
+mod build;
+mod text;
 
 use std::fmt;
 
@@ -8,6 +11,9 @@ use mcp_protocol::{
     not_found_code,
 };
 use serde_json::Value;
+
+pub(crate) use self::text::{serde_reason, with_sources};
+pub use self::{build::BuildError, text::Quoted};
 
 // The spec has no codes for these, and wants new ones outside JSON-RPC's range. They borrow HTTP's numbers.
 pub(crate) const FORBIDDEN: i64 = 403;
@@ -168,23 +174,5 @@ impl From<Error> for Box<dyn std::error::Error + Send + Sync> {
 impl From<Error> for Box<dyn std::error::Error> {
     fn from(error: Error) -> Self {
         error.0.message.into()
-    }
-}
-
-/// The text of `error`, and then that of each error that led to it.
-pub(crate) fn with_sources(error: &dyn std::error::Error) -> String {
-    let chain = std::iter::successors(Some(error), |error| (*error).source());
-    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
-}
-
-/// A caller's text for use in a message: in backticks, on one line, and cut short if it is long.
-#[derive(Debug, Clone, Copy)]
-pub struct Quoted<'a>(pub &'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut rest = self.0.chars().map(|c| if c.is_control() { ' ' } else { c });
-        let shown: String = rest.by_ref().take(120).collect();
-        write!(f, "`{shown}{}`", if rest.next().is_some() { "…" } else { "" })
     }
 }

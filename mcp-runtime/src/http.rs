@@ -27,24 +27,22 @@
 mod bearer;
 mod body;
 mod builder;
-mod callers;
-mod crowd;
 mod endpoint;
 mod exchange;
-mod guard;
-mod intake;
+mod get;
+mod headers;
 mod listener;
 mod media;
+mod origin;
 mod post;
+mod quotas;
 mod refusal;
 mod sessions;
-mod stream;
+mod state;
+mod tcp;
+mod upload;
 
 pub use body::Body;
 pub use builder::EndpointBuilder;
 pub use endpoint::Endpoint;
-#[cfg(feature = "oauth")]
-pub(crate) use guard::is_loopback;
 pub use listener::shutdown_signal;
-
-type Response = ::http::Response<Body>;

@@ -1,40 +1,54 @@
 #![doc = include_str!("../README.md")]
 
-pub mod ask;
+// Imports run one way: each group uses only those below it.
+
+// Transports.
 #[cfg(feature = "auth")]
 pub mod auth;
-#[cfg(feature = "files")]
-pub mod files;
 #[cfg(feature = "http")]
 pub mod http;
-pub mod log;
-pub mod middleware;
-pub mod schema;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod transport;
 
-mod caller;
+// What a transport is given to work with.
+mod connection;
+mod server;
+
+// From a request to its response.
 mod changes;
-mod context;
 mod dispatch;
+mod questions;
+
+// The seam: what primitives and handlers are written against.
+pub mod ask;
+pub mod middleware;
+mod seam;
+
+// These two stand beside the rest, and need only the basics.
+#[cfg(feature = "files")]
+pub mod files;
+pub mod schema;
+
+// The basics.
+mod caller;
 mod error;
 mod limits;
-mod pace;
-mod reporter;
-mod seam;
-mod server;
-mod task;
-mod transport;
+pub mod log;
+#[cfg(feature = "http")]
+mod loopback;
+mod panic;
+mod rate_limit;
 
 pub use async_trait::async_trait;
 pub use caller::{Caller, Identity};
-pub use changes::Topic;
-pub use context::Context;
-pub use error::{Error, ErrorKind, Quoted};
+pub use error::{BuildError, Error, ErrorKind, Quoted};
 pub use limits::Limits;
 pub use log::log_to_stderr;
 pub use mcp_protocol as protocol;
 pub use mcp_protocol::lifecycle::Implementation;
-pub use reporter::{Logging, Reporter};
-pub use seam::{BuildError, Catalog, Listed, Mirrored, Mount, Primitive, Reply, Route, Work};
+pub use seam::{
+    Catalog, Context, Listed, Logging, Mirrored, Mount, Primitive, Reply, Reporter, Route, Topic,
+    Work,
+};
 pub use server::{Server, ServerBuilder};

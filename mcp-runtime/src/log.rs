@@ -36,10 +36,13 @@ pub fn log_to_stderr() {
     }
     let asked = std::env::var("RUST_LOG").ok().and_then(|filter| filter.parse::<Targets>().ok());
     let filter = asked.unwrap_or_else(|| Targets::new().with_default(Level::WARN));
-    let stderr =
-        tracing_subscriber::fmt().with_max_level(Level::TRACE).with_writer(Stderr::default());
+    let subscriber = tracing_subscriber::fmt()
+        .with_max_level(Level::TRACE)
+        .with_writer(Stderr::default())
+        .log_internal_errors(false)
+        .finish();
     // Losing a race with the program's own set-up is fine.
-    let _ = stderr.log_internal_errors(false).finish().with(filter).try_init();
+    let _ = subscriber.with(filter).try_init();
 }
 
 /// How many lines were dropped because nobody read stderr. The log says so too, once it is read again.
@@ -88,17 +91,17 @@ pub(crate) fn flush() {
 /// Logs the cause of an internal error. The caller is told that the log has it, so it must not be lost for want of one.
 pub(crate) fn internal_error(cause: impl Display) {
     tracing::error!("{cause}");
-    unless_logged(format!("ERROR {cause}\n"));
+    print_if_no_subscriber(format!("ERROR {cause}\n"));
 }
 
 /// Logs a warning about how a server is put together. That happens before serving has set up a log, and this one
 /// reaches stderr all the same.
 pub fn warn(message: impl Display) {
     tracing::warn!("{message}");
-    unless_logged(format!("WARN {message}\n"));
+    print_if_no_subscriber(format!("WARN {message}\n"));
 }
 
-fn unless_logged(line: String) {
+fn print_if_no_subscriber(line: String) {
     if tracing::dispatcher::has_been_set() {
         return;
     }

@@ -1,17 +1,33 @@
-//! The seam between the runtime and a primitive.
+//! The seam: the interface between the runtime and a primitive.
 //!
 //! Tools, resources and prompts are built on this and nothing more, so a fourth primitive can do all that
-//! they do.
+//! they do. It knows nothing of how requests arrive or are dispatched.
 
 mod catalog;
+mod completion;
+mod context;
 mod cursor;
+mod handle;
+mod logging;
+mod mailbox;
 mod mount;
+mod page;
 mod reply;
+mod reporter;
 mod route;
+mod topic;
 
-pub use catalog::{Catalog, Listed};
-pub use mount::{BuildError, Mount, Primitive};
-pub(crate) use mount::{Completer, Routes};
+pub use catalog::Catalog;
+pub use context::Context;
+pub(crate) use handle::RequestHandle;
+pub use logging::Logging;
+pub(crate) use mailbox::{Mailbox, Notice};
+pub(crate) use mount::Mounted;
+pub use mount::{Mount, Primitive};
+pub use page::Listed;
 pub use reply::Reply;
-pub(crate) use route::Era;
+pub use reporter::Reporter;
 pub use route::{Mirrored, Route, Work};
+pub(crate) use route::{RouteHandler, RouteSettings};
+pub(crate) use topic::MountedTopic;
+pub use topic::Topic;

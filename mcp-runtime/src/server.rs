@@ -2,29 +2,21 @@
 
 use std::{fmt, sync::Arc};
 
-use mcp_protocol::{Capabilities, Method, lifecycle::Implementation};
+use mcp_protocol::{Method, lifecycle::Implementation};
 use parking_lot::RwLock;
 
 use crate::{
-    BuildError, Limits, Mount, Primitive, ask::StateKey, changes::MountedTopic, dispatch::builtin,
-    middleware::Middleware, seam::Routes,
+    BuildError, Limits, Mount, Primitive,
+    dispatch::{Dispatcher, Router, ServerState},
+    middleware::Middleware,
+    questions::StateKey,
+    seam::Mounted,
 };
 
 /// An MCP server. Clones are the same server.
 #[derive(Clone)]
-pub struct Server(pub(crate) Arc<Parts>);
-
-pub(crate) struct Parts {
-    pub(crate) info: Implementation,
-    /// `info` as the member of `_meta` that every stateless result carries, encoded once.
-    pub(crate) signature: String,
-    pub(crate) instructions: Option<String>,
-    pub(crate) capabilities: Capabilities,
-    pub(crate) routes: Routes,
-    pub(crate) topics: Vec<MountedTopic>,
-    pub(crate) middleware: Vec<Box<dyn Middleware>>,
-    pub(crate) limits: Limits,
-    pub(crate) state_key: RwLock<StateKey>,
+pub struct Server {
+    state: Arc<ServerState>,
 }
 
 /// A [`Server`] being put together.
@@ -35,6 +27,7 @@ pub struct ServerBuilder {
     mount: Mount,
     middleware: Vec<Box<dyn Middleware>>,
     limits: Limits,
+    /// Methods, each with a scope to require for it.
     scopes: Vec<(&'static str, &'static str)>,
 }
 
@@ -56,7 +49,13 @@ impl Server {
     /// With a key that lasts, a question outlives a restart, and replicas can finish each other's. Until this is
     /// called, a server has a random key of its own.
     pub fn set_state_key(&self, key: &[u8]) -> Result<(), BuildError> {
-        StateKey::new(key).map(|key| *self.0.state_key.write() = key)
+        *self.state.state_key.write() = StateKey::new(key)?;
+        Ok(())
+    }
+
+    /// What a transport serves it through.
+    pub(crate) fn dispatcher(&self) -> Arc<Dispatcher> {
+        Arc::new(Dispatcher::new(Arc::clone(&self.state)))
     }
 }
 
@@ -92,30 +91,29 @@ impl ServerBuilder {
     }
 
     /// Finishes the server, unless a name is taken twice or a primitive found a mistake.
-    pub fn build(mut self) -> Result<Server, BuildError> {
-        builtin::mount(&mut self.mount);
-        for (method, scope) in self.scopes {
-            self.mount.add_scope(method, scope);
+    pub fn build(self) -> Result<Server, BuildError> {
+        let Mounted { capabilities, routes, topics, mut mistakes } = self.mount.finish();
+        let router = Router::new(routes, &topics, &self.scopes, &mut mistakes);
+        if !mistakes.is_empty() {
+            return Err(BuildError::new(mistakes.join("; ")));
         }
-        let (capabilities, routes, topics) = self.mount.finish()?;
-        let info = serde_json::to_string(&self.info).map_err(BuildError::new)?;
-        Ok(Server(Arc::new(Parts {
-            signature: format!(r#""{}":{info}"#, mcp_protocol::meta::SERVER_INFO),
+        let state = ServerState {
             info: self.info,
             instructions: self.instructions,
             capabilities,
-            routes,
+            router,
             topics,
             middleware: self.middleware,
             limits: self.limits,
             state_key: RwLock::new(StateKey::random()?),
-        })))
+        };
+        Ok(Server { state: Arc::new(state) })
     }
 }
 
 impl fmt::Debug for Server {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Server").field("info", &self.0.info).finish_non_exhaustive()
+        f.debug_struct("Server").field("info", &self.state.info).finish_non_exhaustive()
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Client {
     meta: Option<Value>,
     last_id: u64,
     /// What came while a response was awaited.
-    set_aside: VecDeque<Value>,
+    unread: VecDeque<Value>,
 }
 
 impl Client {
@@ -43,19 +43,20 @@ impl Client {
         input: impl AsyncRead + Send + Unpin + 'static,
         output: impl AsyncWrite + Send + Unpin + 'static,
     ) -> Self {
-        let input = BufReader::new(Box::new(input) as Box<dyn AsyncRead + Send + Unpin>).lines();
+        let input: Box<dyn AsyncRead + Send + Unpin> = Box::new(input);
         Self {
-            input,
+            input: BufReader::new(input).lines(),
             output: Some(Box::new(output)),
             meta: None,
             last_id: 0,
-            set_aside: VecDeque::new(),
+            unread: VecDeque::new(),
         }
     }
 
     /// Speaks `revision` from here on, and returns the result of `initialize` or `server/discover`.
     pub async fn introduce(&mut self, revision: Revision, capabilities: Value) -> Value {
-        let (version, info) = (revision.as_str(), json!({ "name": "test", "version": "0" }));
+        let version = revision.as_str();
+        let info = json!({ "name": "test", "version": "0" });
         if !revision.has(Feature::Handshake) {
             self.meta = Some(json!({
                 meta::PROTOCOL_VERSION: version,
@@ -92,26 +93,27 @@ impl Client {
 
     /// Sends a request and returns its id.
     pub async fn start(&mut self, method: &str, mut params: Value) -> u64 {
-        for (key, value) in self.meta.iter().filter_map(Value::as_object).flatten() {
-            params["_meta"][key] = value.clone();
+        if let Some(Value::Object(meta)) = &self.meta {
+            for (key, value) in meta {
+                params["_meta"][key] = value.clone();
+            }
         }
         self.last_id += 1;
-        self.send(
-            json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params }),
-        )
-        .await;
-        self.last_id
+        let id = self.last_id;
+        self.send(json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params })).await;
+        id
     }
 
     /// Waits for the response to `id`. Whatever comes first is kept for [`next`](Self::next).
     pub async fn response(&mut self, id: u64) -> Result<Value, ErrorObject> {
-        let answers = |message: &Value| message["id"] == id && message.get("method").is_none();
+        let is_the_response =
+            |message: &Value| message["id"] == id && message.get("method").is_none();
         let mut response = loop {
-            if let Some(found) = self.set_aside.iter().position(answers) {
-                break self.set_aside.remove(found).unwrap_or_default();
+            if let Some(found) = self.unread.iter().position(is_the_response) {
+                break self.unread.remove(found).unwrap_or_default();
             }
             let message = self.read().await.expect("the server closed before it answered");
-            self.set_aside.push_back(message);
+            self.unread.push_back(message);
         };
         match response["error"].take() {
             Value::Null => Ok(response["result"].take()),
@@ -137,7 +139,7 @@ impl Client {
 
     /// The next message from the server.
     pub async fn next(&mut self) -> Value {
-        match self.set_aside.pop_front() {
+        match self.unread.pop_front() {
             Some(message) => message,
             None => self.read().await.expect("the server closed"),
         }
@@ -149,22 +151,20 @@ impl Client {
             output.shutdown().await.expect("the server's input should close");
         }
         while let Some(message) = self.read().await {
-            self.set_aside.push_back(message);
+            self.unread.push_back(message);
         }
-        self.set_aside.into()
+        self.unread.into()
     }
 
     async fn read(&mut self) -> Option<Value> {
         let line = self.input.next_line().await.expect("the server's output should be text")?;
-        Some(
-            serde_json::from_str(&line)
-                .unwrap_or_else(|_| panic!("the server wrote no JSON: {line}")),
-        )
+        let message = serde_json::from_str(&line);
+        Some(message.unwrap_or_else(|_| panic!("the server wrote no JSON: {line}")))
     }
 }
 
 impl fmt::Debug for Client {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Client").field("set_aside", &self.set_aside).finish_non_exhaustive()
+        f.debug_struct("Client").field("unread", &self.unread).finish_non_exhaustive()
     }
 }

@@ -1,4 +1,4 @@
-//! Moving frames between a client and [dispatch](crate::dispatch).
+//! Transports that carry a message a line: stdio, and any other pair of byte streams.
 
 mod lines;
 mod stdio;

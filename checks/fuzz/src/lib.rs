@@ -16,7 +16,7 @@ pub const NOW: &str = "2027-03-27T09:10+01:00";
 pub fn server(primitive: impl Primitive) -> Option<Server> {
     Server::builder(Implementation::new("fuzz", "0"))
         .with(primitive)
-        .limits(|it| it.page_size = 1)
+        .limits(|limits| limits.page_size = 1)
         .build()
         .ok()
 }
@@ -25,7 +25,8 @@ pub fn server(primitive: impl Primitive) -> Option<Server> {
 pub fn ask(server: &Server, method: &str, mut params: Value) -> Value {
     static RUNTIME: LazyLock<Runtime> =
         LazyLock::new(|| Builder::new_current_thread().enable_time().build().unwrap());
-    params["_meta"] = json!({ meta::PROTOCOL_VERSION: "2026-07-28", meta::CLIENT_CAPABILITIES: { "elicitation": {} } });
+    params["_meta"][meta::PROTOCOL_VERSION] = json!("2026-07-28");
+    params["_meta"][meta::CLIENT_CAPABILITIES] = json!({ "elicitation": {} });
     let request =
         json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string();
     let mut output = Vec::new();
@@ -45,7 +46,8 @@ pub fn desk(venue: &Venue) -> Desk<'_> {
         let folder = tempfile::tempdir().unwrap();
         (Store::sqlite(folder.path().join("fuzz.db")), folder)
     });
-    Desk::operator(venue, &STORE.0, NOW.parse().unwrap())
+    let (store, _folder) = &*STORE;
+    Desk::operator(venue, store, NOW.parse().unwrap())
 }
 
 /// What worked. A refusal is fine, but no input may make the database fail.

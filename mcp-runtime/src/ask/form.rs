@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Error,
-    schema::{NoArguments, Schema},
+    schema::{NoArguments, Schema, into_type},
 };
 
 /// The field that a form with no fields is given, because hosts hang on an empty one.
@@ -39,7 +39,7 @@ const FORMATS: [(&str, &str); 4] = [
 pub struct Form<T> {
     message: String,
     schema: Result<JsonObject, String>,
-    takes_unprompted_answer: bool,
+    is_answerable_in_advance: bool,
     answer: PhantomData<fn() -> T>,
 }
 
@@ -70,53 +70,69 @@ impl<T> Form<T> {
     /// "Do you accept a fee of $40?".
     #[must_use]
     pub fn answerable_in_advance(mut self) -> Self {
-        self.takes_unprompted_answer = true;
+        self.is_answerable_in_advance = true;
         self
     }
 
     fn of(message: String, schema: Result<JsonObject, String>) -> Self {
-        Self { message, schema, takes_unprompted_answer: false, answer: PhantomData }
+        Self { message, schema, is_answerable_in_advance: false, answer: PhantomData }
     }
 
-    /// The schema in the subset that forms allow, and whether it is a bare confirmation.
-    fn fields(&self) -> Result<(FormSchema, bool), String> {
-        let mut schema = self.schema.clone()?;
-        let fields = schema.get_mut("properties").and_then(Value::as_object_mut);
-        let Some(fields) = fields.filter(|fields| !fields.is_empty()) else {
+    /// A form with no fields of its own asks for a yes or no.
+    fn is_confirmation(&self) -> bool {
+        let Ok(schema) = &self.schema else { return false };
+        schema.get("properties").and_then(Value::as_object).is_none_or(JsonObject::is_empty)
+    }
+
+    /// The schema, in the subset that forms allow.
+    fn form_schema(&self) -> Result<FormSchema, String> {
+        let mut schema = Value::from(self.schema.clone()?);
+        if self.is_confirmation() {
             let field = json!({ "type": "boolean", "title": "Yes, go ahead" });
-            let form = json!({ "properties": { CONFIRM: field }, "required": [CONFIRM] });
-            return serde_json::from_value(form).map(|it| (it, true)).map_err(|it| it.to_string());
-        };
-        for (name, field) in
-            fields.iter_mut().filter_map(|(name, it)| Some((name, it.as_object_mut()?)))
-        {
-            if field.get("format").is_some_and(|it| FORMATS.iter().all(|(known, _)| it != known)) {
-                field.shift_remove("format");
-            }
-            if let Some(Value::Object(items)) = field.get_mut("items") {
-                if let Some(choices) = items.shift_remove("oneOf") {
-                    items.insert("anyOf".to_owned(), choices);
-                }
-                if !items.contains_key("anyOf") && !items.contains_key("enum") {
-                    return Err(format!("the list `{name}` must be a list of an enum"));
-                }
+            schema = json!({ "properties": { CONFIRM: field }, "required": [CONFIRM] });
+        }
+        for (name, field) in schema["properties"].as_object_mut().into_iter().flatten() {
+            if let Value::Object(field) = field {
+                restrict_field(name, field)?;
             }
         }
-        serde_json::from_value(schema.into()).map(|it| (it, false)).map_err(|it| it.to_string())
+        serde_json::from_value(schema).map_err(|error| error.to_string())
     }
+}
+
+/// Rewrites the schema of one field into what a form allows, if that can be done.
+fn restrict_field(name: &str, field: &mut JsonObject) -> Result<(), String> {
+    let format = field.get("format").and_then(Value::as_str);
+    if format.and_then(pattern_of).is_none() {
+        field.shift_remove("format");
+    }
+    let Some(Value::Object(items)) = field.get_mut("items") else { return Ok(()) };
+    if let Some(choices) = items.shift_remove("oneOf") {
+        items.insert("anyOf".to_owned(), choices);
+    }
+    if !items.contains_key("anyOf") && !items.contains_key("enum") {
+        return Err(format!("the list `{name}` must be a list of an enum"));
+    }
+    Ok(())
+}
+
+fn pattern_of(format: &str) -> Option<&'static str> {
+    let (_, pattern) = FORMATS.iter().find(|(name, _)| *name == format)?;
+    Some(pattern)
 }
 
 impl<T: DeserializeOwned> sealed::Question for Form<T> {
     type Read = Answer<T>;
 
     fn request(&self) -> Result<InputRequest, Error> {
-        let (form, _) =
-            self.fields().map_err(|why| Error::internal(format_args!("not a form: {why}")))?;
+        let form =
+            self.form_schema().map_err(|why| Error::internal(format_args!("not a form: {why}")))?;
         Ok(InputRequest::Elicit(Elicit::form(&self.message, form)))
     }
 
     fn read(&self, answer: &Value) -> Result<Answer<T>, String> {
-        let (form, is_confirmation) = self.fields()?;
+        let form = self.form_schema()?;
+        let is_confirmation = self.is_confirmation();
         user_answer(answer, |mut content| {
             content.retain(|name, _| form.properties.iter().any(|(field, _)| field == name));
             // Some hosts accept a form that they never showed, with nothing filled in.
@@ -124,28 +140,27 @@ impl<T: DeserializeOwned> sealed::Question for Form<T> {
             if is_confirmation && content.get(CONFIRM).is_none_or(is_blank) {
                 return Ok(Answer::Declined);
             }
-            let mut content: JsonObject = rules(&form)?.fit(content.into(), &[])?;
+            let mut content: JsonObject =
+                answer_schema(&form).coerce_and_decode(content.into(), &[])?;
             if is_confirmation && content.shift_remove(CONFIRM) != Some(true.into()) {
                 return Ok(Answer::Declined);
             }
-            crate::schema::into_type(content.into()).map(Answer::Accepted)
+            into_type(content.into()).map(Answer::Accepted)
         })
     }
 
-    fn takes_unprompted_answer(&self) -> bool {
-        self.takes_unprompted_answer
+    fn is_answerable_in_advance(&self) -> bool {
+        self.is_answerable_in_advance
     }
 }
 
 /// What an answer to `form` is checked against.
-fn rules(form: &FormSchema) -> Result<Schema, String> {
+fn answer_schema(form: &FormSchema) -> Schema {
     let mut schema = json!(form);
     for (name, field) in &form.properties {
-        if let Some((_, pattern)) =
-            FORMATS.iter().find(|(it, _)| field.format.as_deref() == Some(it))
-        {
-            schema["properties"][name]["pattern"] = (*pattern).into();
+        if let Some(pattern) = field.format.as_deref().and_then(pattern_of) {
+            schema["properties"][name]["pattern"] = pattern.into();
         }
     }
-    Schema::checked_here(schema).map_err(|error| error.to_string())
+    Schema::new(schema)
 }

@@ -1,15 +1,15 @@
-//! The kinds of question, and what each needs of the client.
+//! The kinds of question, and how each reads its answer.
 
 use mcp_protocol::{
-    Capabilities, Empty, Feature, JsonObject, Revision,
-    elicitation::{Action, Elicit, ElicitResult, FieldKind, FormSchema},
+    Empty, JsonObject,
+    elicitation::{Action, Elicit, ElicitResult},
     input::{InputRequest, ListRootsResult, Root},
-    sampling::{Block, CreateMessage, CreateMessageResult},
+    sampling::{CreateMessage, CreateMessageResult},
 };
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Error, caller::Client};
+use crate::{Error, error::serde_reason};
 
 /// Something to [ask](crate::Context::ask): a [`Form`](super::Form), an [`OpenUrl`], a [`CreateMessage`] or
 /// [`Roots`]. The spec allows no others.
@@ -22,7 +22,7 @@ impl<Q: sealed::Question> Question for Q {
     type Answer = Q::Read;
 }
 
-pub(super) mod sealed {
+pub(crate) mod sealed {
     use super::{Error, InputRequest, Value};
 
     pub trait Question {
@@ -33,7 +33,7 @@ pub(super) mod sealed {
         /// The error says why the answer does not fit.
         fn read(&self, answer: &Value) -> Result<Self::Read, String>;
 
-        fn takes_unprompted_answer(&self) -> bool {
+        fn is_answerable_in_advance(&self) -> bool {
             false
         }
     }
@@ -117,7 +117,7 @@ impl sealed::Question for CreateMessage {
 }
 
 fn decode<T: DeserializeOwned>(answer: &Value) -> Result<T, String> {
-    T::deserialize(answer).map_err(|error| crate::schema::reason(&error))
+    T::deserialize(answer).map_err(|error| serde_reason(&error))
 }
 
 /// Reads an elicitation's result; `accepted` reads its content.
@@ -131,47 +131,4 @@ pub(super) fn user_answer<T>(
         Action::Decline => Ok(Answer::Declined),
         Action::Cancel => Ok(Answer::Cancelled),
     }
-}
-
-/// The capability that `request` needs, and whether `client` has it on its revision.
-pub(super) fn requirement(
-    request: &InputRequest,
-    client: &Client,
-) -> (&'static [&'static str], bool) {
-    let (can, revision): (&Capabilities, Revision) = (&client.capabilities, client.revision);
-    let needs = |path: &'static [&'static str], feature: Option<Feature>| {
-        (path, can.has(path) && feature.is_none_or(|feature| revision.has(feature)))
-    };
-    match request {
-        InputRequest::Elicit(Elicit { requested_schema: Some(form), .. }) => {
-            let feature =
-                if needs_multiple_choice(form) { Feature::RichForms } else { Feature::Forms };
-            // A bare `elicitation: {}` means forms.
-            let names_modes = can.has(&["elicitation", "url"]);
-            needs(
-                if names_modes { &["elicitation", "form"] } else { &["elicitation"] },
-                Some(feature),
-            )
-        }
-        InputRequest::Elicit(_) => needs(&["elicitation", "url"], Some(Feature::UrlQuestions)),
-        InputRequest::Sample(sample) if uses_tools(sample) => {
-            needs(&["sampling", "tools"], Some(Feature::SamplingTools))
-        }
-        InputRequest::Sample(_) => needs(&["sampling"], None),
-        _ => needs(&["roots"], None),
-    }
-}
-
-fn needs_multiple_choice(form: &FormSchema) -> bool {
-    let required = form.required.as_deref().unwrap_or_default();
-    form.properties
-        .iter()
-        .any(|(name, field)| field.kind == FieldKind::Array && required.contains(name))
-}
-
-fn uses_tools(sample: &CreateMessage) -> bool {
-    let mut blocks = sample.messages.iter().flat_map(|message| message.content.as_slice());
-    sample.tools.is_some()
-        || sample.tool_choice.is_some()
-        || blocks.any(|block| matches!(block, Block::ToolUse(_) | Block::ToolResult(_)))
 }

@@ -18,37 +18,36 @@ use serde_json::Value;
 use tokio::{sync::Mutex, time::Instant};
 
 use super::discovery::Discovery;
-use crate::pace::Pace;
+use crate::rate_limit::RateLimit;
 
 /// After this, keys are fetched again, so that one which the issuer has withdrawn stops working.
-const FRESH_FOR: Duration = Duration::from_secs(300);
-/// Anyone can send a token with an unknown key, so the fetches that this causes are paced.
+const MAX_KEY_AGE: Duration = Duration::from_secs(300);
+/// Anyone can send a token with an unknown key, so the fetches that this causes have a rate limit.
 const FETCH_INTERVAL: Duration = Duration::from_secs(5);
 const FETCH_BURST: u32 = 3;
-const MOST_KEYS: usize = 100;
+const MAX_KEYS: usize = 100;
 
-pub(super) struct Keys {
+pub(super) struct KeyCache {
     discovery: Discovery,
-    known: RwLock<Option<Arc<Known>>>,
-    pace: Pace,
+    key_set: RwLock<Option<Arc<KeySet>>>,
+    rate_limit: RateLimit,
     has_failed: AtomicBool,
     /// Where the keys were last found. It is held during a fetch, so there is one at a time.
     source: Arc<Mutex<Option<Url>>>,
 }
 
 /// The keys of one fetch.
-pub(super) struct Known {
+pub(super) struct KeySet {
     keys: Vec<(Jwk, DecodingKey)>,
     fetched: Instant,
 }
 
-impl Keys {
+impl KeyCache {
     pub(super) fn new(discovery: Discovery) -> Self {
-        let pace = Pace::new(FETCH_INTERVAL, FETCH_BURST);
         Self {
             discovery,
-            known: RwLock::default(),
-            pace,
+            key_set: RwLock::default(),
+            rate_limit: RateLimit::new(FETCH_INTERVAL, FETCH_BURST),
             has_failed: AtomicBool::new(false),
             source: Arc::default(),
         }
@@ -56,33 +55,34 @@ impl Keys {
 
     /// The keys at hand, unless they are stale. Once the issuer has failed, nobody waits for it again: stale
     /// keys will do, and are replaced in the background.
-    pub(super) fn cached(self: &Arc<Self>) -> Option<Arc<Known>> {
-        let known = self.known.read().clone()?;
-        if known.fetched.elapsed() < FRESH_FOR {
-            return Some(known);
+    pub(super) fn cached(self: &Arc<Self>) -> Option<Arc<KeySet>> {
+        let key_set = self.key_set.read().clone()?;
+        if key_set.fetched.elapsed() < MAX_KEY_AGE {
+            return Some(key_set);
         }
         self.start_fetch();
-        self.has_failed.load(Relaxed).then_some(known)
+        self.has_failed.load(Relaxed).then_some(key_set)
     }
 
     /// The keys after a fetch, if one is under way or may be made now; otherwise those at hand.
-    pub(super) async fn refreshed(self: &Arc<Self>) -> Option<Arc<Known>> {
+    pub(super) async fn refreshed(self: &Arc<Self>) -> Option<Arc<KeySet>> {
         self.start_fetch();
+        // The lock is free once no fetch is under way.
         drop(self.source.lock().await);
-        self.known.read().clone()
+        self.key_set.read().clone()
     }
 
     /// On a task of its own, since a caller who hangs up must not cut it short for the others.
     fn start_fetch(self: &Arc<Self>) {
         if let Ok(mut source) = Arc::clone(&self.source).try_lock_owned()
-            && self.pace.take().is_ok()
+            && self.rate_limit.try_acquire().is_ok()
         {
-            let this = Arc::clone(self);
+            let cache = Arc::clone(self);
             tokio::spawn(async move {
-                let fetched = this.fetch(&mut source).await;
-                this.has_failed.store(fetched.is_err(), Relaxed);
+                let fetched = cache.fetch(&mut source).await;
+                cache.has_failed.store(fetched.is_err(), Relaxed);
                 match fetched {
-                    Ok(known) => *this.known.write() = Some(Arc::new(known)),
+                    Ok(key_set) => *cache.key_set.write() = Some(Arc::new(key_set)),
                     Err(why) => tracing::warn!("cannot fetch the OAuth issuer's keys: {why}"),
                 }
             });
@@ -90,27 +90,28 @@ impl Keys {
     }
 
     /// After a failure `source` is empty, so the next fetch starts from the metadata.
-    async fn fetch(&self, source: &mut Option<Url>) -> Result<Known, String> {
+    async fn fetch(&self, source: &mut Option<Url>) -> Result<KeySet, String> {
         let url = match source.take() {
             Some(url) => url,
             None => self.discovery.locate().await?,
         };
         let keys = self.discovery.keys(url.clone()).await?;
         *source = Some(url);
-        let keys = keys.into_iter().filter_map(public_signing_key).take(MOST_KEYS).collect();
-        Ok(Known { keys, fetched: Instant::now() })
+        let keys = keys.into_iter().filter_map(public_signing_key).take(MAX_KEYS).collect();
+        Ok(KeySet { keys, fetched: Instant::now() })
     }
 }
 
-impl Known {
+impl KeySet {
     /// Those that may have signed a token with `header`.
-    pub(super) fn fitting(&self, header: &Header) -> impl Iterator<Item = &DecodingKey> {
-        let fits = |jwk: &Jwk| {
-            (header.kid.is_none() || header.kid == jwk.common.key_id)
-                && jwk.common.key_algorithm.is_none_or(|it| it == KeyAlgorithm::from(header.alg))
-        };
-        let keys = self.keys.iter().filter(move |(jwk, _)| fits(jwk)).map(|(_, key)| key);
-        keys.filter(|key| key.family() == header.alg.family())
+    pub(super) fn candidates(&self, header: &Header) -> impl Iterator<Item = &DecodingKey> {
+        let algorithm = KeyAlgorithm::from(header.alg);
+        self.keys.iter().filter_map(move |(jwk, key)| {
+            let has_the_id = header.kid.is_none() || header.kid == jwk.common.key_id;
+            let has_the_algorithm = jwk.common.key_algorithm.is_none_or(|own| own == algorithm)
+                && key.family() == header.alg.family();
+            (has_the_id && has_the_algorithm).then_some(key)
+        })
     }
 }
 
@@ -119,5 +120,6 @@ fn public_signing_key(key: Value) -> Option<(Jwk, DecodingKey)> {
     let jwk: Jwk = serde_json::from_value(key).ok()?;
     let signs = matches!(jwk.common.public_key_use, None | Some(PublicKeyUse::Signature));
     let key = DecodingKey::from_jwk(&jwk).ok()?;
-    (signs && key.family() != AlgorithmFamily::Hmac).then_some((jwk, key))
+    let is_public = key.family() != AlgorithmFamily::Hmac;
+    (signs && is_public).then_some((jwk, key))
 }

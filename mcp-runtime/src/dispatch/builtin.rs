@@ -1,87 +1,64 @@
-//! The protocol's own methods. They are routes like any other, so middleware sees them too.
+//! Serving the protocol's own methods.
 
-use std::{collections::HashMap, future::ready};
+use std::{future::ready, sync::Arc};
 
 use mcp_protocol::{
-    Empty, Feature, Method, Plumbing,
-    completion::{Complete, CompleteParams, CompleteResult},
-    lifecycle::{Discover, DiscoverResult, Initialize, InitializeResult, Ping},
+    Empty,
+    jsonrpc::Fields,
+    lifecycle::{DiscoverResult, InitializeResult},
     reporting::SetLevel,
-    subscriptions::Listen,
 };
 
-use crate::{
-    Context, Error, Mount, Quoted, Reply, Route, Work, changes,
-    seam::{Completer, Era},
-};
+use super::{call::Call, client::ensure_small_enough_to_keep, router::Builtin, subscribe};
+use crate::{Error, Reply, Route, Work};
 
-pub(crate) fn is_reserved(method: &str) -> bool {
-    let own = [
-        Discover::NAME,
-        Initialize::NAME,
-        Ping::NAME,
-        SetLevel::NAME,
-        Listen::NAME,
-        Complete::<Plumbing>::NAME,
-    ];
-    own.contains(&method) || method.starts_with("rpc.") || method.starts_with("notifications/")
-}
-
-/// Adds them, once every primitive has been mounted.
-pub(crate) fn mount(mount: &mut Mount) {
-    mount.reserved_route(Route::new(Discover, |_, cx| ready(Ok(discover(&cx)))));
-    mount.reserved_route(Route::named(Initialize::NAME, Era::Handshake, |_, cx| {
-        done(initialize(&cx))
-    }));
-    mount.reserved_route(Route::named(Ping::NAME, Era::Handshake, |_, _| {
-        done(Reply::new(Empty {}))
-    }));
-    mount.reserved_route(Route::named(SetLevel::NAME, Era::Handshake, |params, cx| {
-        cx.call.link.session.set_log_level(Route::decode::<SetLevel>(params)?.level);
-        done(Reply::new(Empty {}))
-    }));
-    changes::routes(&mount.topics).into_iter().for_each(|route| mount.reserved_route(route));
-    if !mount.completers.is_empty() {
-        let completers = std::mem::take(&mut mount.completers);
-        mount.reserved_route(complete(completers));
-    }
-}
-
-/// Work that is finished already.
-pub(crate) fn done(reply: Reply) -> Result<Work, Error> {
+pub(super) fn start(
+    method: &Builtin,
+    call: &Arc<Call>,
+    params: &Fields<'_>,
+) -> Result<Work, Error> {
+    let reply = match method {
+        Builtin::Discover => discover(call),
+        Builtin::Initialize => initialize(call),
+        Builtin::Ping => Reply::new(Empty {}),
+        Builtin::SetLevel => set_level(call, &Route::decode(params)?),
+        Builtin::Subscribe { topic, key } => {
+            subscribe::subscribe(call, topic, &item(params, key)?)?
+        }
+        Builtin::Unsubscribe { topic, key } => {
+            subscribe::unsubscribe(call, topic, &item(params, key)?)
+        }
+        Builtin::Listen => {
+            // The request is held for as long as its stream lasts.
+            ensure_small_enough_to_keep(params, "_meta")?;
+            return Ok(Box::pin(subscribe::listen(Arc::clone(call), Route::decode(params)?)));
+        }
+    };
     Ok(Box::pin(ready(Ok(reply))))
 }
 
-fn discover(cx: &Context) -> DiscoverResult {
-    let server = &cx.call.link.server.0;
+fn discover(call: &Call) -> Reply {
+    let server = call.server();
     let mut result = DiscoverResult::new(server.capabilities.clone());
-    result.instructions.clone_from(&server.instructions);
-    result
-}
-
-/// The revision was settled when the caller was identified; this only says so.
-fn initialize(cx: &Context) -> Reply {
-    let (server, revision) = (&cx.call.link.server.0, cx.call.revision());
-    debug_assert!(revision.has(Feature::Handshake));
-    let mut result =
-        InitializeResult::new(revision, server.capabilities.clone(), server.info.clone());
     result.instructions.clone_from(&server.instructions);
     Reply::new(result)
 }
 
-fn complete(completers: HashMap<&'static str, Completer>) -> Route {
-    Route::raw(Complete::<Plumbing>::default(), move |params, cx| {
-        let params: CompleteParams = Route::decode(params)?;
-        let Some(completer) = completers.get(params.reference.kind.as_str()) else {
-            let mut kinds: Vec<&str> = completers.keys().copied().collect();
-            kinds.sort_unstable();
-            return Err(Error::invalid_argument(format!(
-                "Nothing of the type {} can be completed here, only: {}.",
-                Quoted(&params.reference.kind),
-                kinds.join(", ")
-            )));
-        };
-        let values = completer(params, cx);
-        Ok(Box::pin(async { Ok(Reply::new(CompleteResult::new(values.await?))) }))
-    })
+/// The revision was settled when the client was identified; this only says so.
+fn initialize(call: &Call) -> Reply {
+    let server = call.server();
+    let capabilities = server.capabilities.clone();
+    let mut result = InitializeResult::new(call.revision(), capabilities, server.info.clone());
+    result.instructions.clone_from(&server.instructions);
+    Reply::new(result)
+}
+
+fn set_level(call: &Call, params: &SetLevel) -> Reply {
+    call.connection.session.set_log_level(params.level);
+    Reply::new(Empty {})
+}
+
+fn item(params: &Fields<'_>, key: &str) -> Result<String, Error> {
+    let item = params.text(key).map(String::from);
+    item.ok_or_else(|| Error::invalid_params(format!("Invalid params: `{key}` must be a string")))
 }

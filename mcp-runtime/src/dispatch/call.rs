@@ -3,94 +3,202 @@
 use std::sync::Arc;
 
 use mcp_protocol::{
-    CacheHint, Revision,
+    CacheHint, Downgrade, JsonObject, Notification, Revision,
+    input::InputRequest,
     jsonrpc::{RequestId, write},
     meta::RequestMeta,
+    reporting::{LogLevel, LogMessage, Progress},
 };
 use parking_lot::Mutex;
 use serde::Serialize;
+use serde_json::{Value, json};
+use tokio_util::task::TaskTracker;
 
-use super::{Carries, Link, Response, Share, gate::Slot, running::Status};
-use crate::{Caller, Error, Reply, Route, ask::Interview};
+use super::{
+    Channel, ConnectionState, Response, ServerState, concurrency::Slot, quota::QuotaPermit,
+    router::RouteEntry, running::Status,
+};
+use crate::{
+    Caller, Error, Limits, Reply,
+    caller::Client,
+    questions::{self, OpenQuestion, Record},
+    seam::RequestHandle,
+};
 
-pub(crate) struct Call {
-    pub(crate) link: Arc<Link>,
-    pub(crate) route: Arc<Route>,
-    pub(crate) id: RequestId,
-    pub(crate) caller: Caller,
-    pub(crate) meta: Option<Box<RequestMeta>>,
-    pub(crate) interview: Mutex<Interview>,
-    /// The greatest progress reported so far.
-    pub(crate) progress: Mutex<f64>,
+pub(super) struct Call {
+    pub(super) connection: Arc<ConnectionState>,
+    pub(super) route: Arc<RouteEntry>,
+    pub(super) id: RequestId,
+    pub(super) caller: Caller,
+    pub(super) status: Arc<Status>,
+    pub(super) questions: Mutex<Record>,
     /// Its place among the requests in flight, free again when the last holder lets go of the call.
-    pub(crate) slot: Mutex<Slot>,
-    _share: Share,
-    pub(crate) status: Arc<Status>,
+    pub(super) slot: Mutex<Slot>,
+    _quota_permit: QuotaPermit,
+    progress_token: Option<RequestId>,
+    /// The greatest progress reported so far.
+    progress: Mutex<f64>,
+    /// The keys of `_meta` that the protocol itself does not use.
+    other_meta: JsonObject,
 }
 
 /// What a request is given when it is let in.
 pub(super) struct Admission {
     pub(super) slot: Slot,
-    pub(super) share: Share,
+    pub(super) quota_permit: QuotaPermit,
     pub(super) status: Arc<Status>,
 }
 
 impl Call {
     pub(super) fn new(
-        link: &Arc<Link>,
-        route: &Arc<Route>,
+        connection: &Arc<ConnectionState>,
+        route: &Arc<RouteEntry>,
         id: RequestId,
-        caller: Caller,
-        meta: Option<Box<RequestMeta>>,
-        Admission { slot, share, status }: Admission,
+        client: Arc<Client>,
+        meta: RequestMeta,
+        admission: Admission,
     ) -> Self {
         Self {
-            link: Arc::clone(link),
+            connection: Arc::clone(connection),
             route: Arc::clone(route),
             id,
-            caller,
-            meta,
-            interview: Mutex::default(),
+            caller: Caller { identity: connection.identity.clone(), client },
+            status: admission.status,
+            questions: Mutex::default(),
+            slot: Mutex::new(admission.slot),
+            _quota_permit: admission.quota_permit,
+            progress_token: meta.progress_token,
             progress: Mutex::new(f64::NEG_INFINITY),
-            slot: Mutex::new(slot),
-            _share: share,
-            status,
+            other_meta: meta.other,
         }
     }
 
-    pub(crate) fn revision(&self) -> Revision {
+    pub(super) fn server(&self) -> &ServerState {
+        self.connection.server()
+    }
+
+    pub(super) fn method(&self) -> &'static str {
+        self.route.settings.method
+    }
+
+    pub(super) fn revision(&self) -> Revision {
         self.caller.client.revision
     }
 
-    /// Sends a notification that may be lost: it is dropped if the client is behind.
-    pub(crate) fn report(&self, method: &str, params: &impl Serialize) {
-        if !self.link.outbox.is_full() {
+    pub(super) fn is_stateless(&self) -> bool {
+        self.caller.client.is_stateless()
+    }
+
+    /// Sends a notification about this request, unless the request is over.
+    pub(super) fn notify(&self, method: &str, params: &impl Serialize) {
+        if self.connection.channel >= Channel::Notifications {
+            let is_open = || !self.status.is_over();
+            self.connection.outbox.send_if(is_open, &write::Call { id: None, method, params });
+        }
+    }
+
+    /// The same for one that may be lost: it is dropped if the client is behind.
+    fn notify_unless_behind(&self, method: &str, params: &impl Serialize) {
+        if !self.connection.outbox.is_full() {
             self.notify(method, params);
         }
     }
 
-    /// Sends a notification about this request, unless the request is over.
-    pub(crate) fn notify(&self, method: &str, params: &impl Serialize) {
-        if self.link.carries >= Carries::Notifications {
-            let is_open = || !self.status.is_over();
-            self.link.outbox.send_if(is_open, &write::Call { id: None, method, params });
+    pub(super) fn respond(&self, outcome: Result<Reply, Error>) -> Response {
+        let id = self.id.clone();
+        let revision = self.revision();
+        match outcome {
+            Ok(mut reply) => {
+                reply.cache = self.cache_hint(&reply);
+                Response::result(id, revision, reply)
+            }
+            Err(error) => Response::error(id, revision, error.into_wire(self.method(), revision)),
         }
     }
 
-    pub(super) fn respond(&self, outcome: Result<Reply, Error>) -> Response {
-        let (id, revision) = (self.id.clone(), self.revision());
-        match outcome {
-            Ok(mut reply) => {
-                reply.cache = self.route.cache.filter(|_| reply.complete).map(|default| {
-                    // A result that rests on answers must not be served to a request without them.
-                    let answered = self.route.may_ask && self.interview.lock().has_answers();
-                    if answered { CacheHint::default() } else { reply.cache.unwrap_or(default) }
-                });
-                Response::result(id, revision, reply)
-            }
-            Err(error) => {
-                Response::error(Some(id), revision, error.into_wire(self.route.method, revision))
-            }
+    fn cache_hint(&self, reply: &Reply) -> Option<CacheHint> {
+        let default = self.route.settings.cache?;
+        if reply.is_input_required {
+            return None;
+        }
+        // A result that rests on answers must not be served to a request without them.
+        if self.questions.lock().has_answers() {
+            return Some(CacheHint::default());
+        }
+        Some(reply.cache.unwrap_or(default))
+    }
+}
+
+impl RequestHandle for Call {
+    fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
+    fn meta(&self, key: &str) -> Option<&Value> {
+        self.other_meta.get(key)
+    }
+
+    fn limits(&self) -> &Limits {
+        &self.server().limits
+    }
+
+    fn answer(
+        &self,
+        key: &str,
+        mut question: InputRequest,
+        answerable_in_advance: bool,
+    ) -> Result<Value, Error> {
+        if !self.route.settings.may_ask {
+            let method = self.method();
+            return Err(Error::internal(format_args!(
+                "a handler of `{method}` asked a question, and that method has no `MAY_ASK`"
+            )));
+        }
+        let fingerprint = questions::fingerprint(json!(question));
+        let mut record = self.questions.lock();
+        if let Some(answer) = record.use_answer(key, &fingerprint, answerable_in_advance) {
+            return answer;
+        }
+
+        // Only now: an answer that was given stands, whatever the client says of itself on a retry.
+        let is_reachable = self.is_stateless() || self.connection.channel >= Channel::Requests;
+        questions::ensure_can_ask(&question, &self.caller.client, is_reachable)?;
+        question.downgrade(self.revision());
+        Err(record.open_question(key, OpenQuestion { fingerprint, request: question }))
+    }
+
+    fn ensure_may_act(&self) -> Result<(), Error> {
+        self.questions.lock().ensure_answered()?;
+        if self.status.is_cancelled() {
+            return Err(Error::failed("The request was cancelled."));
+        }
+        Ok(())
+    }
+
+    fn tasks(&self) -> &TaskTracker {
+        &self.connection.dispatcher.shutdown.tasks
+    }
+
+    fn report_progress(&self, done: f64, total: Option<f64>, message: Option<&str>) {
+        let Some(token) = &self.progress_token else { return };
+        let mut reported = self.progress.lock();
+        if !done.is_finite() || done <= *reported {
+            return;
+        }
+        *reported = done;
+
+        let mut progress = Progress::new(token.clone(), done);
+        progress.total = total.filter(|total| total.is_finite());
+        progress.message = message.map(str::to_owned);
+        progress.downgrade(self.revision());
+        self.notify_unless_behind(Progress::NAME, &progress);
+    }
+
+    fn log(&self, level: LogLevel, data: Value) {
+        let is_offered = self.server().capabilities.has(&["logging"]);
+        let is_wanted = self.caller.log_level().is_some_and(|least| level >= least);
+        if is_offered && is_wanted {
+            self.notify_unless_behind(LogMessage::NAME, &LogMessage::new(level, data));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Checking that a stateless request's headers say what its body says.
+//! Header mirroring: checking that a stateless request's headers say what its body says.
 //!
 //! A proxy may have routed or authorized the request by its headers alone, so a difference is refused.
 
@@ -10,96 +10,114 @@ use mcp_protocol::{
 };
 use serde_json::Value;
 
-use super::era::{named_revision, unintroduced};
-use crate::{Error, Identity, Quoted, Route};
+use super::version::{missing_meta, parse_revision};
+use crate::{Error, Identity, Quoted, seam::RouteSettings};
+
+/// From here on, a proxy that reads numbers as floats could not tell one from its neighbours.
+const MIN_INEXACT_NUMBER: f64 = (1_u64 << 53) as f64;
 
 /// The headers of a transport that has them.
 pub(crate) trait Headers: Sync {
-    /// The header `name`, given in lower case. An error if it is repeated or not plain ASCII.
-    fn single(&self, name: &str) -> Result<Option<&str>, ()>;
+    /// The header `name`, if it was sent.
+    fn single(&self, name: &str) -> Result<Option<&str>, AmbiguousHeader>;
 }
 
+/// A header is repeated, or is not plain ASCII.
+#[cfg_attr(not(feature = "http"), allow(dead_code))]
+pub(crate) struct AmbiguousHeader;
+
 pub(super) fn check_version(
-    sent: Option<&dyn Headers>,
+    sent: &dyn Headers,
     method: &str,
     in_body: Option<&str>,
 ) -> Result<(), Error> {
-    let Some(sent) = sent else { return Ok(()) };
-    match (in_body, sent.single(headers::PROTOCOL_VERSION)) {
-        (Some(version), Ok(Some(named))) if version == named => Ok(()),
-        (Some(_), header) => Err(mismatch(headers::PROTOCOL_VERSION, header, in_body)),
-        // `initialize` may come from the future, and is then offered what there is.
-        (None, Ok(Some(named))) if method != Initialize::NAME => {
-            match named_revision(named)?.has(Feature::Handshake) {
-                true => Ok(()),
-                false => Err(unintroduced(&[PROTOCOL_VERSION, CLIENT_CAPABILITIES])),
-            }
-        }
-        (None, header @ Err(())) => Err(mismatch(headers::PROTOCOL_VERSION, header, None)),
-        (None, _) => Ok(()),
+    if let Some(version) = in_body {
+        return check_plain(sent, headers::PROTOCOL_VERSION, version);
     }
-}
-
-pub(super) fn check_method(sent: &dyn Headers, method: &str) -> Result<(), Error> {
-    exactly(sent, headers::METHOD, method)
-}
-
-pub(super) fn check_params(
-    sent: &dyn Headers,
-    route: &Route,
-    params: &Fields<'_>,
-    identity: &Identity,
-) -> Result<(), Error> {
-    if let Some(subject) = route.subject.and_then(|key| params.text(key)) {
-        encoded(sent, headers::NAME, Some(&subject), |text| text == subject)?;
-    }
-    for (name, value) in route.mirror.iter().flat_map(|mirror| mirror(params, identity).0) {
-        let shown =
-            value.as_ref().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
-        // `42.0` and `42` are the same number. A proxy could not tell greater ones from their neighbours.
-        let number = value.as_ref().and_then(Value::as_f64);
-        if number.is_some_and(|it| it.abs() >= 2_f64.powi(53)) {
-            let message =
-                format!("The argument in the header `{name}` must be less than 2^53 either way.");
-            return Err(Error::protocol(code::HEADER_MISMATCH, message));
-        }
-        encoded(sent, &name.to_ascii_lowercase(), shown.as_deref(), |text| {
-            Some(text) == shown.as_deref() || number.is_some() && text.parse().ok() == number
-        })?;
+    let in_header = sent.single(headers::PROTOCOL_VERSION);
+    let in_header = in_header.map_err(|_| mismatch(sent, headers::PROTOCOL_VERSION, None))?;
+    // `initialize` may name a revision from the future, and is then offered what there is.
+    if let Some(version) = in_header
+        && method != Initialize::NAME
+        && !parse_revision(version)?.has(Feature::Handshake)
+    {
+        return Err(missing_meta(&[PROTOCOL_VERSION, CLIENT_CAPABILITIES]));
     }
     Ok(())
 }
 
-fn exactly(sent: &dyn Headers, name: &str, body: &str) -> Result<(), Error> {
+pub(super) fn check_method(sent: &dyn Headers, method: &str) -> Result<(), Error> {
+    check_plain(sent, headers::METHOD, method)
+}
+
+pub(super) fn check_params(
+    sent: &dyn Headers,
+    route: &RouteSettings,
+    params: &Fields<'_>,
+    identity: &Identity,
+) -> Result<(), Error> {
+    if let Some(subject) = route.subject.and_then(|key| params.text(key)) {
+        check_encoded(sent, headers::NAME, Some(&subject), |text| text == subject)?;
+    }
+    if let Some(mirror) = &route.mirror {
+        for (name, argument) in mirror(params, identity).headers {
+            check_argument(sent, &name, argument.as_ref())?;
+        }
+    }
+    Ok(())
+}
+
+fn check_argument(sent: &dyn Headers, name: &str, argument: Option<&Value>) -> Result<(), Error> {
+    let number = argument.and_then(Value::as_f64);
+    if number.is_some_and(|number| number.abs() >= MIN_INEXACT_NUMBER) {
+        let message =
+            format!("The argument in the header `{name}` must be less than 2^53 either way.");
+        return Err(Error::protocol(code::HEADER_MISMATCH, message));
+    }
+
+    let in_body = argument.map(|argument| match argument {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    });
+    let is_same_text = |text: &str| Some(text) == in_body.as_deref();
+    // `42.0` and `42` are the same number.
+    let is_same_number = |text: &str| number.is_some_and(|number| text.parse() == Ok(number));
+    let is_same = |text: &str| is_same_text(text) || is_same_number(text);
+    check_encoded(sent, &name.to_ascii_lowercase(), in_body.as_deref(), is_same)
+}
+
+fn check_plain(sent: &dyn Headers, name: &str, in_body: &str) -> Result<(), Error> {
     match sent.single(name) {
-        Ok(Some(value)) if value == body => Ok(()),
-        header => Err(mismatch(name, header, Some(body))),
+        Ok(Some(value)) if value == in_body => Ok(()),
+        _ => Err(mismatch(sent, name, Some(in_body))),
     }
 }
 
 /// For a header whose value may be wrapped in base64.
-fn encoded(
+fn check_encoded(
     sent: &dyn Headers,
     name: &str,
-    body: Option<&str>,
-    matches: impl FnOnce(&str) -> bool,
+    in_body: Option<&str>,
+    is_same: impl FnOnce(&str) -> bool,
 ) -> Result<(), Error> {
-    match sent.single(name) {
-        Ok(None) if body.is_none() => Ok(()),
-        Ok(Some(value)) if headers::decode(value).is_some_and(|text| matches(&text)) => Ok(()),
-        header => Err(mismatch(name, header, body)),
-    }
+    let agrees = match sent.single(name) {
+        Ok(Some(value)) => headers::decode(value).is_some_and(|text| is_same(&text)),
+        Ok(None) => in_body.is_none(),
+        Err(AmbiguousHeader) => false,
+    };
+    if agrees { Ok(()) } else { Err(mismatch(sent, name, in_body)) }
 }
 
-fn mismatch(name: &str, header: Result<Option<&str>, ()>, body: Option<&str>) -> Error {
-    let header = match header {
+fn mismatch(sent: &dyn Headers, name: &str, in_body: Option<&str>) -> Error {
+    let header = match sent.single(name) {
         Ok(Some(value)) => Quoted(value).to_string(),
         Ok(None) => "missing".to_owned(),
-        Err(()) => "repeated or not plain ASCII".to_owned(),
+        Err(AmbiguousHeader) => "repeated or not plain ASCII".to_owned(),
     };
-    let body = body.map_or("no such value".to_owned(), |text| Quoted(text).to_string());
-    Error::protocol(
-        code::HEADER_MISMATCH,
-        format!("The header `{name}` is {header}, but the body has {body}."),
-    )
+    let body = match in_body {
+        Some(text) => Quoted(text).to_string(),
+        None => "no such value".to_owned(),
+    };
+    let message = format!("The header `{name}` is {header}, but the body has {body}.");
+    Error::protocol(code::HEADER_MISMATCH, message)
 }

@@ -1,12 +1,49 @@
-//! Writing a response. The fields that every stateless result must have are added here, and only here.
+//! Responses, and writing them. The fields that every stateless result must have are chosen here, and only here.
 
 use mcp_protocol::{
-    CacheScope, Feature, Revision,
-    jsonrpc::{ErrorObject, RequestId, write::Failure},
-    meta::SERVER_INFO,
+    Feature, Revision,
+    jsonrpc::{
+        ErrorObject, RequestId,
+        write::{CommonFields, Envelope, Failure, ResultMeta},
+    },
+    lifecycle::Implementation,
+    meta::{ResultFields, SERVER_INFO},
 };
 
-use crate::{Error, Reply, Server, task::contain};
+use crate::{
+    Error, Reply,
+    panic::{BoxFuture, catch_panic},
+};
+
+/// The greatest integer that JavaScript holds exactly.
+const MAX_TTL_MS: u128 = (1 << 53) - 1;
+
+/// What became of a frame, or of one request.
+pub(crate) enum Dispatched<T> {
+    /// It needs no answer.
+    Accepted,
+    /// This is its answer.
+    Done(T),
+    /// Its answer will come, unless it is cancelled.
+    Pending(BoxFuture<Option<T>>),
+}
+
+impl<T: 'static> Dispatched<T> {
+    /// A request that was cancelled gets no answer.
+    pub(super) fn cancelled() -> Self {
+        Self::Pending(Box::pin(async { None }))
+    }
+
+    pub(super) fn map<U: 'static>(self, wrap: fn(T) -> U) -> Dispatched<U> {
+        match self {
+            Self::Accepted => Dispatched::Accepted,
+            Self::Done(answer) => Dispatched::Done(wrap(answer)),
+            Self::Pending(answer) => {
+                Dispatched::Pending(Box::pin(async move { answer.await.map(wrap) }))
+            }
+        }
+    }
+}
 
 /// The answer to one frame.
 pub(crate) enum Outgoing {
@@ -14,25 +51,18 @@ pub(crate) enum Outgoing {
     Batch(Vec<Response>),
 }
 
-/// The answer to one request.
-pub(crate) struct Response {
-    id: Option<RequestId>,
-    pub(crate) revision: Revision,
-    pub(crate) outcome: Result<Reply, ErrorObject>,
-    /// Whether the request was turned away before any handler saw it.
-    #[cfg_attr(not(feature = "http"), allow(dead_code))]
-    pub(crate) refused: bool,
-}
-
 impl Outgoing {
     /// Appends the frame, without a line end.
-    pub(crate) fn write(self, server: &Server, out: &mut Vec<u8>) {
+    pub(crate) fn write(self, server_info: &Implementation, out: &mut Vec<u8>) {
         match self {
-            Self::One(response) => response.write(server, out),
+            Self::One(response) => response.write(server_info, out),
             Self::Batch(responses) => {
+                out.push(b'[');
                 for (index, response) in responses.into_iter().enumerate() {
-                    out.push(if index == 0 { b'[' } else { b',' });
-                    response.write(server, out);
+                    if index > 0 {
+                        out.push(b',');
+                    }
+                    response.write(server_info, out);
                 }
                 out.push(b']');
             }
@@ -40,92 +70,107 @@ impl Outgoing {
     }
 }
 
+/// The answer to one request.
+pub(crate) struct Response {
+    pub(crate) revision: Revision,
+    outcome: Outcome,
+}
+
+enum Outcome {
+    Result {
+        id: RequestId,
+        reply: Reply,
+    },
+    /// The handler failed.
+    Error {
+        id: RequestId,
+        error: ErrorObject,
+    },
+    /// The request was turned away before any handler saw it.
+    Refusal {
+        id: Option<RequestId>,
+        error: ErrorObject,
+    },
+}
+
 impl Response {
     pub(super) fn result(id: RequestId, revision: Revision, reply: Reply) -> Self {
-        Self { id: Some(id), revision, outcome: Ok(reply), refused: false }
+        Self { revision, outcome: Outcome::Result { id, reply } }
     }
 
-    pub(super) fn error(id: Option<RequestId>, revision: Revision, error: ErrorObject) -> Self {
-        Self { id, revision, outcome: Err(error), refused: false }
+    pub(super) fn error(id: RequestId, revision: Revision, error: ErrorObject) -> Self {
+        Self { revision, outcome: Outcome::Error { id, error } }
     }
 
-    pub(crate) fn refusal(id: Option<RequestId>, revision: Revision, error: ErrorObject) -> Self {
-        Self { refused: true, ..Self::error(id, revision, error) }
+    pub(super) fn refusal(id: Option<RequestId>, revision: Revision, error: ErrorObject) -> Self {
+        Self { revision, outcome: Outcome::Refusal { id, error } }
     }
 
-    fn write(self, server: &Server, out: &mut Vec<u8>) {
-        let Self { id, revision, outcome, .. } = self;
-        let start = out.len();
-        let written = outcome.and_then(|reply| {
-            let written = contain(|| write_result(id.as_ref(), reply, revision, server, out));
-            written.map_err(|error| error.into_wire("", revision))
-        });
-        if let Err(error) = written {
-            out.truncate(start);
-            // Plain data into memory: this cannot fail.
-            let _ = serde_json::to_writer(out, &Failure::new(id.as_ref(), &error, revision));
+    #[cfg(feature = "http")]
+    pub(crate) fn error_object(&self) -> Option<&ErrorObject> {
+        match &self.outcome {
+            Outcome::Result { .. } => None,
+            Outcome::Error { error, .. } | Outcome::Refusal { error, .. } => Some(error),
         }
     }
+
+    #[cfg(feature = "http")]
+    pub(crate) fn is_refusal(&self) -> bool {
+        matches!(self.outcome, Outcome::Refusal { .. })
+    }
+
+    fn write(self, server_info: &Implementation, out: &mut Vec<u8>) {
+        let revision = self.revision;
+        match self.outcome {
+            Outcome::Result { id, reply } => {
+                let start = out.len();
+                let written = catch_panic(|| write_result(&id, reply, revision, server_info, out));
+                if let Err(error) = written {
+                    out.truncate(start);
+                    write_error(Some(&id), &error.into_wire("", revision), revision, out);
+                }
+            }
+            Outcome::Error { id, error } => write_error(Some(&id), &error, revision, out),
+            Outcome::Refusal { id, error } => write_error(id.as_ref(), &error, revision, out),
+        }
+    }
+}
+
+fn write_error(id: Option<&RequestId>, error: &ErrorObject, revision: Revision, out: &mut Vec<u8>) {
+    // Plain data into memory: this cannot fail.
+    let _ = serde_json::to_writer(out, &Failure::new(id, error, revision));
 }
 
 fn write_result(
-    id: Option<&RequestId>,
+    id: &RequestId,
     mut reply: Reply,
     revision: Revision,
-    server: &Server,
+    server_info: &Implementation,
     out: &mut Vec<u8>,
 ) -> Result<(), Error> {
-    out.extend_from_slice(br#"{"jsonrpc":"2.0","id":"#);
-    serde_json::to_writer(&mut *out, &id)?;
-    out.extend_from_slice(br#","result":"#);
-    reply.body.encode(revision, out).map_err(Error::internal)?;
-    // The result's object is opened again, so that no result type needs these fields itself.
-    if out.pop() != Some(b'}') {
-        return Err(Error::internal("a result must be a JSON object"));
+    if let Some(meta) = &mut reply.meta {
+        // The server's name is not a handler's to give.
+        meta.shift_remove(SERVER_INFO);
     }
+    let own_meta = reply.meta.as_deref();
 
-    let stateless = !revision.has(Feature::Handshake);
-    if stateless {
-        let kind = if reply.complete {
-            r#""resultType":"complete""#
+    let fields = if revision.has(Feature::Handshake) {
+        let meta = own_meta.map(|own| ResultMeta { other: Some(own), server_info: None });
+        CommonFields { meta, ..CommonFields::default() }
+    } else {
+        let result_type = if reply.is_input_required {
+            ResultFields::INPUT_REQUIRED
         } else {
-            r#""resultType":"input_required""#
+            ResultFields::COMPLETE
         };
-        member(out, kind);
-        if let Some(cache) = reply.cache {
-            member(out, r#""ttlMs":"#);
-            // The greatest integer that JavaScript holds exactly.
-            serde_json::to_writer(&mut *out, &cache.ttl.as_millis().min((1 << 53) - 1))?;
-            let is_public = cache.scope == CacheScope::Public;
-            member(
-                out,
-                if is_public { r#""cacheScope":"public""# } else { r#""cacheScope":"private""# },
-            );
+        CommonFields {
+            result_type: Some(result_type),
+            ttl_ms: reply.cache.map(|cache| cache.ttl.as_millis().min(MAX_TTL_MS)),
+            cache_scope: reply.cache.map(|cache| cache.scope),
+            meta: Some(ResultMeta { other: own_meta, server_info: Some(server_info) }),
         }
-    }
-    if stateless || reply.meta.is_some() {
-        member(out, r#""_meta":{"#);
-        for (key, value) in
-            reply.meta.iter().flat_map(|meta| meta.iter()).filter(|(key, _)| *key != SERVER_INFO)
-        {
-            member(out, "");
-            serde_json::to_writer(&mut *out, key)?;
-            out.push(b':');
-            serde_json::to_writer(&mut *out, value)?;
-        }
-        if stateless {
-            member(out, &server.0.signature);
-        }
-        out.push(b'}');
-    }
-    out.extend_from_slice(b"}}");
-    Ok(())
-}
+    };
 
-/// Starts the next member of the object that is open.
-fn member(out: &mut Vec<u8>, text: &str) {
-    if out.last() != Some(&b'{') {
-        out.push(b',');
-    }
-    out.extend_from_slice(text.as_bytes());
+    let written = reply.body.encode_in(&Envelope { id, revision, fields }, out);
+    written.map_err(|why| Error::internal(format_args!("a result must be a JSON object: {why}")))
 }

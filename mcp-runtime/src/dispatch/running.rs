@@ -17,13 +17,14 @@ use tokio::sync::Notify;
 
 use crate::Error;
 
-/// By id.
 #[derive(Default)]
-pub(crate) struct RunningRequests(Mutex<HashMap<RequestId, Arc<Status>>>);
+pub(super) struct RunningRequests {
+    by_id: Mutex<HashMap<RequestId, Arc<Status>>>,
+}
 
 /// How far a request has come.
 #[derive(Default)]
-pub(crate) struct Status {
+pub(super) struct Status {
     /// Whether it was answered or cancelled. Nothing is sent for it after that.
     is_over: AtomicBool,
     is_cancelled: AtomicBool,
@@ -41,8 +42,8 @@ pub(super) struct Running {
 impl RunningRequests {
     /// Enters a request, unless one with its id is running.
     pub(super) fn begin(self: &Arc<Self>, id: &RequestId) -> Result<Running, Error> {
-        let status = match self.0.lock().entry(id.clone()) {
-            Entry::Vacant(free) => Arc::clone(free.insert(Arc::default())),
+        let status = match self.by_id.lock().entry(id.clone()) {
+            Entry::Vacant(vacant) => Arc::clone(vacant.insert(Arc::default())),
             Entry::Occupied(_) => {
                 let message =
                     "A request with this id is still running. Give each request its own id.";
@@ -54,23 +55,26 @@ impl RunningRequests {
 
     /// False if no such request is running.
     pub(super) fn cancel(&self, id: &RequestId) -> bool {
-        let status = self.0.lock().remove(id);
-        status.inspect(|status| status.cancel()).is_some()
+        let Some(status) = self.by_id.lock().remove(id) else { return false };
+        status.cancel();
+        true
     }
 
     #[cfg(feature = "http")]
-    pub(crate) fn cancel_all(&self) {
-        let all = std::mem::take(&mut *self.0.lock());
-        all.values().for_each(|status| status.cancel());
+    pub(super) fn cancel_all(&self) {
+        let all = std::mem::take(&mut *self.by_id.lock());
+        for status in all.values() {
+            status.cancel();
+        }
     }
 }
 
 impl Status {
-    pub(crate) fn is_over(&self) -> bool {
+    pub(super) fn is_over(&self) -> bool {
         self.is_over.load(Ordering::Acquire)
     }
 
-    pub(crate) fn is_cancelled(&self) -> bool {
+    pub(super) fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Ordering::Acquire)
     }
 
@@ -91,7 +95,7 @@ impl Running {
     pub(super) fn finish(&mut self) -> bool {
         self.status.is_over.store(true, Ordering::Release);
         let Some(id) = self.id.take() else { return false };
-        match self.all.0.lock().entry(id) {
+        match self.all.by_id.lock().entry(id) {
             // After a cancellation, the id may belong to a newer request.
             Entry::Occupied(entry) if Arc::ptr_eq(entry.get(), &self.status) => {
                 entry.remove();

@@ -19,36 +19,34 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::oneshot;
 
-use super::{Link, running::RunningRequests};
-use crate::{Identity, caller::Client, changes::Subscription};
+use super::running::RunningRequests;
+use crate::{Identity, caller::Client, changes::Subscriber};
 
 /// What a client gave in answer to a request of the server's.
-pub(crate) type Answer = Result<Value, ErrorObject>;
+pub(super) type Answer = Result<Value, ErrorObject>;
 
 #[derive(Default)]
 pub(crate) struct Session {
     /// What `initialize` settled.
     client: Mutex<Option<Arc<Client>>>,
-    pub(crate) running: Arc<RunningRequests>,
+    pub(super) running: Arc<RunningRequests>,
     /// Requests of the server's own that await an answer.
-    asked: Mutex<HashMap<RequestId, oneshot::Sender<Answer>>>,
-    last_asked: AtomicU64,
-    subscription: OnceLock<Subscription>,
+    awaited: Mutex<HashMap<RequestId, oneshot::Sender<Answer>>>,
+    requests_sent: AtomicU64,
+    subscriber: OnceLock<Subscriber>,
 }
 
 impl Session {
-    /// Starts the handshake era, in which a client hears of every changed list unasked.
-    pub(super) fn begin(&self, link: &Link, client: Arc<Client>) {
+    pub(super) fn initialize(&self, client: Arc<Client>) {
         *self.client.lock() = Some(client);
-        self.subscription(&link.identity).join_lists(&link.server.0.topics);
     }
 
-    pub(crate) fn client(&self) -> Option<Arc<Client>> {
+    pub(super) fn client(&self) -> Option<Arc<Client>> {
         self.client.lock().clone()
     }
 
     /// The revision for a frame that names none.
-    pub(crate) fn revision(&self) -> Revision {
+    pub(super) fn revision(&self) -> Revision {
         self.client.lock().as_ref().map_or(Revision::LATEST, |client| client.revision)
     }
 
@@ -58,30 +56,50 @@ impl Session {
         }
     }
 
-    pub(crate) fn subscription(&self, identity: &Identity) -> &Subscription {
-        self.subscription.get_or_init(|| Subscription::new(identity.clone()))
+    pub(super) fn subscriber(&self, identity: &Identity) -> &Subscriber {
+        self.subscriber.get_or_init(|| Subscriber::new(identity.clone()))
     }
 
-    /// An id for a request of the server's, and where its answer will arrive.
-    pub(crate) fn expect_answer(&self) -> (RequestId, oneshot::Receiver<Answer>) {
+    /// An id for a request of the server's.
+    pub(super) fn next_request_id(&self) -> RequestId {
         // Each side numbers its own requests; the prefix is for whoever reads the wire.
-        let number = self.last_asked.fetch_add(1, Ordering::Relaxed) + 1;
-        let id = RequestId::String(format!("ask-{number}"));
+        let number = self.requests_sent.fetch_add(1, Ordering::Relaxed) + 1;
+        RequestId::String(format!("ask-{number}"))
+    }
+
+    /// Where the answer to the server's request `id` will arrive.
+    pub(super) fn await_answer(&self, id: &RequestId) -> oneshot::Receiver<Answer> {
         let (sender, receiver) = oneshot::channel();
-        self.asked.lock().insert(id.clone(), sender);
-        (id, receiver)
+        self.awaited.lock().insert(id.clone(), sender);
+        receiver
     }
 
-    /// Stops waiting for an answer. False if it had come.
-    pub(crate) fn forget_question(&self, id: &RequestId) -> bool {
-        self.asked.lock().remove(id).is_some()
+    /// False if the answer had come.
+    pub(super) fn stop_awaiting(&self, id: &RequestId) -> bool {
+        self.awaited.lock().remove(id).is_some()
     }
 
-    pub(super) fn hear_answer(&self, answer: &Response<'_>) {
-        if let Some(waiting) = answer.id.as_ref().and_then(|id| self.asked.lock().remove(id)) {
-            let outcome = answer.outcome.clone().map(|raw| raw.decode().unwrap_or_default());
-            // The request that asked may just have been cancelled.
-            let _ = waiting.send(outcome);
-        }
+    pub(super) fn receive_answer(&self, response: &Response<'_>) {
+        let Some(id) = &response.id else { return };
+        let Some(sender) = self.awaited.lock().remove(id) else { return };
+        let answer = response.outcome.clone().map(|result| result.decode().unwrap_or_default());
+        // The request that asked may just have been cancelled.
+        let _ = sender.send(answer);
+    }
+}
+
+#[cfg(feature = "http")]
+impl Session {
+    pub(crate) fn is_initialized(&self) -> bool {
+        self.client.lock().is_some()
+    }
+
+    /// A session outlives its tokens, and hears only of what the latest one may see.
+    pub(crate) fn set_identity(&self, identity: &Identity) {
+        self.subscriber(identity).mailbox().set_identity(identity);
+    }
+
+    pub(crate) fn cancel_requests(&self) {
+        self.running.cancel_all();
     }
 }

@@ -6,12 +6,15 @@ use std::{
     time::SystemTime,
 };
 
-use cap_std::{ambient_authority, fs::Dir};
+use cap_std::{
+    ambient_authority,
+    fs::{Dir, DirEntry, Metadata},
+};
 
 use super::FileError;
 
-const MOST_DEPTH: usize = 32;
-const MOST_FILES: usize = 100_000;
+const MAX_DEPTH: usize = 32;
+const MAX_FILES: usize = 100_000;
 
 /// A folder whose files are served. Symbolic links inside it are passed over.
 #[derive(Debug, Clone)]
@@ -100,38 +103,47 @@ impl Tree {
     }
 
     fn scan_into(&self, folder: &Dir, prefix: &str, scan: &mut Scan) -> io::Result<()> {
-        if prefix.matches('/').count() > MOST_DEPTH || scan.files.len() > MOST_FILES {
+        if prefix.matches('/').count() > MAX_DEPTH || scan.files.len() > MAX_FILES {
             return Err(io::Error::other(format!(
-                "it is past the limit of {MOST_FILES} files or {MOST_DEPTH} levels"
+                "it is past the limit of {MAX_FILES} files or {MAX_DEPTH} levels"
             )));
         }
         for entry in folder.entries()?.flatten() {
-            let name = entry.file_name();
-            let path = format!("{prefix}{}", name.to_string_lossy());
-            let why_not = match (name.to_str(), entry.metadata()) {
-                (None, _) => "its name is not Unicode",
-                (Some(name), _) if name.starts_with('.') && !self.dotfiles => {
-                    "its name starts with a dot"
+            let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            match self.classify(&entry) {
+                Found::File(metadata) => {
+                    let modified = metadata.modified().ok().map(|time| time.into_std());
+                    scan.files.push(File { path, size: metadata.len(), modified });
                 }
-                (_, Ok(about)) if about.is_file() => {
-                    let modified = about.modified().ok().map(|time| time.into_std());
-                    scan.files.push(File { path, size: about.len(), modified });
-                    continue;
-                }
-                (_, Ok(about)) if about.is_dir() => match entry.open_dir() {
-                    Ok(inner) => {
-                        self.scan_into(&inner, &format!("{path}/"), scan)?;
-                        continue;
-                    }
-                    Err(_) => "it cannot be opened",
-                },
-                (_, Ok(about)) if about.is_symlink() => "it is a symbolic link",
-                _ => "it is no file that can be read",
-            };
-            scan.left_out.push((path, why_not));
+                Found::Folder(inner) => self.scan_into(&inner, &format!("{path}/"), scan)?,
+                Found::LeftOut(why) => scan.left_out.push((path, why)),
+            }
         }
         Ok(())
     }
+
+    fn classify(&self, entry: &DirEntry) -> Found {
+        let name = entry.file_name();
+        let Some(name) = name.to_str() else { return Found::LeftOut("its name is not Unicode") };
+        if name.starts_with('.') && !self.dotfiles {
+            return Found::LeftOut("its name starts with a dot");
+        }
+        match entry.metadata() {
+            Ok(metadata) if metadata.is_file() => Found::File(metadata),
+            Ok(metadata) if metadata.is_dir() => {
+                entry.open_dir().map_or(Found::LeftOut("it cannot be opened"), Found::Folder)
+            }
+            Ok(metadata) if metadata.is_symlink() => Found::LeftOut("it is a symbolic link"),
+            _ => Found::LeftOut("it is no file that can be read"),
+        }
+    }
+}
+
+enum Found {
+    File(Metadata),
+    Folder(Dir),
+    /// With the reason.
+    LeftOut(&'static str),
 }
 
 #[derive(Default)]

@@ -22,15 +22,15 @@ use notify::{
 use self::snapshot::Snapshot;
 
 /// A save is several events. They are over when there has been none for this long.
-const QUIET: Duration = Duration::from_millis(40);
+const DEBOUNCE: Duration = Duration::from_millis(40);
 /// A folder that never goes quiet is looked at all the same.
 const MAX_DELAY: Duration = Duration::from_secs(1);
 /// How often a snapshot is taken, at most.
-const POLL: Duration = Duration::from_secs(2);
+const MIN_POLL_INTERVAL: Duration = Duration::from_secs(2);
 /// For a large folder it is less often, so that snapshots take at most this small a share of the time.
 const POLL_SHARE: u32 = 50;
 /// A file is taken to be whole once it has not changed for this long.
-const SETTLED: Duration = Duration::from_millis(500);
+const SETTLE_TIME: Duration = Duration::from_millis(500);
 /// How long a writer who has the file open may pause.
 const MAX_WRITER_PAUSE: Duration = Duration::from_secs(30);
 /// A writer has closed a file. Only Linux tells of that.
@@ -39,7 +39,9 @@ const CLOSED: EventKind = EventKind::Access(AccessKind::Close(AccessMode::Write)
 /// Calls a function whenever a file or a folder may have changed, until this is dropped.
 #[derive(Debug)]
 #[must_use = "watching stops when this is dropped"]
-pub struct Watcher(Sender<Signal>);
+pub struct Watcher {
+    signals: Sender<Signal>,
+}
 
 enum Signal {
     Event(notify::Result<Event>),
@@ -49,38 +51,49 @@ enum Signal {
 impl Watcher {
     /// Watches `path`, which need not exist yet, and all that is in it.
     ///
-    /// `look` runs on a thread of its own: once as soon as the watch is set, and then after each change.
-    pub fn new(path: &Path, look: impl FnMut() + Send + 'static) -> io::Result<Self> {
-        Self::start(path, Watch::wait_for_quiet, look)
+    /// `on_change` runs on a thread of its own: once as soon as the watch is set, and then after each change.
+    pub fn new(path: &Path, on_change: impl FnMut() + Send + 'static) -> io::Result<Self> {
+        Self::start(path, WatchThread::wait_for_quiet, on_change)
     }
 
     /// Like [`new`](Self::new), for files that must not be read half-written, such as settings.
     ///
-    /// `look` waits until nothing has changed for half a second. On Linux it also waits for whoever is writing a file
+    /// `on_change` waits until nothing has changed for half a second. On Linux it also waits for whoever is writing a file
     /// to close it.
-    pub fn of_whole_files(path: &Path, look: impl FnMut() + Send + 'static) -> io::Result<Self> {
-        Self::start(path, Watch::wait_until_whole, look)
+    pub fn of_whole_files(
+        path: &Path,
+        on_change: impl FnMut() + Send + 'static,
+    ) -> io::Result<Self> {
+        Self::start(path, WatchThread::wait_until_whole, on_change)
     }
 
-    fn start(path: &Path, settle: Settle, look: impl FnMut() + Send + 'static) -> io::Result<Self> {
+    fn start(
+        path: &Path,
+        settle: Settle,
+        on_change: impl FnMut() + Send + 'static,
+    ) -> io::Result<Self> {
         let (sender, signals) = mpsc::channel();
-        let watch = Watch {
+        let mut thread = WatchThread {
             path: std::path::absolute(path)?,
             targets: Vec::new(),
+            system_watcher: None,
             events: sender.clone(),
             signals,
             being_written: HashSet::new(),
         };
+        // Here and not on the thread, which may start late: a write that begins from now on must be seen to begin.
+        thread.set_watches();
+        let at_start = Snapshot::of(&thread.path);
         std::thread::Builder::new()
             .name("watcher".to_owned())
-            .spawn(move || watch.run(settle, look))?;
-        Ok(Self(sender))
+            .spawn(move || thread.run(&at_start, settle, on_change))?;
+        Ok(Self { signals: sender })
     }
 }
 
 impl Drop for Watcher {
     fn drop(&mut self) {
-        let _ = self.0.send(Signal::Stop);
+        let _ = self.signals.send(Signal::Stop);
     }
 }
 
@@ -88,41 +101,73 @@ impl Drop for Watcher {
 struct Stopped;
 
 /// Waits for the end of a change that has begun.
-type Settle = fn(&mut Watch) -> Result<(), Stopped>;
+type Settle = fn(&mut WatchThread) -> Result<(), Stopped>;
 
 /// What the watcher's thread has.
-struct Watch {
+struct WatchThread {
     path: PathBuf,
     /// If the path is a link, both the link and what it leads to can change.
     targets: Vec<PathBuf>,
+    /// None if the system's watches are used up. The snapshots then have to do.
+    system_watcher: Option<RecommendedWatcher>,
     events: Sender<Signal>,
     signals: Receiver<Signal>,
     /// Files that were written to and not closed since.
     being_written: HashSet<PathBuf>,
 }
 
-impl Watch {
-    fn run(mut self, settle: Settle, mut look: impl FnMut()) -> Result<(), Stopped> {
-        let mut _watching;
+impl WatchThread {
+    fn run(
+        mut self,
+        at_start: &Snapshot,
+        settle: Settle,
+        mut on_change: impl FnMut(),
+    ) -> Result<(), Stopped> {
+        if Snapshot::of(&self.path) != *at_start {
+            self.settle_and_watch_anew(settle)?;
+        }
         loop {
-            self.targets =
-                [self.path.clone()].into_iter().chain(self.path.canonicalize()).collect();
-            // This fails if the system's watches are used up, and then the snapshots have to do.
-            _watching = watch(&self.targets, self.events.clone());
             let started = Instant::now();
             let seen = Snapshot::of(&self.path);
-            let poll = POLL.max(started.elapsed() * POLL_SHARE);
-            look();
+            let poll_interval = MIN_POLL_INTERVAL.max(started.elapsed() * POLL_SHARE);
+            on_change();
 
-            while !self.has_event_within(poll)? && Snapshot::of(&self.path) == seen {}
-            settle(&mut self)?;
-            self.being_written.clear();
+            self.wait_for_change(&seen, poll_interval)?;
+            self.settle_and_watch_anew(settle)?;
+        }
+    }
+
+    fn settle_and_watch_anew(&mut self, settle: Settle) -> Result<(), Stopped> {
+        settle(self)?;
+        self.being_written.clear();
+        self.set_watches();
+        Ok(())
+    }
+
+    fn set_watches(&mut self) {
+        self.targets = vec![self.path.clone()];
+        if let Ok(resolved) = self.path.canonicalize() {
+            self.targets.push(resolved);
+        }
+        self.system_watcher = watch(&self.targets, self.events.clone()).ok();
+    }
+
+    fn wait_for_change(&mut self, seen: &Snapshot, poll_interval: Duration) -> Result<(), Stopped> {
+        loop {
+            let has_event = self.has_event_within(poll_interval)?;
+            if has_event || Snapshot::of(&self.path) != *seen {
+                return Ok(());
+            }
         }
     }
 
     fn wait_for_quiet(&mut self) -> Result<(), Stopped> {
         let started = Instant::now();
-        while started.elapsed() < MAX_DELAY && self.has_event_within(QUIET)? {}
+        while started.elapsed() < MAX_DELAY {
+            if !self.has_event_within(DEBOUNCE)? {
+                break;
+            }
+        }
         Ok(())
     }
 
@@ -130,7 +175,7 @@ impl Watch {
         loop {
             let before = Snapshot::of(&self.path);
             self.being_written.retain(|file| file.exists());
-            let pause = if self.being_written.is_empty() { SETTLED } else { MAX_WRITER_PAUSE };
+            let pause = if self.being_written.is_empty() { SETTLE_TIME } else { MAX_WRITER_PAUSE };
             if !self.has_event_within(pause)? && Snapshot::of(&self.path) == before {
                 return Ok(());
             }
@@ -164,7 +209,7 @@ impl Watch {
             match event.kind {
                 // An editor keeps its swap file open.
                 EventKind::Modify(ModifyKind::Data(_))
-                    if cfg!(target_os = "linux") && self.is_read(&file) =>
+                    if cfg!(target_os = "linux") && self.is_served(&file) =>
                 {
                     self.being_written.insert(file);
                 }
@@ -176,7 +221,7 @@ impl Watch {
         }
     }
 
-    fn is_read(&self, file: &PathBuf) -> bool {
+    fn is_served(&self, file: &PathBuf) -> bool {
         let is_dotfile =
             file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         !is_dotfile || self.targets.contains(file)
@@ -184,18 +229,21 @@ impl Watch {
 }
 
 fn watch(targets: &[PathBuf], events: Sender<Signal>) -> notify::Result<RecommendedWatcher> {
-    // Reading a file is an event too, and would set off the next look.
+    // Reading a file is an event too, and would set off the next call.
     let forward = move |event: notify::Result<Event>| {
-        if !event.as_ref().is_ok_and(|event| event.kind.is_access() && event.kind != CLOSED) {
+        let is_read =
+            event.as_ref().is_ok_and(|event| event.kind.is_access() && event.kind != CLOSED);
+        if !is_read {
             let _ = events.send(Signal::Event(event));
         }
     };
     let mut watcher =
         RecommendedWatcher::new(forward, Config::default().with_follow_symlinks(false))?;
     // A link on the way there can be swapped, as `current` is when a new version is deployed.
-    let links =
-        targets.iter().flat_map(|target| target.ancestors().skip(1)).filter(|it| it.is_symlink());
-    for parent in targets.iter().map(PathBuf::as_path).chain(links).filter_map(Path::parent) {
+    let ancestors = targets.iter().flat_map(|target| target.ancestors().skip(1));
+    let links = ancestors.filter(|ancestor| ancestor.is_symlink());
+    let watched = targets.iter().map(PathBuf::as_path).chain(links);
+    for parent in watched.filter_map(Path::parent) {
         watcher.watch(parent, RecursiveMode::NonRecursive)?;
     }
     if let Some(folder) = targets.last().filter(|target| target.is_dir()) {

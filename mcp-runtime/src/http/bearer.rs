@@ -6,16 +6,21 @@ use http::{Method, StatusCode, header, request::Parts};
 use serde_json::json;
 use tokio::sync::watch;
 
-use super::{Body, Response, refusal::Refusal};
+use super::{
+    body::{Body, Response},
+    refusal::Refusal,
+};
 use crate::{
     Identity,
     auth::{Auth, Denial, METADATA_PATH},
-    dispatch::Headers,
+    connection::Headers,
 };
 
-const MOST_TOKEN_BYTES: usize = 16 << 10;
+const MAX_TOKEN_BYTES: usize = 16 << 10;
 /// How long a stream can go on after its token has expired.
-const RECHECK: Duration = Duration::from_secs(60);
+const RECHECK_INTERVAL: Duration = Duration::from_secs(60);
+/// The same while the token cannot be checked.
+const RETRY_INTERVAL: Duration = Duration::from_secs(6);
 
 pub(super) struct Bearer {
     auth: Arc<Auth>,
@@ -35,7 +40,8 @@ impl Bearer {
     pub(super) fn metadata(&self, request: &Parts) -> Option<Response> {
         let oauth = self.auth.oauth.as_ref()?;
         let rest = request.uri.path().strip_prefix(METADATA_PATH)?;
-        if request.method != Method::GET || !(rest.is_empty() || rest.starts_with('/')) {
+        let is_metadata_path = rest.is_empty() || rest.starts_with('/');
+        if request.method != Method::GET || !is_metadata_path {
             return None;
         }
         let mut document = json!({
@@ -50,37 +56,43 @@ impl Bearer {
     }
 
     /// Has `serve` answer for the token's owner, for as long as the token is good.
-    pub(super) async fn around<F: Future<Output = Result<Response, Refusal>>>(
+    pub(super) async fn with_token_owner<F: Future<Output = Result<Response, Refusal>>>(
         &self,
         request: &Parts,
         serve: impl FnOnce(Identity) -> F,
     ) -> Result<Response, Refusal> {
         let token = self.token(request)?;
         // Before the token is verified, so that a revocation just after is not missed.
-        let asked = self.recheck.subscribe();
-        let identity = self.auth.verifier.verify(token).await.map_err(|it| self.refuse(it))?;
+        let recheck = self.recheck.subscribe();
+        let identity =
+            self.auth.verifier.verify(token).await.map_err(|denial| self.refuse(denial))?;
         let mut response = serve(identity.clone()).await?;
-        if let Some(challenge) = response.headers_mut().get_mut(header::WWW_AUTHENTICATE)
-            && let Ok(Ok(whole)) = challenge.to_str().map(|it| self.with_metadata(it).try_into())
+
+        if let Some(header) = response.headers_mut().get_mut(header::WWW_AUTHENTICATE)
+            && let Ok(challenge) = header.to_str()
+            && let Ok(completed) = self.with_metadata(challenge).try_into()
         {
-            *challenge = whole;
+            *header = completed;
         }
-        Ok(response.map(|body| {
-            body.until(lapse(Arc::clone(&self.auth), token.to_owned(), identity, asked))
-        }))
+        let lapsed = wait_until_lapsed(Arc::clone(&self.auth), token.to_owned(), identity, recheck);
+        Ok(response.map(|body| body.until(lapsed)))
     }
 
     fn token<'a>(&self, request: &'a Parts) -> Result<&'a str, Refusal> {
-        let sent = request.headers.single(header::AUTHORIZATION.as_str());
-        let sent = sent.map_err(|()| self.refuse(Denial::Invalid))?.unwrap_or_default();
+        let Ok(sent) = request.headers.single(header::AUTHORIZATION.as_str()) else {
+            return Err(self.refuse(Denial::Invalid));
+        };
+        let sent = sent.unwrap_or_default();
         let (scheme, token) = sent.split_once(' ').unwrap_or((sent, ""));
         if !scheme.eq_ignore_ascii_case("bearer") {
             // RFC 6750: a request that tried no token gets no error code.
             return Err(self.unauthorized("Sign in, and send `Authorization: Bearer TOKEN`.", ""));
         }
-        let token =
-            Some(token.trim_ascii()).filter(|it| (1..=MOST_TOKEN_BYTES).contains(&it.len()));
-        token.ok_or_else(|| self.refuse(Denial::Invalid))
+        let token = token.trim_ascii();
+        if token.is_empty() || token.len() > MAX_TOKEN_BYTES {
+            return Err(self.refuse(Denial::Invalid));
+        }
+        Ok(token)
     }
 
     fn refuse(&self, denial: Denial) -> Refusal {
@@ -110,15 +122,22 @@ impl Bearer {
 }
 
 /// Completes once `token` no longer stands for `identity`. While that cannot be told, it stands.
-async fn lapse(auth: Arc<Auth>, token: String, identity: Identity, mut asked: watch::Receiver<()>) {
-    let mut wait = RECHECK;
+async fn wait_until_lapsed(
+    auth: Arc<Auth>,
+    token: String,
+    identity: Identity,
+    mut recheck: watch::Receiver<()>,
+) {
+    let mut interval = RECHECK_INTERVAL;
     loop {
-        if let Ok(Err(_closed)) = tokio::time::timeout(wait, asked.changed()).await {
-            tokio::time::sleep(wait).await;
+        let woken = tokio::time::timeout(interval, recheck.changed()).await;
+        let is_endpoint_gone = matches!(woken, Ok(Err(_)));
+        if is_endpoint_gone {
+            tokio::time::sleep(interval).await;
         }
-        wait = match auth.verifier.verify(&token).await {
-            Ok(now) if now == identity => RECHECK,
-            Err(Denial::Unavailable(_)) => RECHECK / 10,
+        interval = match auth.verifier.verify(&token).await {
+            Ok(owner) if owner == identity => RECHECK_INTERVAL,
+            Err(Denial::Unavailable(_)) => RETRY_INTERVAL,
             _ => return,
         };
     }

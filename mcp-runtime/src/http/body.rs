@@ -12,58 +12,49 @@ use futures_util::{Stream, StreamExt, stream::BoxStream};
 use http::{HeaderValue, StatusCode, header};
 use http_body::{Frame, SizeHint};
 
-use super::{Response, crowd::Active};
+use super::tcp::ActiveRequest;
+
+pub(super) type Response = http::Response<Body>;
 
 /// The body of an [`Endpoint`](super::Endpoint)'s response.
-pub struct Body(Kind, Option<Active>);
+pub struct Body {
+    content: Content,
+    /// Keeps its connection from counting as idle until hyper has taken all of it.
+    active_request: Option<ActiveRequest>,
+}
 
-enum Kind {
+enum Content {
     Whole(Bytes),
     Events(BoxStream<'static, Bytes>),
 }
 
 impl Body {
-    fn of(kind: Kind) -> Self {
-        Self(kind, None)
+    fn new(content: Content) -> Self {
+        Self { content, active_request: None }
     }
 
-    /// Keeps its connection from counting as idle until hyper has taken all of it.
-    pub(super) fn holding(mut self, active: Active) -> Self {
-        self.1 = Some(active);
-        self
+    pub(super) fn text(text: String) -> Self {
+        Self::new(Content::Whole(text.into()))
     }
 
     pub(super) fn empty(status: StatusCode) -> Response {
-        let mut response = Response::new(Self::of(Kind::Whole(Bytes::new())));
+        let mut response = Response::new(Self::new(Content::Whole(Bytes::new())));
         *response.status_mut() = status;
         response
     }
 
-    pub(super) fn text(text: String) -> Self {
-        Self::of(Kind::Whole(text.into()))
-    }
-
-    /// Ends a stream of events at `end`.
-    #[cfg(feature = "auth")]
-    pub(super) fn until(self, end: impl Future<Output = ()> + Send + 'static) -> Self {
-        match self.0 {
-            Kind::Events(events) => Self(Kind::Events(events.take_until(end).boxed()), self.1),
-            Kind::Whole(_) => self,
-        }
-    }
-
     pub(super) fn json(status: StatusCode, json: Vec<u8>) -> Response {
-        let mut response = Self::empty(status).map(|_| Self::of(Kind::Whole(json.into())));
-        response
-            .headers_mut()
-            .insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        let mut response = Response::new(Self::new(Content::Whole(json.into())));
+        *response.status_mut() = status;
+        let content_type = HeaderValue::from_static("application/json");
+        response.headers_mut().insert(header::CONTENT_TYPE, content_type);
         response
     }
 
     /// An event for each line in `chunks`. An empty chunk is a comment, which keeps the connection alive.
     pub(super) fn events(chunks: impl Stream<Item = Vec<u8>> + Send + 'static) -> Response {
-        let mut response =
-            Response::new(Self::of(Kind::Events(chunks.map(|lines| events(&lines)).boxed())));
+        let events = chunks.map(|lines| to_events(&lines)).boxed();
+        let mut response = Response::new(Self::new(Content::Events(events)));
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("text/event-stream"));
         headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache, no-transform"));
@@ -71,13 +62,27 @@ impl Body {
         headers.insert("x-accel-buffering", HeaderValue::from_static("no"));
         response
     }
+
+    pub(super) fn holding(mut self, active_request: ActiveRequest) -> Self {
+        self.active_request = Some(active_request);
+        self
+    }
+
+    /// Ends a stream of events at `end`.
+    #[cfg(feature = "auth")]
+    pub(super) fn until(mut self, end: impl Future<Output = ()> + Send + 'static) -> Self {
+        if let Content::Events(events) = self.content {
+            self.content = Content::Events(events.take_until(end).boxed());
+        }
+        self
+    }
 }
 
-fn events(lines: &[u8]) -> Bytes {
+fn to_events(lines: &[u8]) -> Bytes {
     if lines.is_empty() {
         return Bytes::from_static(b": keep-alive\n\n");
     }
-    let mut events = Vec::with_capacity(lines.len() + 64);
+    let mut events = Vec::new();
     for line in lines.split_inclusive(|byte| *byte == b'\n') {
         events.extend_from_slice(b"event: message\ndata: ");
         events.extend_from_slice(line);
@@ -94,23 +99,22 @@ impl http_body::Body for Body {
         mut self: Pin<&mut Self>,
         cx: &mut task::Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
-        let chunk = match &mut self.0 {
-            Kind::Whole(bytes) => {
-                Poll::Ready(Some(std::mem::take(bytes)).filter(|it| !it.is_empty()))
-            }
-            Kind::Events(events) => events.poll_next_unpin(cx),
+        let chunk = match &mut self.content {
+            Content::Whole(bytes) if bytes.is_empty() => None,
+            Content::Whole(bytes) => Some(std::mem::take(bytes)),
+            Content::Events(events) => task::ready!(events.poll_next_unpin(cx)),
         };
-        chunk.map(|chunk| chunk.map(|bytes| Ok(Frame::data(bytes))))
+        Poll::Ready(chunk.map(|bytes| Ok(Frame::data(bytes))))
     }
 
     fn is_end_stream(&self) -> bool {
-        matches!(&self.0, Kind::Whole(bytes) if bytes.is_empty())
+        matches!(&self.content, Content::Whole(bytes) if bytes.is_empty())
     }
 
     fn size_hint(&self) -> SizeHint {
-        match &self.0 {
-            Kind::Whole(bytes) => SizeHint::with_exact(bytes.len() as u64),
-            Kind::Events(_) => SizeHint::new(),
+        match &self.content {
+            Content::Whole(bytes) => SizeHint::with_exact(bytes.len() as u64),
+            Content::Events(_) => SizeHint::new(),
         }
     }
 }

@@ -1,15 +1,11 @@
 //! An endpoint's settings.
 
-use std::{fmt, sync::Arc};
+use std::fmt;
 
 use http::StatusCode;
 
-use super::{
-    Endpoint, callers::Callers, endpoint::Shared, guard::Guard, intake, sessions::Sessions,
-};
-use crate::{Server, dispatch::Gate, task::BoxFuture};
-
-type Page = dyn Fn() -> BoxFuture<http::Response<String>> + Send + Sync;
+use super::{Endpoint, endpoint::Settings};
+use crate::Server;
 
 /// An [`Endpoint`] being set up. As it starts out, it serves loopback names alone, and no web page.
 #[must_use]
@@ -18,45 +14,30 @@ pub struct EndpointBuilder {
     settings: Settings,
 }
 
-pub(super) struct Settings {
-    pub(super) guard: Guard,
-    #[cfg(feature = "auth")]
-    pub(super) bearer: Option<super::bearer::Bearer>,
-    pub(super) pages: Vec<(&'static str, Box<Page>)>,
-    pub(super) observers: Vec<Box<dyn Fn(StatusCode) + Send + Sync>>,
-}
-
 impl Endpoint {
     /// Starts an endpoint for `server`.
     pub fn builder(server: Server) -> EndpointBuilder {
-        let settings = Settings {
-            guard: Guard::new(),
-            #[cfg(feature = "auth")]
-            bearer: None,
-            pages: Vec::new(),
-            observers: Vec::new(),
-        };
-        EndpointBuilder { server, settings }
+        EndpointBuilder { server, settings: Settings::default() }
     }
 }
 
 impl EndpointBuilder {
     /// Also serves requests whose `Host` is `host`: on any port, unless it names one.
     pub fn allow_host(mut self, host: &str) -> Self {
-        self.settings.guard.hosts.push(host.trim().to_owned());
+        self.settings.origin_policy.hosts.push(host.trim().to_owned());
         self
     }
 
     /// Lets pages from `origin`, such as `https://app.example.com`, use the endpoint: it turns CORS on for them.
     pub fn allow_origin(mut self, origin: &str) -> Self {
-        self.settings.guard.origins.push(origin.trim().trim_end_matches('/').to_owned());
+        self.settings.origin_policy.origins.push(origin.trim().trim_end_matches('/').to_owned());
         self
     }
 
     /// What your program calls the two settings above, such as its flags. A 403 names the one that would help.
     pub fn setting_names(mut self, host: &'static str, origin: &'static str) -> Self {
-        let guard = &mut self.settings.guard;
-        (guard.host_setting, guard.origin_setting) = (host, origin);
+        self.settings.origin_policy.host_setting = host;
+        self.settings.origin_policy.origin_setting = origin;
         self
     }
 
@@ -90,16 +71,7 @@ impl EndpointBuilder {
 
     /// Finishes the endpoint.
     pub fn build(self) -> Endpoint {
-        let Self { server, settings } = self;
-        let limits = &server.0.limits;
-        Endpoint(Arc::new(Shared {
-            gate: Arc::new(Gate::new(limits)),
-            sessions: Arc::new(Sessions::new(limits)),
-            callers: Callers::new(limits),
-            uploads: intake::budget(limits),
-            server,
-            settings,
-        }))
+        Endpoint::new(self.server, self.settings)
     }
 }
 

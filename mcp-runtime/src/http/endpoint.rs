@@ -1,4 +1,4 @@
-//! The service: which request goes where.
+//! The service: which HTTP request goes where.
 
 use std::{
     convert::Infallible,
@@ -8,38 +8,53 @@ use std::{
 };
 
 use http::{Method, Request, StatusCode, header, request::Parts};
-use tokio::sync::Semaphore;
 
+#[cfg(feature = "auth")]
+use super::bearer::Bearer;
 use super::{
-    Body, Response, builder::Settings, callers::Callers, post, refusal::Refusal,
-    sessions::Sessions, stream,
+    body::{Body, Response},
+    get,
+    headers::named_revision,
+    origin::OriginPolicy,
+    post,
+    refusal::Refusal,
+    state::EndpointState,
 };
-use crate::{
-    Identity, Server,
-    dispatch::{Carries, Gate, Link, Outbox, Session, Visitor},
-    task::BoxFuture,
-};
+use crate::{Identity, Server, connection::Dispatcher, panic::BoxFuture};
 
-/// What may wait for one client of many.
-const MOST_QUEUED_BYTES: usize = 256 << 10;
+type Page = dyn Fn() -> BoxFuture<http::Response<String>> + Send + Sync;
 
 /// A server's MCP endpoint. Clones are the same endpoint.
 #[derive(Clone)]
-pub struct Endpoint(pub(super) Arc<Shared>);
+pub struct Endpoint {
+    inner: Arc<Inner>,
+}
 
-pub(super) struct Shared {
-    pub(super) server: Server,
-    pub(super) gate: Arc<Gate>,
-    pub(super) sessions: Arc<Sessions>,
-    pub(super) callers: Callers,
-    pub(super) uploads: Semaphore,
-    pub(super) settings: Settings,
+struct Inner {
+    server: Server,
+    settings: Settings,
+    state: EndpointState,
+}
+
+#[derive(Default)]
+pub(super) struct Settings {
+    pub(super) origin_policy: OriginPolicy,
+    #[cfg(feature = "auth")]
+    pub(super) bearer: Option<Bearer>,
+    /// Each with its path.
+    pub(super) pages: Vec<(&'static str, Box<Page>)>,
+    pub(super) observers: Vec<Box<dyn Fn(StatusCode) + Send + Sync>>,
 }
 
 impl Endpoint {
+    pub(super) fn new(server: Server, settings: Settings) -> Self {
+        let state = EndpointState::new(server.dispatcher());
+        Self { inner: Arc::new(Inner { server, settings, state }) }
+    }
+
     /// Refuses new requests, ends subscriptions, and waits for running requests and their actions.
     pub async fn drain(&self) {
-        self.0.gate.drain().await;
+        self.dispatcher().shutdown.drain().await;
     }
 
     /// Verifies the token of every open stream again, and ends those whose token has lapsed.
@@ -47,26 +62,31 @@ impl Endpoint {
     /// Each stream does so by itself once a minute. Call this when you learn that a token was revoked.
     #[cfg(feature = "auth")]
     pub fn recheck_tokens(&self) {
-        self.0.settings.bearer.iter().for_each(super::bearer::Bearer::recheck);
+        if let Some(bearer) = &self.inner.settings.bearer {
+            bearer.recheck();
+        }
     }
 
-    /// `at_mcp` says whether the request's path is the endpoint's own.
+    pub(super) fn dispatcher(&self) -> &Dispatcher {
+        &self.inner.state.dispatcher
+    }
+
+    /// `is_mcp_path` says whether the request's path is the endpoint's own.
     pub(super) async fn handle<B: http_body::Body>(
         &self,
         request: Request<B>,
-        at_mcp: bool,
+        is_mcp_path: bool,
     ) -> Response {
-        let ((request, body), settings) = (request.into_parts(), &self.0.settings);
-        if matches!(request.method, Method::GET | Method::HEAD)
-            && let Some((_, page)) =
-                settings.pages.iter().find(|(path, _)| *path == request.uri.path())
-        {
+        let (request, body) = request.into_parts();
+        let settings = &self.inner.settings;
+        if let Some(page) = self.page_for(&request) {
             return page().await.map(Body::text);
         }
-        let response = match settings.guard.check(&request) {
+
+        let response = match settings.origin_policy.check(&request) {
             Err(refusal) => refusal.into(),
             Ok(cors) => {
-                let response = self.0.admit(&request, body, at_mcp).await;
+                let response = self.authenticate(&request, body, is_mcp_path).await;
                 let mut response = response.unwrap_or_else(Response::from);
                 if let Some(cors) = cors {
                     cors.apply(&request, response.headers_mut());
@@ -74,47 +94,53 @@ impl Endpoint {
                 response
             }
         };
-        settings.observers.iter().for_each(|observe| observe(response.status()));
+        for observe in &settings.observers {
+            observe(response.status());
+        }
         response
     }
-}
 
-impl Shared {
+    fn page_for(&self, request: &Parts) -> Option<&Page> {
+        if !matches!(request.method, Method::GET | Method::HEAD) {
+            return None;
+        }
+        let mut pages = self.inner.settings.pages.iter();
+        let (_, page) = pages.find(|(path, _)| *path == request.uri.path())?;
+        Some(page)
+    }
+
     /// Answers what needs no caller, and finds out who the caller is for the rest.
-    async fn admit<B: http_body::Body>(
+    async fn authenticate<B: http_body::Body>(
         &self,
         request: &Parts,
         body: B,
-        at_mcp: bool,
+        is_mcp_path: bool,
     ) -> Result<Response, Refusal> {
-        if self.gate.closing.is_cancelled() {
-            return Err(Refusal::new(
-                StatusCode::SERVICE_UNAVAILABLE,
-                "The server is closing. Try again shortly.",
-            ));
+        if self.dispatcher().shutdown.closing.is_cancelled() {
+            let why = "The server is closing. Try again shortly.";
+            return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why));
         }
         if request.method == Method::OPTIONS {
             return Ok(Body::empty(StatusCode::NO_CONTENT));
         }
         #[cfg(feature = "auth")]
-        if let Some(metadata) = self.settings.bearer.as_ref().and_then(|it| it.metadata(request)) {
+        if let Some(bearer) = &self.inner.settings.bearer
+            && let Some(metadata) = bearer.metadata(request)
+        {
             return Ok(metadata);
         }
-        if !at_mcp {
-            return Err(Refusal::new(
-                StatusCode::NOT_FOUND,
-                "There is nothing here. The MCP endpoint is /mcp.",
-            ));
+        if !is_mcp_path {
+            let why = "There is nothing here. The MCP endpoint is /mcp.";
+            return Err(Refusal::new(StatusCode::NOT_FOUND, why));
         }
         #[cfg(feature = "auth")]
-        if let Some(bearer) = &self.settings.bearer {
+        if let Some(bearer) = &self.inner.settings.bearer {
+            let serve = |identity| self.route(request, body, identity);
             // Boxed, so that an endpoint with no tokens does not carry this future around.
-            return Box::pin(
-                bearer.around(request, |identity| self.route(request, body, identity)),
-            )
-            .await;
+            return Box::pin(bearer.with_token_owner(request, serve)).await;
         }
-        self.route(request, body, request.extensions.get().cloned().unwrap_or_default()).await
+        let identity = request.extensions.get().cloned().unwrap_or_default();
+        self.route(request, body, identity).await
     }
 
     async fn route<B: http_body::Body>(
@@ -123,46 +149,30 @@ impl Shared {
         body: B,
         identity: Identity,
     ) -> Result<Response, Refusal> {
+        let state = &self.inner.state;
         if request.method == Method::POST {
-            return post::handle(self, request, body, identity).await;
+            return post::handle(state, &request.headers, body, identity).await;
         }
-        post::named_version(&request.headers)?;
+        named_revision(&request.headers)?;
         // Only the handshake era has other methods, and only in a session.
-        match (&request.method, self.sessions.resume(&request.headers, &identity)?) {
-            (&Method::GET, Some(lease)) => stream::open(self, request, lease, identity),
+        let lease = state.sessions.resume(&request.headers, &identity)?;
+        match (&request.method, lease) {
+            (&Method::GET, Some(lease)) => {
+                get::open_stream(state, &request.headers, lease, identity)
+            }
             (&Method::DELETE, Some(lease)) => {
-                lease.end();
+                lease.end_session();
                 Ok(Body::empty(StatusCode::NO_CONTENT))
             }
-            _ => {
-                let why = "Send MCP messages here by POST. GET and DELETE need the `Mcp-Session-Id` of a session.";
-                Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, why).header(header::ALLOW, "POST"))
-            }
+            _ => Err(method_not_allowed()),
         }
     }
+}
 
-    pub(super) fn visitor(&self, identity: &Identity) -> Arc<Visitor> {
-        self.callers.visitor(identity, &self.server.0.limits)
-    }
-
-    pub(super) fn link(
-        &self,
-        session: Arc<Session>,
-        visitor: Arc<Visitor>,
-        identity: Identity,
-        carries: Carries,
-    ) -> Arc<Link> {
-        let outbox = Outbox::new(self.server.0.limits.queued_output_bytes.min(MOST_QUEUED_BYTES));
-        Arc::new(Link {
-            server: self.server.clone(),
-            gate: Arc::clone(&self.gate),
-            session,
-            visitor,
-            identity,
-            outbox,
-            carries,
-        })
-    }
+fn method_not_allowed() -> Refusal {
+    let why = "Send MCP messages here by POST. \
+               GET and DELETE need the `Mcp-Session-Id` of a session.";
+    Refusal::new(StatusCode::METHOD_NOT_ALLOWED, why).header(header::ALLOW, "POST")
 }
 
 impl<B> tower_service::Service<Request<B>> for Endpoint
@@ -180,12 +190,13 @@ where
     fn call(&mut self, request: Request<B>) -> Self::Future {
         let endpoint = self.clone();
         // The router in front has chosen the path.
-        Box::pin(async move { Ok(endpoint.handle(request, true).await) })
+        let is_mcp_path = true;
+        Box::pin(async move { Ok(endpoint.handle(request, is_mcp_path).await) })
     }
 }
 
 impl fmt::Debug for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Endpoint").field("server", &self.0.server).finish_non_exhaustive()
+        f.debug_struct("Endpoint").field("server", &self.inner.server).finish_non_exhaustive()
     }
 }

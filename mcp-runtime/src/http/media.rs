@@ -4,6 +4,10 @@ use http::{HeaderMap, StatusCode, header};
 
 use super::refusal::Refusal;
 
+// The media ranges that take each kind of response, the most specific first.
+const JSON_RANGES: [&str; 4] = ["application/json", "application/*", "*/*", "*"];
+const EVENT_RANGES: [&str; 4] = ["text/event-stream", "text/*", "*/*", "*"];
+
 /// Which of the two kinds of response a client takes.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Accepts {
@@ -12,55 +16,57 @@ pub(super) struct Accepts {
 }
 
 pub(super) fn accepts(headers: &HeaderMap) -> Result<Accepts, Refusal> {
-    let all = headers.get_all(header::ACCEPT);
-    let mut values = all.iter();
-    if values.next().is_some_and(|it| it == "application/json, text/event-stream")
-        && values.next().is_none()
-    {
-        return Ok(Accepts { json: true, events: true });
+    let mut sent = Vec::new();
+    for value in headers.get_all(header::ACCEPT) {
+        let ranges = value.to_str().unwrap_or_default().split(',').map(str::trim_ascii);
+        sent.extend(ranges.filter(|range| !range.is_empty()));
     }
-    let ranges = || {
-        all.iter()
-            .filter_map(|it| it.to_str().ok())
-            .flat_map(|it| it.split(','))
-            .filter(|it| !it.trim().is_empty())
-    };
-    // The most specific range that names a type decides, and `q=0` says no.
-    let takes = |names: [&str; 4]| {
-        let named = names.iter().find_map(|name| ranges().find(|range| names_type(range, name)));
-        let refuses =
-            |part: &str| part.trim().strip_prefix("q=").is_some_and(|q| q.parse() == Ok(0.0_f32));
-        named.map_or(ranges().next().is_none(), |range| !range.split(';').any(refuses))
-    };
-    let json = takes(["application/json", "application/*", "*/*", "*"]);
-    let events = takes(["text/event-stream", "text/*", "*/*", "*"]);
+    let json = is_accepted(&sent, &JSON_RANGES);
+    let events = is_accepted(&sent, &EVENT_RANGES);
     if json || events {
         return Ok(Accepts { json, events });
     }
-    Err(Refusal::new(
-        StatusCode::NOT_ACCEPTABLE,
-        "Send `Accept: application/json, text/event-stream`.",
-    ))
+    let why = "Send `Accept: application/json, text/event-stream`.";
+    Err(Refusal::new(StatusCode::NOT_ACCEPTABLE, why))
+}
+
+/// The most specific range that was sent decides. With none at all, anything will do.
+fn is_accepted(sent: &[&str], names: &[&str]) -> bool {
+    for name in names {
+        if let Some(range) = sent.iter().find(|range| has_name(range, name)) {
+            return !has_zero_quality(range);
+        }
+    }
+    sent.is_empty()
 }
 
 /// Some hosts put a semicolon between two types, where a comma belongs.
-fn names_type(range: &str, name: &str) -> bool {
-    range.split([';', ' ', '\t']).any(|part| part.eq_ignore_ascii_case(name))
+fn has_name(range: &str, name: &str) -> bool {
+    let mut parts = range.as_bytes().split(|byte| matches!(byte, b';' | b' ' | b'\t'));
+    parts.any(|part| part.eq_ignore_ascii_case(name.as_bytes()))
+}
+
+fn has_zero_quality(range: &str) -> bool {
+    let mut qualities = range.split(';').filter_map(|part| part.trim_ascii().strip_prefix("q="));
+    qualities.any(|quality| quality.parse() == Ok(0.0_f32))
 }
 
 /// A browser sends a form, plain text or no type from any page without asking first, so those are refused.
 pub(super) fn check_content_type(headers: &HeaderMap) -> Result<(), Refusal> {
-    let is_ours = match headers.get(header::CONTENT_TYPE).map(|it| it.to_str().unwrap_or_default())
-    {
+    let is_supported = match headers.get(header::CONTENT_TYPE) {
+        Some(value) => may_be_json(value.to_str().unwrap_or_default()),
         None => !headers.contains_key(header::ORIGIN),
-        Some("application/json") => true,
-        Some(other) => {
-            let kind =
-                other.split([';', ',']).next().unwrap_or_default().trim().to_ascii_lowercase();
-            kind.contains("/json") || kind.ends_with("+json") || kind == "text/event-stream"
-        }
     };
-    is_ours.then_some(()).ok_or_else(|| {
-        Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "Send `Content-Type: application/json`.")
-    })
+    if is_supported {
+        return Ok(());
+    }
+    Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "Send `Content-Type: application/json`."))
+}
+
+fn may_be_json(content_type: &str) -> bool {
+    let first = content_type.split([';', ',']).next().unwrap_or_default();
+    let media_type = first.trim_ascii().to_ascii_lowercase();
+    media_type.contains("/json")
+        || media_type.ends_with("+json")
+        || media_type == "text/event-stream"
 }

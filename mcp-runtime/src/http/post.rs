@@ -1,126 +1,143 @@
 //! POST: a frame comes in, in a session or standing alone.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use http::{HeaderMap, StatusCode, request::Parts};
+use http::{HeaderMap, StatusCode};
 use mcp_protocol::{
-    Feature, Method, Revision, headers,
-    jsonrpc::{Frame, Message},
+    Feature, Method, Revision,
+    jsonrpc::{Frame, Message, Request},
     lifecycle::Initialize,
 };
 use tokio::sync::oneshot;
 
 use super::{
-    Body, Response, endpoint::Shared, exchange::Exchange, intake, media, refusal::Refusal,
+    body::{Body, Response},
+    exchange::{Answered, Exchange, PendingAnswer},
+    headers::named_revision,
+    media::{self, Accepts},
+    refusal::Refusal,
+    sessions::Lease,
+    state::EndpointState,
 };
 use crate::{
     Identity,
-    dispatch::{Carries, Headers, Outgoing, Started, named_revision},
+    connection::{Channel, Connection, Dispatched, Dispatcher, Outgoing, Session},
+    panic::BoxFuture,
 };
 
 pub(super) async fn handle(
-    shared: &Shared,
-    request: &Parts,
+    state: &EndpointState,
+    headers: &HeaderMap,
     body: impl http_body::Body,
     identity: Identity,
 ) -> Result<Response, Refusal> {
-    let (sent, limits) = (&request.headers, &shared.server.0.limits);
-    let accepts = media::accepts(sent)?;
-    media::check_content_type(sent)?;
-    let visitor = shared.visitor(&identity);
-    let upload = intake::read(shared, &visitor.allowance, sent, body).await?;
+    let limits = state.dispatcher.limits();
+    let accepts = media::accepts(headers)?;
+    media::check_content_type(headers)?;
+    let quota = state.quotas.of(&identity);
+    let upload = state.uploads.read(headers, body, &quota).await?;
     let frame = Frame::parse(&upload.bytes, limits.nesting, limits.frame_values);
 
-    let named = named_version(sent);
-    let is_initialize =
-        matches!(&frame, Ok(Frame::Message(Message::Request(it))) if it.method == Initialize::NAME);
-    let is_request = matches!(&frame, Ok(Frame::Message(Message::Request(_))));
-    // A request gets the error of an unknown version from dispatch, with its id.
-    let named = if is_request { named.unwrap_or_default() } else { named? };
-    let is_stateless = named.is_some_and(|revision| !revision.has(Feature::Handshake));
-    let lease = if is_stateless || is_initialize {
+    let request = frame.as_ref().ok().and_then(as_request);
+    let is_initialize = request.is_some_and(|request| request.method == Initialize::NAME);
+    let revision = match named_revision(headers) {
+        // A request gets the error of an unknown version from dispatch, with its id.
+        Err(_) if request.is_some() => None,
+        named => named?,
+    };
+    let lease = if is_initialize || is_stateless(revision) {
         None
     } else {
-        shared.sessions.resume(sent, &identity)?
+        state.sessions.resume(headers, &identity)?
     };
-    let carries = match (accepts.events, &lease) {
-        (false, _) => Carries::Responses,
-        (true, None) => Carries::Notifications,
-        (true, Some(_)) => Carries::Requests,
+    let session: Arc<Session> = match &lease {
+        Some(lease) => Arc::clone(&lease.session),
+        None => Arc::default(),
     };
-    let session = lease.as_ref().map_or_else(Arc::default, |lease| Arc::clone(&lease.session));
-    let link = shared.link(session, visitor, identity, carries);
+    let channel = channel(accepts, lease.is_some());
+    let connection = Connection::for_exchange(
+        &state.dispatcher,
+        identity.clone(),
+        Arc::clone(&session),
+        quota,
+        channel,
+    );
 
-    let started = match frame {
+    let dispatched = match frame {
         Ok(Frame::Message(Message::Response(_))) if lease.is_none() => {
-            return Err(Refusal::new(
-                StatusCode::BAD_REQUEST,
-                "A response needs the `Mcp-Session-Id` of the session that asked.",
-            ));
+            let why = "A response needs the `Mcp-Session-Id` of the session that asked.";
+            return Err(Refusal::new(StatusCode::BAD_REQUEST, why));
         }
-        Ok(frame) => link.receive(&frame, upload.bytes.len(), Some(sent)).await,
+        Ok(frame) => connection.receive(&frame, upload.bytes.len(), Some(headers)).await,
         Err(malformed) => {
-            let mut refusal = link.refuse(malformed);
-            refusal.revision = named.unwrap_or(refusal.revision);
-            Started::Done(Outgoing::One(refusal))
+            let mut refusal = connection.refuse(malformed);
+            refusal.revision = revision.unwrap_or(refusal.revision);
+            Dispatched::Done(Outgoing::One(refusal))
         }
     };
     drop(upload);
 
-    let exchange = Exchange { link: Arc::clone(&link), accepts };
-    let (mut response, succeeded) = match started {
-        Started::Silent => return Ok(Body::empty(StatusCode::ACCEPTED)),
-        Started::Done(answer) => exchange.answer(answer),
-        Started::Pending(answer) => {
-            let (mut sender, receiver) = oneshot::channel();
-            let grace = lease.as_ref().map(|_| limits.drain_timeout).unwrap_or_default();
-            shared.gate.tasks.spawn(async move {
-                // Hanging up cancels a stateless request. In a session it should not; but nothing could
-                // carry the answer any more, so the request gets only a while longer.
-                let hung_up = async {
-                    sender.closed().await;
-                    tokio::time::sleep(grace).await;
-                };
-                let answer = tokio::select! {
-                    biased;
-                    answer = answer => answer,
-                    () = hung_up => None,
-                };
-                drop(lease);
-                answer.map(|answer| sender.send(answer).is_ok())
-            });
-            exchange.await_answer(receiver).await
+    let exchange = Exchange { connection, accepts };
+    let Answered { mut response, has_failed } = match dispatched {
+        Dispatched::Accepted => return Ok(Body::empty(StatusCode::ACCEPTED)),
+        Dispatched::Done(answer) => exchange.respond(answer),
+        Dispatched::Pending(answer) => {
+            exchange.respond_when_ready(spawn(&state.dispatcher, answer, lease)).await
         }
     };
-    if is_initialize && succeeded && link.session.client().is_some() {
-        let lease = shared.sessions.begin(&link.session, &link.identity)?;
-        response
-            .headers_mut()
-            .extend(lease.id().map(|id| (http::HeaderName::from_static(headers::SESSION_ID), id)));
+    if is_initialize && !has_failed && session.is_initialized() {
+        state.sessions.begin(session, &identity)?.name_in(response.headers_mut());
     }
     Ok(response)
 }
 
-/// The revision that `MCP-Protocol-Version` names, if it is there.
-pub(super) fn named_version(sent: &HeaderMap) -> Result<Option<Revision>, Refusal> {
-    let unclear = |()| {
-        Refusal::new(StatusCode::BAD_REQUEST, "Send one `MCP-Protocol-Version`, in plain ASCII.")
-    };
-    let named =
-        sent.single(headers::PROTOCOL_VERSION).map_err(unclear)?.map(named_revision).transpose();
-    named.map_err(|unknown| {
-        Refusal::of(StatusCode::BAD_REQUEST, &unknown.into_wire("", Revision::LATEST))
-    })
+fn as_request<'a>(frame: &'a Frame<'a>) -> Option<&'a Request<'a>> {
+    match frame {
+        Frame::Message(Message::Request(request)) => Some(request),
+        _ => None,
+    }
 }
 
-impl Headers for HeaderMap {
-    fn single(&self, name: &str) -> Result<Option<&str>, ()> {
-        // There are few, and looking one up by its text would parse and hash that first.
-        let mut all = self.iter().filter(|(it, _)| it.as_str() == name).map(|(_, value)| value);
-        match (all.next(), all.next()) {
-            (None, _) => Ok(None),
-            (Some(only), None) => only.to_str().map(|text| Some(text.trim_ascii())).map_err(drop),
-            _ => Err(()),
-        }
+fn is_stateless(revision: Option<Revision>) -> bool {
+    revision.is_some_and(|revision| !revision.has(Feature::Handshake))
+}
+
+/// The client answers a request of the server's in another POST, which only a session can tie to this one.
+fn channel(accepts: Accepts, is_in_session: bool) -> Channel {
+    if !accepts.events {
+        Channel::Response
+    } else if is_in_session {
+        Channel::Requests
+    } else {
+        Channel::Notifications
     }
+}
+
+/// Lets a request go on, on a task of its own.
+fn spawn(
+    dispatcher: &Dispatcher,
+    answer: BoxFuture<Option<Outgoing>>,
+    lease: Option<Lease>,
+) -> PendingAnswer {
+    // Hanging up cancels a stateless request. In a session it should not; but nothing could
+    // carry the answer any more, so the request gets only a while longer.
+    let grace = if lease.is_some() { dispatcher.limits().drain_timeout } else { Duration::ZERO };
+    let (mut sender, receiver) = oneshot::channel();
+    dispatcher.shutdown.tasks.spawn(async move {
+        let hung_up = async {
+            sender.closed().await;
+            tokio::time::sleep(grace).await;
+        };
+        let answer = tokio::select! {
+            biased;
+            answer = answer => answer,
+            () = hung_up => None,
+        };
+        drop(lease);
+        if let Some(answer) = answer {
+            // The client may have hung up just now.
+            let _ = sender.send(answer);
+        }
+    });
+    receiver
 }

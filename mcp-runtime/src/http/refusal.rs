@@ -8,24 +8,26 @@ use mcp_protocol::{
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Body, Response};
+use super::body::{Body, Response};
 use crate::{
     Error,
     error::{BUSY, FORBIDDEN, REQUIRED_SCOPES, RETRY_AFTER_MS},
 };
 
 /// A status, with a JSON-RPC error that has no id for its body.
-pub(super) struct Refusal(Box<Response>);
+pub(super) struct Refusal {
+    response: Box<Response>,
+}
 
 impl Refusal {
     pub(super) fn new(status: StatusCode, why: impl Into<String>) -> Self {
-        Self::of(status, &ErrorObject::new(code::INVALID_REQUEST, why))
+        Self::with_error(status, &ErrorObject::new(code::INVALID_REQUEST, why))
     }
 
-    pub(super) fn of(status: StatusCode, error: &ErrorObject) -> Self {
-        let body =
-            serde_json::to_vec(&Failure::new(None, error, Revision::LATEST)).unwrap_or_default();
-        let refusal = Self(Box::new(Body::json(status, body)));
+    pub(super) fn with_error(status: StatusCode, error: &ErrorObject) -> Self {
+        let failure = Failure::new(None, error, Revision::LATEST);
+        let body = serde_json::to_vec(&failure).unwrap_or_default();
+        let refusal = Self { response: Box::new(Body::json(status, body)) };
         match status {
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
                 refusal.header(header::RETRY_AFTER, "1")
@@ -37,25 +39,29 @@ impl Refusal {
     /// The refusal for an error of the kind `Busy`.
     pub(super) fn busy(error: Error) -> Self {
         let error = error.into_wire("", Revision::LATEST);
-        let mut refusal = Self::of(StatusCode::TOO_MANY_REQUESTS, &error);
-        refusal.0.headers_mut().extend(advice(&error));
-        refusal
+        let refusal = Self::with_error(StatusCode::TOO_MANY_REQUESTS, &error);
+        match advice_header(&error) {
+            Some((name, value)) => refusal.header(name, value),
+            None => refusal,
+        }
     }
 
     pub(super) fn header(mut self, name: HeaderName, value: impl TryInto<HeaderValue>) -> Self {
-        self.0.headers_mut().extend(value.try_into().ok().map(|value| (name, value)));
+        if let Ok(value) = value.try_into() {
+            self.response.headers_mut().insert(name, value);
+        }
         self
     }
 }
 
 impl From<Refusal> for Response {
     fn from(refusal: Refusal) -> Self {
-        *refusal.0
+        *refusal.response
     }
 }
 
 /// The header that tells a client how to get past `error`.
-pub(super) fn advice(error: &ErrorObject) -> Option<(HeaderName, HeaderValue)> {
+pub(super) fn advice_header(error: &ErrorObject) -> Option<(HeaderName, HeaderValue)> {
     let detail = |key: &str| error.data.as_ref()?.get(key);
     match error.code {
         BUSY => {

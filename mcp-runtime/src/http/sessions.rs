@@ -17,14 +17,14 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::refusal::Refusal;
-use crate::{Error, Identity, Limits, dispatch::Session};
+use crate::{Error, Identity, Limits, connection::Session};
 
 /// 128 random bits: whoever knows it can use the session.
 type Id = u128;
 
 pub(super) struct Sessions {
-    most: usize,
-    most_per_caller: usize,
+    max_sessions: usize,
+    max_per_caller: usize,
     idle_timeout: Duration,
     table: Mutex<Table>,
 }
@@ -56,8 +56,8 @@ pub(super) struct Lease {
 impl Sessions {
     pub(super) fn new(limits: &Limits) -> Self {
         Self {
-            most: limits.sessions,
-            most_per_caller: limits.open_per_caller,
+            max_sessions: limits.sessions,
+            max_per_caller: limits.open_per_caller,
             idle_timeout: limits.session_idle_timeout,
             table: Mutex::default(),
         }
@@ -66,39 +66,34 @@ impl Sessions {
     /// Keeps `session` under a new id.
     pub(super) fn begin(
         self: &Arc<Self>,
-        session: &Arc<Session>,
+        session: Arc<Session>,
         owner: &Identity,
     ) -> Result<Lease, Refusal> {
-        let mut id = [0; 16];
-        getrandom::fill(&mut id).map_err(|it| {
-            Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, Error::internal(it).message())
-        })?;
-        let (id, mut table) = (Id::from_le_bytes(id), self.table.lock());
+        let id = random_id()?;
+        let limit = self.max_sessions;
+        let mut table = self.table.lock();
         if let Some(subject) = owner.subject() {
-            table.evict_own(subject, self.most_per_caller);
+            table.evict_one_of(subject, self.max_per_caller);
         }
-        table.evict(self.idle_timeout, self.most.saturating_sub(1));
-        if table.entries.len() >= self.most {
+        table.evict(self.idle_timeout, limit.saturating_sub(1));
+        if table.entries.len() >= limit {
             let why = format!(
-                "The server is at its limit of {} sessions in use. Try again shortly.",
-                self.most
+                "The server is at its limit of {limit} sessions in use. Try again shortly."
             );
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, why));
         }
+
         if let Some(subject) = owner.subject() {
             table.by_subject.entry(subject.to_owned()).or_default().push(id);
         }
-        let (session, stream) = (Arc::clone(session), CancellationToken::new());
-        table.entries.insert(
-            id,
-            Entry {
-                session: Arc::clone(&session),
-                owner: owner.clone(),
-                leases: 1,
-                idle_since: Instant::now(),
-                stream,
-            },
-        );
+        let entry = Entry {
+            session: Arc::clone(&session),
+            owner: owner.clone(),
+            leases: 1,
+            idle_since: Instant::now(),
+            stream: CancellationToken::new(),
+        };
+        table.entries.insert(id, entry);
         Ok(Lease { sessions: Arc::clone(self), id, session })
     }
 
@@ -108,23 +103,37 @@ impl Sessions {
         headers: &HeaderMap,
         caller: &Identity,
     ) -> Result<Option<Lease>, Refusal> {
-        let Some(named) = headers.get(SESSION_ID) else { return Ok(None) };
-        let lease = || {
-            let id = Id::from_str_radix(named.to_str().ok()?, 16).ok()?;
-            let table = &mut *self.table.lock();
-            table.evict(self.idle_timeout, self.most);
-            let entry = table
-                .entries
-                .get_mut(&id)
-                .filter(|entry| entry.owner.subject() == caller.subject())?;
-            entry.session.subscription(caller).set_identity(caller);
-            entry.leases += 1;
-            table.idle.remove(&(entry.idle_since, id));
-            Some(Lease { sessions: Arc::clone(self), id, session: Arc::clone(&entry.session) })
-        };
-        let why = "There is no such session, or it has expired. Send `initialize` without `Mcp-Session-Id`.";
-        lease().map(Some).ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, why))
+        let Some(header) = headers.get(SESSION_ID) else { return Ok(None) };
+        if let Some(lease) = self.lease(header, caller) {
+            return Ok(Some(lease));
+        }
+        let why = "There is no such session, or it has expired. \
+                   Send `initialize` without `Mcp-Session-Id`.";
+        Err(Refusal::new(StatusCode::NOT_FOUND, why))
     }
+
+    fn lease(self: &Arc<Self>, header: &HeaderValue, caller: &Identity) -> Option<Lease> {
+        let id = Id::from_str_radix(header.to_str().ok()?, 16).ok()?;
+        let table = &mut *self.table.lock();
+        table.evict(self.idle_timeout, self.max_sessions);
+        let entry = table.entries.get_mut(&id)?;
+        if entry.owner.subject() != caller.subject() {
+            return None;
+        }
+        entry.session.set_identity(caller);
+        entry.leases += 1;
+        table.idle.remove(&(entry.idle_since, id));
+        Some(Lease { sessions: Arc::clone(self), id, session: Arc::clone(&entry.session) })
+    }
+}
+
+fn random_id() -> Result<Id, Refusal> {
+    let mut bytes = [0; 16];
+    if let Err(cause) = getrandom::fill(&mut bytes) {
+        let error = Error::internal(cause);
+        return Err(Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error.message()));
+    }
+    Ok(Id::from_le_bytes(bytes))
 }
 
 impl Table {
@@ -138,14 +147,17 @@ impl Table {
         }
     }
 
-    /// If `subject` has `most` sessions, drops the one of them that has been idle for longest.
-    fn evict_own(&mut self, subject: &str, most: usize) {
-        let own =
-            self.by_subject.get(subject).filter(|own| own.len() >= most).into_iter().flatten();
-        let idle = own.filter_map(|id| {
-            self.entries.get(id).filter(|it| it.leases == 0).map(|it| (it.idle_since, *id))
-        });
-        if let Some((since, id)) = idle.min() {
+    /// If `subject` has `limit` sessions, drops the one of them that has been idle for longest.
+    fn evict_one_of(&mut self, subject: &str, limit: usize) {
+        let Some(ids) = self.by_subject.get(subject) else { return };
+        if ids.len() < limit {
+            return;
+        }
+        let idle_since = |id: &Id| {
+            let entry = self.entries.get(id)?;
+            (entry.leases == 0).then_some((entry.idle_since, *id))
+        };
+        if let Some((since, id)) = ids.iter().filter_map(idle_since).min() {
             self.idle.remove(&(since, id));
             self.remove(id);
         }
@@ -166,27 +178,31 @@ impl Table {
 }
 
 impl Lease {
-    pub(super) fn id(&self) -> Option<HeaderValue> {
-        format!("{:032x}", self.id).try_into().ok()
+    /// Tells the client the session's id.
+    pub(super) fn name_in(&self, headers: &mut HeaderMap) {
+        if let Ok(id) = HeaderValue::try_from(format!("{:032x}", self.id)) {
+            headers.insert(SESSION_ID, id);
+        }
     }
 
     /// Ends the session, with its requests and its stream.
-    pub(super) fn end(&self) {
+    pub(super) fn end_session(&self) {
         let entry = self.sessions.table.lock().remove(self.id);
-        entry.inspect(|entry| entry.stream.cancel());
-        self.session.running.cancel_all();
+        if let Some(entry) = entry {
+            entry.stream.cancel();
+        }
+        self.session.cancel_requests();
     }
 
     /// What ends a new GET stream. The one before it ends now: a client that reconnects has left that one.
     pub(super) fn replace_stream(&self) -> CancellationToken {
-        let new = CancellationToken::new();
-        let mut table = self.sessions.table.lock();
-        let old = table
-            .entries
-            .get_mut(&self.id)
-            .map(|entry| std::mem::replace(&mut entry.stream, new.clone()));
-        old.as_ref().unwrap_or(&new).cancel();
-        new
+        let stream = CancellationToken::new();
+        match self.sessions.table.lock().entries.get_mut(&self.id) {
+            Some(entry) => std::mem::replace(&mut entry.stream, stream.clone()).cancel(),
+            // The session has just ended.
+            None => stream.cancel(),
+        }
+        stream
     }
 }
 

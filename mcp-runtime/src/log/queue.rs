@@ -38,8 +38,8 @@ struct Queue {
 pub(super) fn push(line: Vec<u8>) {
     let mut queue = QUEUE.lock();
     if !queue.has_writer {
-        queue.has_writer =
-            std::thread::Builder::new().name("log".to_owned()).spawn(write_lines).is_ok();
+        let writer = std::thread::Builder::new().name("log".to_owned()).spawn(write_lines);
+        queue.has_writer = writer.is_ok();
     }
     if queue.bytes >= MAX_QUEUED_BYTES {
         queue.dropped += 1;

@@ -2,7 +2,26 @@
 
 use serde_json::Value;
 
-use super::fit::{kinds, options};
+use super::keywords::{branches, type_names};
+
+/// A model can act on a few complaints at once, and no more.
+pub(super) const MAX_PROBLEMS: usize = 5;
+const MAX_LISTED: usize = 30;
+const MAX_REPEATED_BYTES: usize = 80;
+
+/// Keywords, each with the words before and after its value.
+const BOUNDS: [(&str, &str, &str); 10] = [
+    ("minimum", "at least ", ""),
+    ("exclusiveMinimum", "more than ", ""),
+    ("maximum", "at most ", ""),
+    ("exclusiveMaximum", "less than ", ""),
+    ("minLength", "at least ", " characters"),
+    ("maxLength", "at most ", " characters"),
+    ("minItems", "at least ", " items"),
+    ("maxItems", "at most ", " items"),
+    ("format", "in the format ", ""),
+    ("pattern", "matching ", ""),
+];
 
 /// What `rules` accepts, to end a sentence, followed by the schema's own description.
 pub(super) fn schema(rules: &Value) -> String {
@@ -19,15 +38,28 @@ fn shape(rules: &Value) -> String {
     if let Some(choices) = rules["enum"].as_array() {
         return format!("one of {}", list(choices.iter().map(Value::to_string)));
     }
-    let shapes: Vec<String> = match options(rules) {
-        [] => kinds(&rules["type"]).map(|kind| bounded(kind, rules)).collect(),
-        options => options.iter().map(shape).collect(),
+    let shapes: Vec<String> = match branches(rules) {
+        [] => type_names(&rules["type"]).map(|name| type_with_bounds(name, rules)).collect(),
+        branches => branches.iter().map(shape).collect(),
     };
     if shapes.is_empty() { "any value".to_owned() } else { shapes.join(" or ") }
 }
 
-fn bounded(kind: &str, rules: &Value) -> String {
-    let noun = match kind {
+fn type_with_bounds(type_name: &str, rules: &Value) -> String {
+    let mut phrases = vec![noun(type_name, rules)];
+    for (keyword, before, after) in BOUNDS {
+        if let Some(bound) = rules.get(keyword) {
+            phrases.push(format!("{before}{bound}{after}"));
+        }
+    }
+    if rules["uniqueItems"] == true {
+        phrases.push("with no item twice".to_owned());
+    }
+    phrases.join(", ")
+}
+
+fn noun(type_name: &str, rules: &Value) -> String {
+    match type_name {
         "integer" => "a whole number".to_owned(),
         "boolean" => "true or false".to_owned(),
         "null" => "null".to_owned(),
@@ -35,42 +67,30 @@ fn bounded(kind: &str, rules: &Value) -> String {
             format!("a list, each item {}", shape(&rules["items"]))
         }
         "array" => "a list".to_owned(),
-        "object" => match rules["properties"].as_object().filter(|it| !it.is_empty()) {
-            Some(members) => format!("an object with {}", list(members.iter().map(member))),
-            None => "an object".to_owned(),
+        "object" => match rules["properties"].as_object() {
+            Some(properties) if !properties.is_empty() => {
+                format!("an object with {}", list(properties.iter().map(property)))
+            }
+            _ => "an object".to_owned(),
         },
-        _ => format!("a {kind}"),
-    };
-    let bounds = [
-        ("minimum", "at least ", ""),
-        ("exclusiveMinimum", "more than ", ""),
-        ("maximum", "at most ", ""),
-        ("exclusiveMaximum", "less than ", ""),
-        ("minLength", "at least ", " characters"),
-        ("maxLength", "at most ", " characters"),
-        ("minItems", "at least ", " items"),
-        ("maxItems", "at most ", " items"),
-        ("format", "in the format ", ""),
-        ("pattern", "matching ", ""),
-    ];
-    let bounds = bounds
-        .iter()
-        .filter_map(|(key, before, after)| Some(format!("{before}{}{after}", rules.get(key)?)));
-    let unique = (rules["uniqueItems"] == true).then(|| "with no item twice".to_owned());
-    std::iter::once(noun).chain(bounds).chain(unique).collect::<Vec<_>>().join(", ")
+        _ => format!("a {type_name}"),
+    }
 }
 
-fn member((name, rules): (&String, &Value)) -> String {
-    rules.get("const").map_or_else(|| format!("`{name}`"), |tag| format!("`{name}`: {tag}"))
+fn property((name, rules): (&String, &Value)) -> String {
+    match rules.get("const") {
+        Some(tag) => format!("`{name}`: {tag}"),
+        None => format!("`{name}`"),
+    }
 }
 
 /// The names that `properties` has, to end a sentence.
 pub(super) fn names(properties: &Value) -> String {
-    match properties.as_object().filter(|properties| !properties.is_empty()) {
-        Some(properties) => {
-            format!("there are {}", list(properties.keys().map(|it| format!("`{it}`"))))
+    match properties.as_object() {
+        Some(properties) if !properties.is_empty() => {
+            format!("there are {}", list(properties.keys().map(|name| format!("`{name}`"))))
         }
-        None => "there are none".to_owned(),
+        _ => "there are none".to_owned(),
     }
 }
 
@@ -79,7 +99,7 @@ pub(super) fn value(value: &Value) -> String {
     match value {
         Value::Array(items) => format!("this list of {}", items.len()),
         Value::Object(_) => "this object".to_owned(),
-        Value::String(text) if text.len() > 80 => {
+        Value::String(text) if text.len() > MAX_REPEATED_BYTES => {
             format!("this text of {} characters", text.chars().count())
         }
         short => short.to_string(),
@@ -87,9 +107,10 @@ pub(super) fn value(value: &Value) -> String {
 }
 
 fn list(mut items: impl Iterator<Item = String>) -> String {
-    let shown = items.by_ref().take(30).collect::<Vec<_>>().join(", ");
+    let listed: Vec<String> = items.by_ref().take(MAX_LISTED).collect();
+    let listed = listed.join(", ");
     match items.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
+        0 => listed,
+        more => format!("{listed} and {more} more"),
     }
 }

@@ -1,6 +1,6 @@
-//! The fast path: arguments that need no mending, checked on their one way into their type.
+//! Decoding arguments that are right as they are, in one pass and with no tree of values in between.
 //!
-//! serde would pass over an unknown member and knows nothing of bounds, so [`Checked`] stands between the
+//! serde would pass over an unknown member and knows nothing of bounds, so [`CheckedMembers`] stands between the
 //! parser and the type and sees each member first.
 
 use std::{fmt, marker::PhantomData};
@@ -15,22 +15,22 @@ use serde::{
 use serde_json::{Value, value::RawValue};
 
 use super::{
-    Schema,
-    fit::{Fit, Mode},
+    compiled::Compiled,
+    validate::{Mode, validate},
 };
 
-/// None if anything is amiss. The slow path then says what.
-pub(super) fn decode<T: DeserializeOwned>(schema: &Schema, text: &str) -> Option<T> {
-    let object = Object { schema, into: PhantomData };
-    serde_json::Deserializer::from_str(text).deserialize_map(object).ok()
+/// None if anything is amiss. Full validation then says what.
+pub(super) fn decode<T: DeserializeOwned>(schema: &Compiled, text: &str) -> Option<T> {
+    let visitor = ArgumentsVisitor { schema, into: PhantomData };
+    serde_json::Deserializer::from_str(text).deserialize_map(visitor).ok()
 }
 
-struct Object<'a, T> {
-    schema: &'a Schema,
+struct ArgumentsVisitor<'a, T> {
+    schema: &'a Compiled,
     into: PhantomData<T>,
 }
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Object<'_, T> {
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ArgumentsVisitor<'_, T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -38,25 +38,23 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Object<'_, T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<T, A::Error> {
-        let required_left = self.schema.properties.iter().filter(|it| it.is_required).count();
-        T::deserialize(MapAccessDeserializer::new(Checked {
-            members,
-            schema: self.schema,
-            rules: None,
-            required_left,
-        }))
+        let schema = self.schema;
+        let required_left =
+            schema.properties.iter().filter(|property| property.is_required).count();
+        let members = CheckedMembers { members, schema, rules: None, required_left };
+        T::deserialize(MapAccessDeserializer::new(members))
     }
 }
 
-struct Checked<'a, A> {
+struct CheckedMembers<'a, A> {
     members: A,
-    schema: &'a Schema,
+    schema: &'a Compiled,
     /// The rules for the value that comes next, unless its type enforces them all.
     rules: Option<&'a Value>,
     required_left: usize,
 }
 
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Checked<'_, A> {
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for CheckedMembers<'_, A> {
     type Error = A::Error;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(
@@ -66,10 +64,12 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Checked<'_, A> {
         let Some(name) = self.members.next_key::<&str>()? else {
             return if self.required_left == 0 { Ok(None) } else { Err(Error::custom("missing")) };
         };
-        let known = self.schema.properties.iter().find(|it| it.name == name);
-        let known = known.ok_or_else(|| Error::custom("unknown"))?;
-        self.required_left = self.required_left.saturating_sub(known.is_required.into());
-        self.rules = (!known.is_plain).then(|| &self.schema.rules["properties"][name]);
+        let property = self.schema.properties.iter().find(|property| property.name == name);
+        let property = property.ok_or_else(|| Error::custom("unknown"))?;
+        if property.is_required {
+            self.required_left = self.required_left.saturating_sub(1);
+        }
+        self.rules = (!property.is_plain).then(|| &self.schema.root["properties"][name]);
         seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
     }
 
@@ -81,7 +81,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Checked<'_, A> {
     }
 }
 
-fn check(schema: &Schema, raw: &RawValue, rules: &Value) -> Result<(), String> {
+fn check(schema: &Compiled, raw: &RawValue, rules: &Value) -> Result<(), String> {
     let mut value = Value::deserialize(raw).map_err(|error| error.to_string())?;
-    Fit::new(schema, Mode::Exact).run(&mut value, rules)
+    validate(schema, rules, &mut value, Mode::Exact)
 }

@@ -12,19 +12,22 @@ pub(super) enum Path<'a> {
     Item(&'a Path<'a>, usize),
 }
 
+impl Path<'_> {
+    fn spelled(&self) -> String {
+        match self {
+            Self::Root => String::new(),
+            Self::Member(Self::Root, name) => (*name).to_owned(),
+            Self::Member(parent, name) => format!("{}.{name}", parent.spelled()),
+            Self::Item(parent, index) => format!("{}[{index}]", parent.spelled()),
+        }
+    }
+}
+
 impl fmt::Display for Path<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fn spell(path: &Path<'_>) -> String {
-            match path {
-                Path::Root => String::new(),
-                Path::Member(Path::Root, name) => (*name).to_owned(),
-                Path::Member(parent, name) => format!("{}.{name}", spell(parent)),
-                Path::Item(parent, index) => format!("{}[{index}]", spell(parent)),
-            }
-        }
         match self {
             Self::Root => f.write_str("`arguments`"),
-            path => Quoted(&spell(path)).fmt(f),
+            path => Quoted(&path.spelled()).fmt(f),
         }
     }
 }

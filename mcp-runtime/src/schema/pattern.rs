@@ -4,6 +4,7 @@
 const MAX_BACKTRACKS: usize = 100_000;
 /// An expression that looks around and has no `^` may read the whole text again from each of its characters.
 const MAX_UNANCHORED_BYTES: usize = 4 << 10;
+const LOOKAROUNDS: [&str; 4] = ["(?=", "(?!", "(?<=", "(?<!"];
 
 #[derive(Debug)]
 pub(super) enum Pattern {
@@ -23,16 +24,15 @@ impl Pattern {
             return Some(Self::Simple(regex));
         }
         let translated = jsonschema_regex::to_rust_regex(source).ok()?;
-        let regex =
-            fancy_regex::RegexBuilder::new(&translated).backtrack_limit(MAX_BACKTRACKS).build();
-        let looks_around =
-            ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|opening| source.contains(opening));
-        let max_bytes = if looks_around && !source.starts_with('^') {
-            MAX_UNANCHORED_BYTES
-        } else {
-            usize::MAX
-        };
-        Some(Self::Full { regex: Box::new(regex.ok()?), max_bytes })
+        let regex = fancy_regex::RegexBuilder::new(&translated)
+            .backtrack_limit(MAX_BACKTRACKS)
+            .build()
+            .ok()?;
+        let looks_around = LOOKAROUNDS.iter().any(|opening| source.contains(opening));
+        let is_anchored = source.starts_with('^');
+        let max_bytes =
+            if looks_around && !is_anchored { MAX_UNANCHORED_BYTES } else { usize::MAX };
+        Some(Self::Full { regex: Box::new(regex), max_bytes })
     }
 
     pub(super) fn is_match(&self, text: &str) -> Result<bool, TooCostly> {

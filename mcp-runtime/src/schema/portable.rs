@@ -25,6 +25,8 @@ const STANDARD_FORMATS: &[&str] = &[
     "uuid",
 ];
 
+const COMBINATORS: [&str; 3] = ["anyOf", "oneOf", "allOf"];
+
 pub(super) fn input<T: JsonSchema>() -> Result<Value, BuildError> {
     let mut schema = derive::<T>(SchemaSettings::draft2020_12().for_deserialize(), true)?;
     if schema["type"] == "object" && schema.get("properties").is_none() {
@@ -48,13 +50,14 @@ fn derive<T: JsonSchema>(mut settings: SchemaSettings, closed: bool) -> Result<V
         root.shift_remove("description");
     }
     rewrite(&mut schema, closed);
-    match ["anyOf", "oneOf", "allOf"].into_iter().find(|keyword| schema.get(keyword).is_some()) {
-        None => Ok(schema),
-        Some(keyword) => Err(BuildError::new(format!(
-            "`{}` has `{keyword}` at the root of its schema, which hosts refuse; make it a field of a struct",
-            T::schema_name()
-        ))),
+    if let Some(keyword) = COMBINATORS.iter().find(|keyword| schema.get(keyword).is_some()) {
+        let name = T::schema_name();
+        return Err(BuildError::new(format!(
+            "`{name}` has `{keyword}` at the root of its schema, which hosts refuse; \
+             make it a field of a struct"
+        )));
     }
+    Ok(schema)
 }
 
 /// `closed` says that an object takes no members but those it names.
@@ -71,24 +74,24 @@ fn rewrite(schema: &mut Value, closed: bool) {
     if let Some(Value::String(text)) = schema.get_mut("description") {
         *text = unwrap_lines(text);
     }
-    // Most schemas are of one text or number, and the rest is about others.
-    if schema.values().all(|it| !it.is_object() && !it.is_array() && it != "object") {
-        return;
-    }
     make_nullable_optional(schema);
     merge_constants(schema);
 
     // The parts of a flattened type describe one object together, so none of them can close it.
-    let is_union = ["anyOf", "oneOf", "allOf"].iter().any(|keyword| schema.contains_key(*keyword));
+    let is_union = COMBINATORS.iter().any(|keyword| schema.contains_key(*keyword));
     let is_flattened =
-        schema.contains_key("allOf") || is_union && schema.contains_key("properties");
+        schema.contains_key("allOf") || (is_union && schema.contains_key("properties"));
     for (keyword, value) in schema.iter_mut() {
         match (keyword.as_str(), value) {
             ("properties" | "patternProperties" | "$defs", Value::Object(named)) => {
-                named.values_mut().for_each(|inner| rewrite(inner, closed));
+                for inner in named.values_mut() {
+                    rewrite(inner, closed);
+                }
             }
             ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(listed)) => {
-                listed.iter_mut().for_each(|inner| rewrite(inner, closed && !is_flattened));
+                for inner in listed {
+                    rewrite(inner, closed && !is_flattened);
+                }
             }
             ("items", inner) | ("additionalProperties", inner @ Value::Object(_)) => {
                 rewrite(inner, closed)
@@ -108,7 +111,9 @@ fn make_nullable_optional(object: &mut JsonObject) {
     let Some(Value::Object(properties)) = object.get_mut("properties") else { return };
     let mut optional = Vec::new();
     for (name, property) in properties {
-        if property.as_object_mut().is_some_and(remove_null) {
+        let Some(property) = property.as_object_mut() else { continue };
+        let was_nullable = remove_null(property);
+        if was_nullable {
             optional.push(Value::from(name.as_str()));
         }
     }
@@ -151,21 +156,20 @@ fn remove_null(schema: &mut JsonObject) -> bool {
 /// comments in its description. Variants that all have titles stay as they are: that is how a form labels them.
 fn merge_constants(schema: &mut JsonObject) {
     let Some(Value::Array(options)) = schema.get("oneOf") else { return };
-    let (mut values, mut notes) = (Vec::new(), Vec::new());
+    let mut values = Vec::new();
+    let mut notes = Vec::new();
     for option in options {
-        match (&option["const"], &option["enum"]) {
-            (Value::String(value), _) => {
-                values.push(Value::from(value.as_str()));
-                notes.extend(
-                    option["description"]
-                        .as_str()
-                        .map(|it| format!("`{value}`: {}", unwrap_lines(it))),
-                );
+        if let Some(value) = option["const"].as_str() {
+            values.push(Value::from(value));
+            if let Some(comment) = option["description"].as_str() {
+                notes.push(format!("`{value}`: {}", unwrap_lines(comment)));
             }
-            (_, Value::Array(more)) if more.iter().all(Value::is_string) => {
-                values.extend_from_slice(more)
-            }
-            _ => return,
+        } else if let Some(uncommented) = option["enum"].as_array()
+            && uncommented.iter().all(Value::is_string)
+        {
+            values.extend_from_slice(uncommented);
+        } else {
+            return;
         }
     }
     let is_titled = options.iter().all(|option| option.get("title").is_some());
@@ -176,7 +180,9 @@ fn merge_constants(schema: &mut JsonObject) {
     schema.shift_remove("oneOf");
     schema.insert("enum".to_owned(), values.into());
     if !notes.is_empty() {
-        notes.splice(..0, schema.get("description").and_then(Value::as_str).map(str::to_owned));
+        if let Some(Value::String(description)) = schema.get("description") {
+            notes.insert(0, description.clone());
+        }
         schema.insert("description".to_owned(), notes.join(" ").into());
     }
 }

@@ -13,13 +13,17 @@ pub(super) fn encode(list: &str, position: u64) -> String {
 }
 
 pub(super) fn decode(list: &str, cursor: &str) -> Result<u64, Error> {
-    let position = || {
-        let text = String::from_utf8(BASE64.decode(cursor).ok()?).ok()?;
-        text.strip_prefix(list)?.strip_prefix('@')?.parse().ok()
-    };
-    position().ok_or_else(|| {
+    position_in(list, cursor).ok_or_else(|| {
         Error::invalid_argument(format!(
-            "Invalid cursor: pass the `nextCursor` of an earlier `{list}`, or none for the first page."
+            "Invalid cursor: pass the `nextCursor` of an earlier `{list}`, \
+             or none for the first page."
         ))
     })
+}
+
+fn position_in(list: &str, cursor: &str) -> Option<u64> {
+    let bytes = BASE64.decode(cursor).ok()?;
+    let text = String::from_utf8(bytes).ok()?;
+    let position = text.strip_prefix(list)?.strip_prefix('@')?;
+    position.parse().ok()
 }

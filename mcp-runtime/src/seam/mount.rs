@@ -1,68 +1,69 @@
 //! How a primitive puts itself on a server.
 
-use std::{collections::HashMap, fmt, sync::Arc};
+use std::fmt;
 
-use mcp_protocol::{Capabilities, completion::CompleteParams};
+use mcp_protocol::{
+    Capabilities, Method, Plumbing,
+    completion::{Complete, CompleteParams},
+    lifecycle::{Discover, Initialize, Ping},
+    reporting::SetLevel,
+    subscriptions::Listen,
+};
 use serde_json::{Value, json};
 
-use crate::{
-    Context, Error, Identity, Route, Topic, changes::MountedTopic, dispatch::builtin,
-    task::BoxFuture,
+use super::{
+    Context, MountedTopic, Route, Topic,
+    completion::{self, Completer, Completers},
 };
+use crate::{Error, Identity};
+
+const RESERVED_METHODS: [&str; 6] = [
+    Discover::NAME,
+    Initialize::NAME,
+    Ping::NAME,
+    SetLevel::NAME,
+    Listen::NAME,
+    Complete::<Plumbing>::NAME,
+];
+const RESERVED_CAPABILITIES: [&str; 4] = ["completions", "experimental", "extensions", "logging"];
 
 /// Something that a server offers: tools, resources, prompts, or a kind of your own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be mounted on a server",
-    note = "a single tool, resource or prompt goes into its registry first: `.with(Tools::new().with(MyTool))`"
+    note = "a single tool, resource or prompt goes into its registry first: \
+            `.with(Tools::new().with(MyTool))`"
 )]
 pub trait Primitive {
     /// Declares its methods, capabilities, completions and notifications.
     fn mount(self, mount: &mut Mount);
 }
 
-/// A mistake in how a server or one of its entries was put together.
-#[derive(Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct BuildError(String);
-
-impl BuildError {
-    /// A mistake, in words.
-    pub fn new(message: impl fmt::Display) -> Self {
-        Self(message.to_string())
-    }
-}
-
-// `main` prints an error with `Debug`, and this one is meant to be read.
-impl fmt::Debug for BuildError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-pub(crate) type Completer =
-    Box<dyn Fn(CompleteParams, Context) -> BoxFuture<Result<Vec<String>, Error>> + Send + Sync>;
-
-/// A client cannot add keys, so the quicker hash is safe.
-pub(crate) type Routes = foldhash::HashMap<&'static str, Arc<Route>>;
-
 /// What a [`Primitive`] declares itself on. Mistakes are collected, and fail
 /// [`build`](crate::ServerBuilder::build) together.
 pub struct Mount {
     capabilities: Capabilities,
-    routes: Routes,
-    pub(crate) completers: HashMap<&'static str, Completer>,
-    pub(crate) topics: Vec<MountedTopic>,
+    routes: Vec<Route>,
+    completers: Completers,
+    topics: Vec<MountedTopic>,
     /// Capabilities that some primitive builds on, each with the reason.
     required: Vec<(&'static str, &'static str)>,
     mistakes: Vec<String>,
+}
+
+/// All that the primitives of one server have declared.
+pub(crate) struct Mounted {
+    pub(crate) capabilities: Capabilities,
+    pub(crate) routes: Vec<Route>,
+    pub(crate) topics: Vec<MountedTopic>,
+    pub(crate) mistakes: Vec<String>,
 }
 
 impl Mount {
     pub(crate) fn new() -> Self {
         Self {
             capabilities: Capabilities::default(),
-            routes: Routes::default(),
-            completers: HashMap::new(),
+            routes: Vec::new(),
+            completers: Completers::new(),
             topics: Vec::new(),
             required: Vec::new(),
             mistakes: Vec::new(),
@@ -71,19 +72,17 @@ impl Mount {
 
     /// Serves a method.
     pub fn route(&mut self, route: Route) {
-        if builtin::is_reserved(route.method) {
-            self.mistake(format_args!(
-                "the method `{}` is reserved for the protocol",
-                route.method
-            ));
+        let method = route.settings.method;
+        if is_reserved(method) {
+            self.mistake(format_args!("the method `{method}` is reserved for the protocol"));
         } else {
-            self.reserved_route(route);
+            self.routes.push(route);
         }
     }
 
     /// Advertises a top-level capability, such as `tools`.
     pub fn capability(&mut self, name: &str, settings: Value) {
-        if ["completions", "experimental", "extensions", "logging"].contains(&name) {
+        if RESERVED_CAPABILITIES.contains(&name) {
             self.mistake(format_args!("the capability `{name}` is reserved for the protocol"));
         } else {
             self.advertise(&[name], settings);
@@ -130,16 +129,17 @@ impl Mount {
         topic: &Topic,
         exists: impl Fn(&str, &Identity) -> bool + Send + Sync + 'static,
     ) {
-        match self.topics.iter().find(|mounted| mounted.topic.filter() == topic.filter()) {
-            None => {
-                self.mistakes.extend(topic.flaw().map(str::to_owned));
-                self.topics.push(MountedTopic { topic: topic.clone(), exists: Box::new(exists) });
+        let name = topic.filter();
+        if let Some(mounted) = self.topics.iter().find(|mounted| mounted.topic.filter() == name) {
+            if !mounted.topic.is_same_as(topic) {
+                self.mistake(format_args!("the topic `{name}` is mounted twice"));
             }
-            Some(mounted) if mounted.topic.is(topic) => {}
-            Some(_) => {
-                self.mistake(format_args!("the topic `{}` is mounted twice", topic.filter()))
-            }
+            return;
         }
+        if let Some(mistake) = topic.mistake() {
+            self.mistake(mistake);
+        }
+        self.topics.push(MountedTopic::new(topic.clone(), exists));
     }
 
     /// Fails the build with `message`.
@@ -147,22 +147,7 @@ impl Mount {
         self.mistakes.push(message.to_string());
     }
 
-    pub(crate) fn reserved_route(&mut self, route: Route) {
-        if let Some(first) = self.routes.insert(route.method, Arc::new(route)) {
-            self.mistake(format_args!("the method `{}` is mounted twice", first.method));
-        }
-    }
-
-    pub(crate) fn add_scope(&mut self, method: &str, scope: &'static str) {
-        match self.routes.get_mut(method).and_then(Arc::get_mut) {
-            Some(route) => route.scopes.push(scope),
-            None => self.mistake(format_args!(
-                "the scope `{scope}` is for `{method}`, which is not mounted"
-            )),
-        }
-    }
-
-    pub(crate) fn logging(&mut self) {
+    pub(super) fn logging(&mut self) {
         self.advertise(&["logging"], json!({}));
     }
 
@@ -176,35 +161,43 @@ impl Mount {
         self.capabilities.set(path, settings);
     }
 
-    pub(crate) fn finish(
-        mut self,
-    ) -> Result<(Capabilities, Routes, Vec<MountedTopic>), BuildError> {
-        let missing = self.required.iter().filter(|(name, _)| !self.capabilities.has(&[name]));
-        self.mistakes.extend(missing.map(|(name, reason)| format!("mount `{name}` too: {reason}")));
-        if self.mistakes.is_empty() {
-            Ok((self.capabilities, self.routes, self.topics))
-        } else {
-            Err(BuildError::new(self.mistakes.join("; ")))
+    pub(crate) fn finish(self) -> Mounted {
+        let Self { capabilities, mut routes, completers, topics, required, mut mistakes } = self;
+        if !completers.is_empty() {
+            routes.push(completion::route(completers));
         }
+        for (name, reason) in required {
+            if !capabilities.has(&[name]) {
+                mistakes.push(format!("mount `{name}` too: {reason}"));
+            }
+        }
+        Mounted { capabilities, routes, topics, mistakes }
     }
 }
 
 impl fmt::Debug for Mount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Mount").field("methods", &self.routes.keys()).finish_non_exhaustive()
+        f.debug_struct("Mount").field("routes", &self.routes).finish_non_exhaustive()
     }
+}
+
+fn is_reserved(method: &str) -> bool {
+    RESERVED_METHODS.contains(&method)
+        || method.starts_with("rpc.")
+        || method.starts_with("notifications/")
 }
 
 /// The spec's rule for keys of `_meta`, with the prefix required.
 fn is_extension_id(id: &str) -> bool {
-    let is_word = |word: &str, inner: &str| {
-        let is_edge = |c: char| c.is_ascii_alphanumeric();
-        word.starts_with(is_edge)
-            && word.ends_with(is_edge)
-            && word.chars().all(|c| is_edge(c) || inner.contains(c))
-    };
-    let is_label =
-        |label: &str| is_word(label, "-") && !label.starts_with(|c: char| c.is_numeric());
-    id.split_once('/')
-        .is_some_and(|(prefix, name)| prefix.split('.').all(is_label) && is_word(name, "-_."))
+    let Some((domain, name)) = id.split_once('/') else { return false };
+    let is_label = |label: &str| is_word(label, "-") && !label.starts_with(char::is_numeric);
+    domain.split('.').all(is_label) && is_word(name, "-_.")
+}
+
+/// Whether `text` is ASCII letters and digits, which may have `punctuation` between them.
+fn is_word(text: &str, punctuation: &str) -> bool {
+    let is_alphanumeric = |c: char| c.is_ascii_alphanumeric();
+    text.starts_with(is_alphanumeric)
+        && text.ends_with(is_alphanumeric)
+        && text.chars().all(|c| is_alphanumeric(c) || punctuation.contains(c))
 }

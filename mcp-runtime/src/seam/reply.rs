@@ -10,14 +10,21 @@ pub struct Reply {
     pub(crate) body: Box<dyn Encode + Send>,
     pub(crate) cache: Option<CacheHint>,
     pub(crate) meta: Option<Box<JsonObject>>,
-    pub(crate) complete: bool,
+    /// Whether it holds questions, in place of the method's own result.
+    pub(crate) is_input_required: bool,
     failure: bool,
 }
 
 impl Reply {
     /// A reply of `result`, which must encode as an object with no `_meta`: that is for [`Self::meta`].
     pub fn new(result: impl Encode + Send + 'static) -> Self {
-        Self { body: Box::new(result), cache: None, meta: None, complete: true, failure: false }
+        Self {
+            body: Box::new(result),
+            cache: None,
+            meta: None,
+            is_input_required: false,
+            failure: false,
+        }
     }
 
     /// Sets the cache hint, in place of the [route's](crate::Route::cache).

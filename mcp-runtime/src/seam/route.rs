@@ -1,12 +1,13 @@
-//! A method with its handler.
+//! Routes: a method with the function that serves it.
 
-use std::{fmt, pin::Pin};
+use std::{fmt, pin::Pin, sync::Arc};
 
 use mcp_protocol::{CacheHint, Method, jsonrpc::Fields};
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::{Context, Error, Identity, Reply};
+use super::{Context, Reply};
+use crate::{Error, Identity, Quoted, error::serde_reason};
 
 /// A handler at work. It owns its arguments, so it can outlive the frame that they came in.
 pub type Work = Pin<Box<dyn Future<Output = Result<Reply, Error>> + Send>>;
@@ -14,25 +15,19 @@ pub type Work = Pin<Box<dyn Future<Output = Result<Reply, Error>> + Send>>;
 /// The headers that must mirror a request's arguments. Collect it from each one's name and its value in the body,
 /// if it has one.
 #[derive(Debug, Default)]
-pub struct Mirrored(pub(crate) Vec<(String, Option<Value>)>);
+pub struct Mirrored {
+    pub(crate) headers: Vec<(String, Option<Value>)>,
+}
 
 impl FromIterator<(String, Option<Value>)> for Mirrored {
     fn from_iter<I: IntoIterator<Item = (String, Option<Value>)>>(headers: I) -> Self {
-        Self(headers.into_iter().collect())
+        Self { headers: headers.into_iter().collect() }
     }
 }
 
-type Start = dyn Fn(&Fields<'_>, Context) -> Result<Work, Error> + Send + Sync;
+pub(crate) type RouteHandler = dyn Fn(&Fields<'_>, Context) -> Result<Work, Error> + Send + Sync;
 type Mirror = dyn Fn(&Fields<'_>, &Identity) -> Mirrored + Send + Sync;
 type Authorize = dyn Fn(&Identity) -> bool + Send + Sync;
-
-/// The era in which a method exists. Only the protocol's own methods are tied to one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Era {
-    Both,
-    Handshake,
-    Stateless,
-}
 
 /// A method with its handler.
 ///
@@ -40,15 +35,33 @@ pub(crate) enum Era {
 /// handler may ask.
 #[must_use]
 pub struct Route {
+    pub(crate) settings: RouteSettings,
+    pub(crate) handler: Box<RouteHandler>,
+}
+
+/// All of a route but its handler.
+#[derive(Default)]
+pub(crate) struct RouteSettings {
     pub(crate) method: &'static str,
     pub(crate) subject: Option<&'static str>,
+    /// None if the method's results carry no cache hints.
     pub(crate) cache: Option<CacheHint>,
     pub(crate) may_ask: bool,
-    pub(crate) era: Era,
-    pub(crate) start: Box<Start>,
     pub(crate) mirror: Option<Box<Mirror>>,
     pub(crate) authorize: Option<Box<Authorize>>,
     pub(crate) scopes: Vec<&'static str>,
+}
+
+impl RouteSettings {
+    pub(crate) fn of<M: Method>() -> Self {
+        Self {
+            method: M::NAME,
+            subject: M::SUBJECT,
+            cache: M::CACHEABLE.then(CacheHint::default),
+            may_ask: M::MAY_ASK,
+            ..Self::default()
+        }
+    }
 }
 
 impl Route {
@@ -66,63 +79,56 @@ impl Route {
         })
     }
 
-    /// Serves `method` with a handler that decodes the parameters itself, while they are still borrowed.
+    /// Serves `method` with a plain `async fn(Arc<State>, Params, Context) -> Result<Reply, Error>`.
     ///
-    /// That is for a method whose argument types depend on which entry is named.
+    /// `Params` is the method's own type, or any other that takes the same JSON: one that leaves a member as a
+    /// [`RawValue`](serde_json::value::RawValue), say, to decode once its type is known.
+    pub fn with_state<State, Params, F>(
+        method: impl Method,
+        state: &Arc<State>,
+        handler: impl Fn(Arc<State>, Params, Context) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        State: Send + Sync + 'static,
+        Params: DeserializeOwned,
+        F: Future<Output = Result<Reply, Error>> + Send + 'static,
+    {
+        let state = Arc::clone(state);
+        Self::raw(method, move |params, cx| {
+            // The first does not read `_meta` again. The second takes any type, and explains what is wrong.
+            let params = params.decode_struct().or_else(|_| Self::decode(params))?;
+            Ok(Box::pin(handler(Arc::clone(&state), params, cx)))
+        })
+    }
+
+    /// Serves `method` with a handler that decodes the parameters itself, while they are still borrowed.
     pub fn raw<M: Method>(
         _method: M,
         start: impl Fn(&Fields<'_>, Context) -> Result<Work, Error> + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            subject: M::SUBJECT,
-            cache: M::CACHEABLE.then(CacheHint::default),
-            may_ask: M::MAY_ASK,
-            ..Self::named(M::NAME, Era::Both, start)
-        }
-    }
-
-    pub(crate) fn named(
-        method: &'static str,
-        era: Era,
-        start: impl Fn(&Fields<'_>, Context) -> Result<Work, Error> + Send + Sync + 'static,
-    ) -> Self {
-        let start = Box::new(start);
-        Self {
-            method,
-            era,
-            start,
-            subject: None,
-            cache: None,
-            may_ask: false,
-            mirror: None,
-            authorize: None,
-            scopes: Vec::new(),
-        }
+        Self { settings: RouteSettings::of::<M>(), handler: Box::new(start) }
     }
 
     /// Decodes `params` for a [raw](Self::raw) handler. The error names the parameter at fault.
     pub fn decode<'a, T: Deserialize<'a>>(params: &'a Fields<'_>) -> Result<T, Error> {
         params.raw().decode().map_err(|error| {
-            let members = &mut serde_json::Deserializer::from_str(params.raw().json());
-            let again = serde_path_to_error::deserialize::<_, T>(members).err();
-            let place = again.map(|again| again.path().to_string()).filter(|path| path != ".");
-            let place = place.map_or(String::new(), |path| format!(" in {}", crate::Quoted(&path)));
-            Error::invalid_params(format!(
-                "Invalid params{place}: {}",
-                crate::schema::reason(&error)
-            ))
+            let reason = serde_reason(&error);
+            Error::invalid_params(match parameter_at_fault::<T>(params) {
+                Some(path) => format!("Invalid params in {}: {reason}", Quoted(&path)),
+                None => format!("Invalid params: {reason}"),
+            })
         })
     }
 
     /// Refuses every caller for whom `check` is false, before the handler runs.
     pub fn authorize(mut self, check: impl Fn(&Identity) -> bool + Send + Sync + 'static) -> Self {
-        self.authorize = Some(Box::new(check));
+        self.settings.authorize = Some(Box::new(check));
         self
     }
 
     /// [Requires](Identity::require_scopes) `scope` of every caller, before the handler runs.
     pub fn scope(mut self, scope: &'static str) -> Self {
-        self.scopes.push(scope);
+        self.settings.scopes.push(scope);
         self
     }
 
@@ -131,20 +137,30 @@ impl Route {
         mut self,
         headers: impl Fn(&Fields<'_>, &Identity) -> Mirrored + Send + Sync + 'static,
     ) -> Self {
-        self.mirror = Some(Box::new(headers));
+        self.settings.mirror = Some(Box::new(headers));
         self
     }
 
     /// The cache hint of results that bring none. It has no effect unless the method is
     /// [cacheable](Method::CACHEABLE).
     pub fn cache(mut self, hint: CacheHint) -> Self {
-        self.cache = self.cache.and(Some(hint));
+        if let Some(default) = &mut self.settings.cache {
+            *default = hint;
+        }
         self
     }
 }
 
+/// Decodes `params` once more, and follows where that fails. None if it is the object as a whole.
+fn parameter_at_fault<'a, T: Deserialize<'a>>(params: &'a Fields<'_>) -> Option<String> {
+    let mut json = serde_json::Deserializer::from_str(params.raw().json());
+    let error = serde_path_to_error::deserialize::<_, T>(&mut json).err()?;
+    let path = error.path().to_string();
+    (path != ".").then_some(path)
+}
+
 impl fmt::Debug for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Route").field("method", &self.method).finish_non_exhaustive()
+        f.debug_struct("Route").field("method", &self.settings.method).finish_non_exhaustive()
     }
 }

@@ -1,10 +1,11 @@
 //! Splitting a stream into lines of bounded length.
 
-use std::io;
+use std::{io, ops::Range};
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-const CHUNK: usize = 64 << 10;
+const READ_BYTES: usize = 64 << 10;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub(super) enum Line<'a> {
     Whole(&'a [u8]),
@@ -14,80 +15,97 @@ pub(super) enum Line<'a> {
 
 pub(super) struct Lines<R> {
     input: R,
-    limit: usize,
+    max_bytes: usize,
     buffer: Vec<u8>,
     /// Where the next line starts.
     start: usize,
     /// How far the search for its end has come, so that no byte is searched twice.
     searched: usize,
-    skipping: bool,
-    ended: bool,
+    /// Whether that line was reported as too long.
+    is_skipping: bool,
+    has_ended: bool,
 }
 
 impl<R: AsyncRead + Unpin> Lines<R> {
-    pub(super) fn new(input: R, limit: usize) -> Self {
+    pub(super) fn new(input: R, max_bytes: usize) -> Self {
         Self {
             input,
-            limit,
+            max_bytes,
             buffer: Vec::new(),
             start: 0,
             searched: 0,
-            skipping: false,
-            ended: false,
+            is_skipping: false,
+            has_ended: false,
         }
     }
 
     /// The next line among the bytes already read. Blank lines are passed over.
     pub(super) fn next(&mut self) -> Option<Line<'_>> {
-        loop {
-            let Some(offset) = memchr::memchr(b'\n', &self.buffer[self.searched..]) else {
-                self.searched = self.buffer.len();
-                // One byte more may be the CR of a CRLF.
-                let overflows =
-                    !self.skipping && self.searched - self.start > self.limit.saturating_add(1);
-                self.skipping |= overflows;
-                if self.skipping {
-                    self.start = self.searched;
-                }
-                return overflows.then_some(Line::TooLong);
-            };
-            let line = &self.buffer[self.start..self.searched + offset];
-            self.searched += offset + 1;
-            self.start = self.searched;
-            let line = line.strip_suffix(b"\r").unwrap_or(line);
-            if std::mem::take(&mut self.skipping) {
-                continue;
-            } else if line.len() > self.limit {
+        while let Some(range) = self.next_range() {
+            if self.is_skipping {
+                self.is_skipping = false;
+            } else if range.len() > self.max_bytes {
                 return Some(Line::TooLong);
-            } else if !line
-                .strip_prefix("\u{feff}".as_bytes())
-                .unwrap_or(line)
-                .trim_ascii()
-                .is_empty()
-            {
-                return Some(Line::Whole(line));
+            } else if !is_blank(&self.buffer[range.clone()]) {
+                return Some(Line::Whole(&self.buffer[range]));
             }
         }
+        self.check_unfinished_line()
+    }
+
+    /// Where the next line is in the buffer, without its line end.
+    fn next_range(&mut self) -> Option<Range<usize>> {
+        let Some(offset) = memchr::memchr(b'\n', &self.buffer[self.searched..]) else {
+            self.searched = self.buffer.len();
+            return None;
+        };
+        let mut range = self.start..self.searched + offset;
+        self.searched = range.end + 1;
+        self.start = self.searched;
+        if self.buffer[range.clone()].ends_with(b"\r") {
+            range.end -= 1;
+        }
+        Some(range)
+    }
+
+    /// Reports a line that is too long as soon as it is, and drops what has come of it.
+    fn check_unfinished_line(&mut self) -> Option<Line<'_>> {
+        let length = self.searched - self.start;
+        // One byte more may be the CR of a CRLF.
+        let is_newly_too_long = !self.is_skipping && length > self.max_bytes.saturating_add(1);
+        self.is_skipping |= is_newly_too_long;
+        if self.is_skipping {
+            self.start = self.searched;
+        }
+        is_newly_too_long.then_some(Line::TooLong)
     }
 
     /// Reads more. False once the input has ended and its last line was handed out.
     pub(super) async fn fill(&mut self) -> io::Result<bool> {
-        if self.ended {
+        if self.has_ended {
             return Ok(false);
         }
         if self.start > 0 {
             self.buffer.drain(..self.start);
-            self.buffer.shrink_to(2 * CHUNK);
-            (self.searched, self.start) = (self.searched - self.start, 0);
+            self.buffer.shrink_to(2 * READ_BYTES);
+            self.searched -= self.start;
+            self.start = 0;
         }
-        self.buffer.reserve(CHUNK);
-        if (&mut self.input).take(CHUNK as u64).read_buf(&mut self.buffer).await? == 0 {
+        self.buffer.reserve(READ_BYTES);
+        let mut input = (&mut self.input).take(READ_BYTES as u64);
+        let bytes_read = input.read_buf(&mut self.buffer).await?;
+        if bytes_read == 0 {
             // A last line needs no line end.
             self.buffer.push(b'\n');
-            self.ended = true;
+            self.has_ended = true;
         }
         Ok(true)
     }
+}
+
+fn is_blank(line: &[u8]) -> bool {
+    let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
+    line.trim_ascii().is_empty()
 }
 
 #[cfg(test)]

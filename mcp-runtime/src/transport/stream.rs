@@ -3,19 +3,19 @@
 //! Reader and writer share a task. The reader answers what it can as it goes, and the writer gets its turn
 //! when the input runs dry, so a burst of requests costs one write and a lone one waits for nothing.
 
-use std::{io, sync::Arc};
+use std::{io, pin::pin};
 
-use mcp_protocol::jsonrpc::{ErrorObject, Frame, Malformed, code, write};
+use mcp_protocol::jsonrpc::{ErrorObject, Frame, Malformed, code};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio_util::sync::CancellationToken;
 
 use super::lines::{Line, Lines};
 use crate::{
-    Identity, Server,
-    dispatch::{Allowance, Carries, Gate, Link, Outbox, Outgoing, Started, Visitor},
+    Identity, Limits, Server,
+    connection::{Connection, Dispatched, Dispatcher, Outbox, Outgoing},
 };
 
-/// Under steady input, the writer gets a turn whenever this much is waiting.
+/// Under steady input, the writer gets a turn whenever this much more is waiting.
 const FLUSH_BYTES: usize = 64 << 10;
 
 impl Server {
@@ -26,51 +26,32 @@ impl Server {
         input: impl AsyncRead + Unpin,
         output: impl AsyncWrite + Unpin,
     ) -> io::Result<()> {
-        let link = Arc::new(Link {
-            server: self.clone(),
-            gate: Arc::new(Gate::new(&self.0.limits)),
-            session: Arc::default(),
-            identity,
-            visitor: Visitor::new(Allowance::local(&self.0.limits)),
-            outbox: Outbox::new(self.0.limits.queued_output_bytes),
-            carries: Carries::Everything,
-        });
+        let dispatcher = self.dispatcher();
+        let connection = Connection::for_stream(&dispatcher, identity);
+        let shutdown = &dispatcher.shutdown;
         // However this future ends, no request goes on waiting for a client that is gone.
-        let _abandon = link.gate.abandoned.clone().drop_guard();
-        let answered = CancellationToken::new();
+        let _abandon_on_drop = shutdown.abandoned.clone().drop_guard();
+        let all_answered = CancellationToken::new();
 
         let reading = async {
-            let changes = link.session.subscription(&link.identity).deliver(
-                &link.outbox,
-                |method, params| {
-                    link.outbox.send(&write::Call { id: None, method, params });
-                },
-            );
             let read = tokio::select! {
                 biased;
-                read = read_requests(&link, input) => read,
-                never = changes => match never {},
-                () = link.gate.abandoned.cancelled() => Ok(()),
+                read = read_frames(&connection, &dispatcher, input) => read,
+                () = connection.deliver_changes() => Ok(()),
+                () = shutdown.abandoned.cancelled() => Ok(()),
             };
-            link.gate.drain().await;
-            answered.cancel();
+            shutdown.drain().await;
+            all_answered.cancel();
             read
         };
         let writing = async {
-            let written = write_frames(&link.outbox, output, &answered).await;
-            link.gate.abandoned.cancel();
+            let written = write_frames(connection.outbox(), output, &all_answered).await;
+            shutdown.abandoned.cancel();
             written
         };
         let (read, written) = tokio::join!(biased; reading, writing);
         match read.and(written) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset
-                ) =>
-            {
-                Ok(())
-            }
+            Err(error) if is_hang_up(&error) => Ok(()),
             outcome => outcome,
         }
     }
@@ -80,52 +61,45 @@ impl Server {
         &self,
         identity: Identity,
     ) -> (impl AsyncRead + Send + Unpin + use<>, impl AsyncWrite + Send + Unpin + use<>) {
-        let (client, served) = tokio::io::duplex(FLUSH_BYTES);
+        let (client_end, server_end) = tokio::io::duplex(FLUSH_BYTES);
         let server = self.clone();
         tokio::spawn(async move {
-            let (input, output) = tokio::io::split(served);
+            let (input, output) = tokio::io::split(server_end);
             server.serve(identity, input, output).await
         });
-        tokio::io::split(client)
+        tokio::io::split(client_end)
     }
 }
 
-async fn read_requests(link: &Arc<Link>, input: impl AsyncRead + Unpin) -> io::Result<()> {
-    let limits = &link.server.0.limits;
+async fn read_frames(
+    connection: &Connection,
+    dispatcher: &Dispatcher,
+    input: impl AsyncRead + Unpin,
+) -> io::Result<()> {
+    let limits = dispatcher.limits();
+    let outbox = connection.outbox();
+    let flush_bytes = FLUSH_BYTES.min(limits.queued_output_bytes);
     let mut lines = Lines::new(input, limits.frame_bytes);
-    let mut flushed_at = 0;
+    // What the writer left waiting at its last turn.
+    let mut backlog = 0;
+
     while lines.fill().await? {
         while let Some(line) = lines.next() {
-            let (frame, size) = match line {
-                Line::Whole(bytes) => {
-                    (Frame::parse(bytes, limits.nesting, limits.frame_values), bytes.len())
-                }
-                Line::TooLong => (Err(too_long(limits.frame_bytes)), 0),
-            };
-            let started = match frame {
-                Ok(ref frame) => link.receive(frame, size, None).await,
-                Err(malformed) => Started::Done(Outgoing::One(link.refuse(malformed))),
-            };
-            match started {
-                Started::Silent => {}
-                Started::Done(answer) => {
-                    let waiting = link.outbox.push_quietly(|out| answer.write(&link.server, out));
-                    flushed_at = flushed_at.min(waiting);
-                    if waiting >= flushed_at + FLUSH_BYTES.min(limits.queued_output_bytes) {
-                        flushed_at = waiting;
+            match receive(connection, line, limits).await {
+                Dispatched::Accepted => {}
+                Dispatched::Done(answer) => {
+                    let waiting = outbox.push_without_waking(|out| connection.write(answer, out));
+                    backlog = backlog.min(waiting);
+                    if waiting >= backlog + flush_bytes {
+                        backlog = waiting;
                         tokio::task::yield_now().await;
-                        link.outbox.room().await;
+                        outbox.wait_for_room().await;
                     }
                 }
-                Started::Pending(answer) => {
-                    let (tasks, outbox, link) = (&link.gate.tasks, &link.outbox, Arc::clone(link));
-                    tasks.spawn(async move {
-                        if let Some(answer) = answer.await {
-                            link.outbox.push(|out| answer.write(&link.server, out));
-                        }
-                    });
+                Dispatched::Pending(answer) => {
+                    dispatcher.shutdown.tasks.spawn(send_when_ready(connection.clone(), answer));
                     // It may have sent something on the way, which counts like an answer.
-                    outbox.room().await;
+                    outbox.wait_for_room().await;
                 }
             }
         }
@@ -133,26 +107,45 @@ async fn read_requests(link: &Arc<Link>, input: impl AsyncRead + Unpin) -> io::R
     Ok(())
 }
 
+async fn receive(connection: &Connection, line: Line<'_>, limits: &Limits) -> Dispatched<Outgoing> {
+    let refuse = |malformed| Dispatched::Done(Outgoing::One(connection.refuse(malformed)));
+    let Line::Whole(bytes) = line else { return refuse(too_long(limits.frame_bytes)) };
+    match Frame::parse(bytes, limits.nesting, limits.frame_values) {
+        Ok(ref frame) => connection.receive(frame, bytes.len(), None).await,
+        Err(malformed) => refuse(malformed),
+    }
+}
+
+async fn send_when_ready(connection: Connection, answer: impl Future<Output = Option<Outgoing>>) {
+    if let Some(answer) = answer.await {
+        connection.outbox().push(|out| connection.write(answer, out));
+    }
+}
+
 async fn write_frames(
     outbox: &Outbox,
     mut output: impl AsyncWrite + Unpin,
-    answered: &CancellationToken,
+    all_answered: &CancellationToken,
 ) -> io::Result<()> {
     let mut frames = Vec::new();
-    let mut answered = std::pin::pin!(answered.cancelled());
+    let mut all_answered = pin!(all_answered.cancelled());
     loop {
-        let last = tokio::select! {
+        let is_last = tokio::select! {
             biased;
             () = outbox.filled() => false,
-            () = &mut answered => true,
+            () = &mut all_answered => true,
         };
         outbox.take(&mut frames);
         output.write_all(&frames).await?;
         output.flush().await?;
-        if last {
+        if is_last {
             return Ok(());
         }
     }
+}
+
+fn is_hang_up(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset)
 }
 
 fn too_long(limit: usize) -> Malformed {

@@ -53,7 +53,15 @@ async fn converse(
             let answers: serde_json::Map<_, _> =
                 round.iter().map(|(key, it)| (key.clone(), answer(it))).collect();
             questions.extend(round.values().cloned());
-            client.start("test/run", json!({ "inputResponses": answers, "requestState": message["result"]["requestState"] })).await;
+            client
+                .start(
+                    "test/run",
+                    json!({
+                        "inputResponses": answers,
+                        "requestState": message["result"]["requestState"],
+                    }),
+                )
+                .await;
         } else {
             let error = serde_json::from_value(message["error"].take());
             return (questions, error.map_or_else(|_| Ok(message["result"].take()), Err));
@@ -192,10 +200,16 @@ async fn every_kind_of_question_can_go_in_one_round() {
     });
     let server = server.limits(|limits| limits.question_rounds = 1).build().unwrap();
     for revision in [Revision::V2025_11_25, Revision::V2026_07_28] {
-        let (questions, result) = converse(&mut able(&server, revision).await, |question| match question["method"].as_str() {
-            Some("elicitation/create") => json!({ "action": "accept" }),
-            Some("roots/list") => json!({ "roots": [{ "uri": "file:///a" }] }),
-            _ => json!({ "role": "assistant", "model": "m", "content": { "type": "text", "text": "Hi" } }),
+        let (questions, result) = converse(&mut able(&server, revision).await, |question| {
+            match question["method"].as_str() {
+                Some("elicitation/create") => json!({ "action": "accept" }),
+                Some("roots/list") => json!({ "roots": [{ "uri": "file:///a" }] }),
+                _ => json!({
+                    "role": "assistant",
+                    "model": "m",
+                    "content": { "type": "text", "text": "Hi" },
+                }),
+            }
         })
         .await;
         assert_eq!(result.unwrap()["got"], json!([true, "Hi", "file:///a"]));
@@ -256,7 +270,13 @@ async fn a_state_is_good_only_unaltered_in_time_and_for_its_own_caller_and_reque
             .unwrap();
         server.set_state_key(&[7; 32]).map(|()| server).unwrap()
     };
-    let retry = |state: &Value, item: &str| json!({ "item": item, "requestState": state, "inputResponses": { "buy": accept(json!({ "confirm": true })) } });
+    let retry = |state: &Value, item: &str| {
+        json!({
+            "item": item,
+            "requestState": state,
+            "inputResponses": { "buy": accept(json!({ "confirm": true })) },
+        })
+    };
     let server = replica(Duration::MAX);
     let mut client = able(&server, Revision::LATEST).await;
     let asked = client.result("test/run", json!({ "item": "a" })).await;
@@ -311,7 +331,13 @@ async fn a_question_that_gets_no_answer_is_withdrawn_and_nothing_is_done() {
     let id = client.start("test/run", json!({})).await;
     let question = client.next().await;
     client.result("test/echo", json!({})).await;
-    client.send(json!({ "jsonrpc": "2.0", "id": question["id"], "error": { "code": -1, "message": "no dialog" } })).await;
+    client
+        .send(json!({
+            "jsonrpc": "2.0",
+            "id": question["id"],
+            "error": { "code": -1, "message": "no dialog" },
+        }))
+        .await;
     assert!(client.response(id).await.unwrap_err().message.contains("no dialog"));
 
     client.start("test/run", json!({})).await;
@@ -338,7 +364,10 @@ async fn a_refusal_stands_though_the_retry_declares_no_capabilities() {
 #[tokio::test]
 async fn a_form_written_by_hand_is_asked_and_its_answer_checked() {
     let server = running(async |_, cx| {
-        let schema = json!({ "type": "object", "properties": { "seats": { "type": "integer", "maximum": 9 } } });
+        let schema = json!({
+            "type": "object",
+            "properties": { "seats": { "type": "integer", "maximum": 9 } },
+        });
         let form = Form::<Value>::with_schema("How many?", serde_json::from_value(schema)?);
         Ok(json!({ "is_four": cx.ask("seats", form)? == Answer::Accepted(json!({ "seats": 4 })) }))
     });

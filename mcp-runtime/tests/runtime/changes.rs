@@ -32,12 +32,19 @@ async fn one_call_reaches_subscribers_of_both_eras() {
     let mut session = Client::connect(&server, Revision::V2025_06_18).await;
     session.result("resources/subscribe", json!({ "uri": "x://a" })).await;
     let mut stateless = Client::connect(&server, Revision::LATEST).await;
-    let filter = json!({ "toolsListChanged": true, "promptsListChanged": true, "resourceSubscriptions": ["x://a", "y://b"] });
+    let filter = json!({
+        "toolsListChanged": true,
+        "promptsListChanged": true,
+        "resourceSubscriptions": ["x://a", "y://b"],
+    });
     let (id, acknowledged) = listen(&mut stateless, filter).await;
     let tag = json!({ meta::SUBSCRIPTION_ID: id });
     assert_eq!(
         acknowledged["params"],
-        json!({ "notifications": { "toolsListChanged": true, "resourceSubscriptions": ["x://a"] }, "_meta": tag })
+        json!({
+            "notifications": { "toolsListChanged": true, "resourceSubscriptions": ["x://a"] },
+            "_meta": tag,
+        })
     );
 
     items.notify_item("x://other");

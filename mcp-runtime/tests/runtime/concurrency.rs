@@ -140,7 +140,10 @@ async fn a_client_that_never_reads_stops_being_read() {
     });
     let server = server.limits(|limits| limits.queued_output_bytes = 100_000).build().unwrap();
     let (_unread, mut input) = server.connect(Identity::default());
-    let hello = r#"{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}"#;
+    let hello = concat!(
+        r#"{"jsonrpc":"2.0","id":0,"method":"initialize","#,
+        r#""params":{"protocolVersion":"2025-06-18"}}"#
+    );
     let flood = format!(
         "{hello}\n{}",
         "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"test/run\"}\n".repeat(10_000)

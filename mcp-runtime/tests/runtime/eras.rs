@@ -14,9 +14,13 @@ fn fresh() -> Client {
 async fn a_handler_sees_the_same_caller_on_every_revision() {
     let server = running(|_, cx| async move {
         let caller = cx.caller();
-        Ok(
-            json!({ "saw": [caller.client().unwrap().name, caller.capabilities().has(&["roots"]), caller.identity().subject()] }),
-        )
+        Ok(json!({
+            "saw": [
+                caller.client().unwrap().name,
+                caller.capabilities().has(&["roots"]),
+                caller.identity().subject(),
+            ],
+        }))
     });
     let server = server.build().unwrap();
     for &revision in Revision::ALL {
@@ -120,7 +124,10 @@ async fn methods_of_one_era_are_not_found_in_the_other() {
 
 #[tokio::test]
 async fn a_session_remembers_only_so_much() {
-    let params = json!({ "protocolVersion": "2025-11-25", "capabilities": { "experimental": { "a": vec![0; 300] } } });
+    let params = json!({
+        "protocolVersion": "2025-11-25",
+        "capabilities": { "experimental": { "a": vec![0; 300] } },
+    });
     assert!(fresh().error("initialize", params).await.message.contains("256 values"));
 }
 

@@ -220,7 +220,8 @@ async fn a_body_that_never_ends_or_never_comes_is_refused() {
 async fn raw(address: std::net::SocketAddr, path: &str, headers: &str, body: &[u8]) -> String {
     let mut socket = TcpStream::connect(address).await.unwrap();
     let head = format!(
-        "POST {path} HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\n{headers}content-length: {}\r\n\r\n",
+        "POST {path} HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\n\
+         {headers}content-length: {}\r\n\r\n",
         body.len()
     );
     socket.write_all(&[head.as_bytes(), body].concat()).await.unwrap();

@@ -14,6 +14,7 @@ mod middleware;
 mod oauth;
 mod rates;
 mod reporting;
+mod results;
 mod schema;
 mod seam;
 mod threads;

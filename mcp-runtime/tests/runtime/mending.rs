@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 use crate::schema::decode;
 
 fn fits(pattern: &str, text: &str) -> Result<Value, String> {
-    let schema = json!({ "type": "object", "properties": { "a": { "type": "string", "pattern": pattern } } });
+    let schema = json!({
+        "type": "object",
+        "properties": { "a": { "type": "string", "pattern": pattern } },
+    });
     let schema = Schema::written(serde_json::from_value(schema).unwrap()).unwrap();
     schema.decode_value(json!({ "a": text })).map_err(|error| error.to_string())
 }
@@ -91,8 +94,20 @@ enum Mode {
 
 #[test]
 fn an_alias_is_taken_wherever_it_stands_and_checked_like_its_field() {
-    let by_name = json!({ "path": "a", "times": 2, "edits": [{ "line": 1 }, { "line": 2 }], "mode": "Append", "dry_run": true });
-    let by_alias = json!({ "file_path": "a", "n": "2", "changes": [{ "row": 1 }, { "row": "2" }], "mode": "add", "dryRun": true });
+    let by_name = json!({
+        "path": "a",
+        "times": 2,
+        "edits": [{ "line": 1 }, { "line": 2 }],
+        "mode": "Append",
+        "dry_run": true,
+    });
+    let by_alias = json!({
+        "file_path": "a",
+        "n": "2",
+        "changes": [{ "row": 1 }, { "row": "2" }],
+        "mode": "add",
+        "dryRun": true,
+    });
     assert_eq!(decode::<Edit>(by_alias).unwrap(), decode(by_name).unwrap());
 
     for (arguments, complaint) in [
@@ -131,7 +146,14 @@ struct Optional {
 #[test]
 fn a_filler_for_an_optional_argument_that_cannot_take_it_is_absent() {
     for filler in ["", " ", "null", "NULL", "undefined"] {
-        let all = json!({ "count": filler, "mode": filler, "preview": filler, "address": filler, "tags": filler, "note": filler });
+        let all = json!({
+            "count": filler,
+            "mode": filler,
+            "preview": filler,
+            "address": filler,
+            "tags": filler,
+            "note": filler,
+        });
         let only_the_text = Optional { note: Some(filler.to_owned()), ..Optional::default() };
         assert_eq!(decode::<Optional>(all).unwrap(), only_the_text);
     }

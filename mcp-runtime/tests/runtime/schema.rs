@@ -61,14 +61,26 @@ fn a_derived_schema_is_in_the_subset_that_every_host_takes() {
         json!({
             "type": "object", "required": ["hours"], "additionalProperties": false,
             "properties": {
-                "hours": { "description": "How many hours, at most eight.", "type": "integer", "minimum": 1, "maximum": 8 },
+                "hours": {
+                    "description": "How many hours, at most eight.",
+                    "type": "integer",
+                    "minimum": 1,
+                    "maximum": 8,
+                },
                 "preview": { "type": "boolean" },
                 "tags": { "type": "array", "items": { "type": "string" }, "default": [] },
                 "place": {
                     "type": "object", "required": ["floor"], "additionalProperties": false,
-                    "properties": { "floor": { "type": "integer", "minimum": -128, "maximum": 127 }, "wing": { "type": "string" } },
+                    "properties": {
+                        "floor": { "type": "integer", "minimum": -128, "maximum": 127 },
+                        "wing": { "type": "string" },
+                    },
                 },
-                "size": { "type": "string", "enum": ["large", "small"], "description": "`small`: For two." },
+                "size": {
+                    "type": "string",
+                    "enum": ["large", "small"],
+                    "description": "`small`: For two.",
+                },
                 "note": { "type": "string" },
             },
         })
@@ -88,7 +100,10 @@ fn odd_types_get_portable_schemas_too() {
         Schema::input::<Odd>().unwrap().json()["properties"],
         json!({
             "anything": {},
-            "gaps": { "type": "array", "items": { "anyOf": [{ "type": "boolean" }, { "type": "null" }] } },
+            "gaps": {
+                "type": "array",
+                "items": { "anyOf": [{ "type": "boolean" }, { "type": "null" }] },
+            },
             "format": { "type": "string" },
         })
     );
@@ -116,7 +131,14 @@ fn an_output_leaves_out_what_its_schema_calls_optional() {
 
 #[test]
 fn what_is_unambiguous_is_mended() {
-    let clean = json!({ "hours": 3, "preview": false, "tags": ["a"], "place": { "floor": 2 }, "size": "small", "note": "12" });
+    let clean = json!({
+        "hours": 3,
+        "preview": false,
+        "tags": ["a"],
+        "place": { "floor": 2 },
+        "size": "small",
+        "note": "12",
+    });
     let expected = decode::<Order>(clean.clone()).unwrap();
     for (name, garbled) in [
         ("hours", json!("3")),
@@ -188,7 +210,8 @@ fn a_deep_recursive_union_is_walked_once() {
 fn a_written_schema_is_kept_as_written_and_enforced_in_full() {
     let written = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema", "type": "object",
-        "properties": { "n": { "$ref": "#/$defs/even" } }, "$defs": { "even": { "type": "integer", "multipleOf": 2 } },
+        "properties": { "n": { "$ref": "#/$defs/even" } },
+        "$defs": { "even": { "type": "integer", "multipleOf": 2 } },
     });
     let schema = Schema::written(written.as_object().unwrap().clone()).unwrap();
     assert_eq!(json!(schema.json()), written);
@@ -223,7 +246,10 @@ fn an_output_is_held_to_the_bounds_of_its_schema() {
 
 #[test]
 fn items_are_the_same_whatever_the_order_of_their_members() {
-    let rules = json!({ "type": "object", "properties": { "x": { "type": "array", "uniqueItems": true } } });
+    let rules = json!({
+        "type": "object",
+        "properties": { "x": { "type": "array", "uniqueItems": true } },
+    });
     let schema = Schema::written(serde_json::from_value(rules).unwrap()).unwrap();
     let takes = |items| schema.decode_value::<Value>(json!({ "x": items })).is_ok();
     assert!(!takes(json!([{ "a": 1, "b": 2 }, { "b": 2.0, "a": 1 }])));

@@ -59,7 +59,11 @@ impl Held {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_cancellation_is_heard_however_early_it_comes() {
     let held = Held::new().await;
-    let cancel = json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": 1 } });
+    let cancel = json!({
+        "jsonrpc": "2.0",
+        "method": "notifications/cancelled",
+        "params": { "requestId": 1 },
+    });
     send(&held.endpoint, "POST", &[("mcp-session-id", &held.session)], &cancel).await;
     let (answer, acted) = held.release().await;
     assert!(!answer.contains("jsonrpc") && acted == 0, "{answer}");

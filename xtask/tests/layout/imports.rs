@@ -85,17 +85,12 @@ impl Imports {
     }
 
     /// Where the crate goes against `layers`, which lists its top-level modules from the highest
-    /// layer down. A `standalone` module is below them all, and imports from no other.
-    pub fn against_layers(&self, layers: &[&[&str]], standalone: &[&str]) -> Vec<String> {
-        let depth_of = |module: &str| {
-            if standalone.contains(&module) {
-                return Some(layers.len());
-            }
-            layers.iter().position(|layer| layer.contains(&module))
-        };
+    /// layer down.
+    pub fn against_layers(&self, layers: &[&[&str]]) -> Vec<String> {
+        let depth_of = |module: &str| layers.iter().position(|layer| layer.contains(&module));
         let mut faults = BTreeSet::new();
         let modules: BTreeSet<&str> = self.by_file.keys().map(|file| top_module(file)).collect();
-        for listed in layers.iter().copied().flatten().chain(standalone) {
+        for listed in layers.iter().copied().flatten() {
             if !modules.contains(listed) {
                 faults.insert(format!("`{listed}` is listed, but there is no such module"));
             }
@@ -110,9 +105,7 @@ impl Imports {
             for source in sources.keys() {
                 let to = top_module(source);
                 // `lib.rs` has no depth, which sorts above every layer.
-                if standalone.contains(&from) && to != from {
-                    faults.insert(format!("{}, but stands alone", self.describe(importer, source)));
-                } else if depth_of(to) < depth_of(from) {
+                if depth_of(to) < depth_of(from) {
                     faults.insert(format!("{}, which is higher", self.describe(importer, source)));
                 }
             }

@@ -127,17 +127,13 @@ fn layers_allow_imports_downwards_and_sideways_and_no_others() {
         ("right.rs", "pub struct Right;"),
         ("alone.rs", "pub struct Alone;"),
     ]);
-    assert_eq!(imports.against_layers(&[&["top"], &["left", "right"]], &["alone"]), [""; 0]);
+    assert_eq!(imports.against_layers(&[&["top"], &["left", "right"], &["alone"]]), [""; 0]);
     assert_eq!(
-        imports.against_layers(&[&["top", "right"], &["left"]], &["alone"]),
+        imports.against_layers(&[&["top", "right"], &["left"], &["alone"]]),
         ["left/inner.rs imports Right from right.rs, which is higher"]
     );
     assert_eq!(
-        imports.against_layers(&[&["top"]], &["alone", "left", "right"]),
-        ["left/inner.rs imports Right from right.rs, but stands alone"]
-    );
-    assert_eq!(
-        imports.against_layers(&[&["left", "right", "gone"]], &["alone"]),
+        imports.against_layers(&[&["left", "right", "gone"], &["alone"]]),
         ["`gone` is listed, but there is no such module", "`top` is in no layer"]
     );
 }

@@ -16,8 +16,11 @@ impl Snapshot {
     pub(super) fn of(path: &Path) -> Self {
         let snapshot = if path.is_file() {
             // NFS answers from its cache, unless the file is opened.
-            let about = fs::File::open(path).and_then(|file| file.metadata());
-            about.map(|about| Self::File { size: about.len(), modified: about.modified().ok() })
+            let metadata = fs::File::open(path).and_then(|file| file.metadata());
+            metadata.map(|metadata| Self::File {
+                size: metadata.len(),
+                modified: metadata.modified().ok(),
+            })
         } else {
             Tree::new(path).with_dotfiles().scan().map(Self::Folder)
         };
