@@ -27,12 +27,9 @@ impl Prompt for Practise {
         PromptInfo::new("practise", "Practise a language.")
     }
 
-    async fn get(
-        &self,
-        Lesson { language, topic }: Lesson,
-        _: Context,
-    ) -> Result<Self::Output, Error> {
-        let topic = topic.unwrap_or_else(|| "my day".to_owned());
+    async fn get(&self, lesson: Lesson, _: Context) -> Result<Self::Output, Error> {
+        let language = lesson.language;
+        let topic = lesson.topic.as_deref().unwrap_or("my day");
         let rules = ResourceContents::text("tutor://rules", "Correct one mistake at a time.");
         Ok(vec![
             PromptMessage::user(format!("Talk with me in {language} about {topic}.")),

@@ -1,14 +1,12 @@
 //! A prompt in the registry: checked once, and with its types erased.
 
-use std::sync::Arc;
-
 use async_trait::async_trait;
 use mcp_protocol::{
     completion::CompleteParams,
-    jsonrpc::Raw,
-    prompts::{ListPrompts, PromptInfo},
+    prompts::{GetPromptResult, ListPrompts, PromptInfo},
 };
-use mcp_runtime::{BuildError, Context, Error, Identity, Listed, Work};
+use mcp_runtime::{BuildError, Context, Error, Identity, Listed};
+use serde_json::Value;
 
 use crate::{
     Prompt,
@@ -17,6 +15,7 @@ use crate::{
 };
 
 pub(crate) struct Entry {
+    /// Without its arguments, which `input` has.
     info: PromptInfo,
     input: Input,
     prompt: Box<dyn Erased>,
@@ -25,15 +24,21 @@ pub(crate) struct Entry {
 impl Entry {
     pub(crate) fn new<P: Prompt>(prompt: P) -> Result<Self, BuildError> {
         let mut info = prompt.info();
+        let written_arguments = info.arguments.take();
         let mistake = |why: BuildError| BuildError::new(format!("prompt `{}`: {why}", info.name));
+
         check_name(&info.name).map_err(mistake)?;
-        let input = Input::of::<P>(info.arguments.clone()).map_err(mistake)?;
-        info.arguments = Some(input.arguments().to_vec()).filter(|arguments| !arguments.is_empty());
-        Ok(Self { info, input, prompt: Box::new(Arc::new(prompt)) })
+        let input = Input::of::<P>(written_arguments).map_err(mistake)?;
+        Ok(Self { info, input, prompt: Box::new(prompt) })
     }
 
-    pub(crate) fn get(self: Arc<Self>, arguments: Option<Raw<'_>>, cx: Context) -> Work {
-        self.prompt.get(Arc::clone(&self), arguments, cx)
+    pub(crate) async fn get(
+        &self,
+        arguments: Option<Value>,
+        cx: Context,
+    ) -> Result<GetPromptResult, Error> {
+        let result = self.prompt.get(&self.input, arguments, cx).await?;
+        Ok(output::with_defaults(result, &self.info))
     }
 
     pub(crate) async fn complete(
@@ -46,6 +51,42 @@ impl Entry {
     }
 }
 
+/// Every [`Prompt`] has types of its own. This hides them, so that one list can hold any prompts.
+#[async_trait]
+trait Erased: Send + Sync {
+    async fn get(
+        &self,
+        input: &Input,
+        arguments: Option<Value>,
+        cx: Context,
+    ) -> Result<GetPromptResult, Error>;
+    async fn complete(&self, typing: CompleteParams, cx: Context) -> Result<Vec<String>, Error>;
+    fn allows(&self, identity: &Identity) -> bool;
+}
+
+#[async_trait]
+impl<P: Prompt> Erased for P {
+    async fn get(
+        &self,
+        input: &Input,
+        arguments: Option<Value>,
+        cx: Context,
+    ) -> Result<GetPromptResult, Error> {
+        let args = input.decode(arguments)?;
+        let output = Prompt::get(self, args, cx).await?;
+        Ok(output.into_result())
+    }
+
+    async fn complete(&self, typing: CompleteParams, cx: Context) -> Result<Vec<String>, Error> {
+        Prompt::complete(self, typing, cx).await
+    }
+
+    fn allows(&self, identity: &Identity) -> bool {
+        Prompt::allows(self, identity)
+    }
+}
+
+/// What `prompts/list` shows of it.
 impl Listed for Entry {
     type List = ListPrompts;
     const NOUN: &'static str = "prompt";
@@ -55,37 +96,15 @@ impl Listed for Entry {
     }
 
     fn info(&self) -> PromptInfo {
-        self.info.clone()
+        let mut info = self.info.clone();
+        if !self.input.arguments().is_empty() {
+            info.arguments = Some(self.input.arguments().to_vec());
+        }
+        info
     }
 
     fn allows(&self, identity: &Identity) -> bool {
         self.prompt.allows(identity)
-    }
-}
-
-#[async_trait]
-trait Erased: Send + Sync {
-    fn get(&self, entry: Arc<Entry>, arguments: Option<Raw<'_>>, cx: Context) -> Work;
-    async fn complete(&self, typing: CompleteParams, cx: Context) -> Result<Vec<String>, Error>;
-    fn allows(&self, identity: &Identity) -> bool;
-}
-
-#[async_trait]
-impl<P: Prompt> Erased for Arc<P> {
-    fn get(&self, entry: Arc<Entry>, arguments: Option<Raw<'_>>, cx: Context) -> Work {
-        let (prompt, args) = (Arc::clone(self), entry.input.decode(arguments));
-        Box::pin(async move {
-            let result = P::get(&prompt, args?, cx).await?.into_result();
-            Ok(output::reply(result, &entry.info))
-        })
-    }
-
-    async fn complete(&self, typing: CompleteParams, cx: Context) -> Result<Vec<String>, Error> {
-        P::complete(self, typing, cx).await
-    }
-
-    fn allows(&self, identity: &Identity) -> bool {
-        P::allows(self, identity)
     }
 }
 

@@ -1,5 +1,7 @@
 //! What goes into a prompt: a flat list of texts, with no types, because a person types them.
 
+use std::collections::HashSet;
+
 use mcp_protocol::{JsonObject, jsonrpc::Raw, prompts::PromptArgument};
 use mcp_runtime::{
     BuildError, Error, Quoted,
@@ -10,6 +12,10 @@ use serde_json::Value;
 
 use crate::Prompt;
 
+/// The limit of values in `arguments` that came as a string.
+const MAX_PARSED_VALUES: usize = 10_000;
+
+/// What one prompt takes.
 pub(crate) struct Input {
     arguments: Vec<PromptArgument>,
 }
@@ -17,9 +23,13 @@ pub(crate) struct Input {
 impl Input {
     /// The input of a `P`: the arguments `written` by hand, or else the fields of its type.
     pub(crate) fn of<P: Prompt>(written: Option<Vec<PromptArgument>>) -> Result<Self, BuildError> {
-        let arguments = written.map_or_else(derive::<P>, Ok)?;
-        for (index, argument) in arguments.iter().enumerate() {
-            if arguments[..index].iter().any(|earlier| earlier.name == argument.name) {
+        let arguments = match written {
+            Some(arguments) => arguments,
+            None => derive_arguments::<P>()?,
+        };
+        let mut names = HashSet::new();
+        for argument in &arguments {
+            if !names.insert(&argument.name) {
                 return Err(BuildError::new(format!("it has two arguments `{}`", argument.name)));
             }
         }
@@ -30,81 +40,100 @@ impl Input {
         &self.arguments
     }
 
-    pub(crate) fn decode<A: DeserializeOwned>(
-        &self,
-        arguments: Option<Raw<'_>>,
-    ) -> Result<A, Error> {
+    pub(crate) fn decode<A: DeserializeOwned>(&self, arguments: Option<Value>) -> Result<A, Error> {
         let mut texts = JsonObject::new();
-        for (name, value) in arguments.map_or_else(|| Ok(JsonObject::new()), object)? {
-            let name = self.own_name::<A>(name)?;
-            match value {
-                // Hosts send every box of their form, filled in or not.
-                Value::Null => {}
-                Value::String(text) if text.trim().is_empty() => {}
-                Value::String(_) => drop(texts.insert(name, value)),
-                other => drop(texts.insert(name, other.to_string().into())),
+        for (name, value) in into_object(arguments)? {
+            let name = self.resolve_alias::<A>(name)?;
+            if let Some(text) = into_text(value) {
+                texts.insert(name, text.into());
             }
         }
-        let mut required = self.arguments.iter().filter(|argument| argument.required == Some(true));
-        if let Some(missing) = required.find(|argument| !texts.contains_key(&argument.name)) {
-            let about =
-                missing.description.as_ref().map_or(".".to_owned(), |text| format!(": {text}"));
-            return Err(Error::invalid_argument(format!(
-                "The argument `{}` is required{about}",
-                missing.name
-            )));
+        for argument in &self.arguments {
+            if argument.required == Some(true) && !texts.contains_key(&argument.name) {
+                return Err(missing(argument));
+            }
         }
-        A::deserialize(texts)
-            .map_err(|error| Error::invalid_argument(format!("Invalid arguments: {error}.")))
-    }
-
-    /// `name` itself, or the argument that it is a `#[serde(alias)]` of.
-    fn own_name<A: DeserializeOwned>(&self, name: String) -> Result<String, Error> {
-        let Err(unknown) = self.ensure_known(&name) else { return Ok(name) };
-        field_with_alias::<A>(&name).filter(|field| self.ensure_known(field).is_ok()).ok_or(unknown)
+        let args = A::deserialize(texts);
+        args.map_err(|error| Error::invalid_argument(format!("Invalid arguments: {error}.")))
     }
 
     pub(crate) fn ensure_known(&self, name: &str) -> Result<(), Error> {
-        let names = self.arguments.iter().map(|argument| argument.name.as_str());
-        if names.clone().any(|known| known == name) {
-            return Ok(());
+        if self.has(name) { Ok(()) } else { Err(self.unknown(name)) }
+    }
+
+    /// `name` itself, or the argument that it is a `#[serde(alias)]` of.
+    fn resolve_alias<A: DeserializeOwned>(&self, name: String) -> Result<String, Error> {
+        if self.has(&name) {
+            return Ok(name);
         }
-        let known = if self.arguments.is_empty() {
-            "none".to_owned()
-        } else {
-            names.collect::<Vec<_>>().join(", ")
-        };
-        Err(Error::invalid_argument(format!(
-            "There is no argument {}. This prompt takes: {known}.",
-            Quoted(name)
-        )))
+        match field_with_alias::<A>(&name) {
+            Some(field) if self.has(&field) => Ok(field),
+            _ => Err(self.unknown(&name)),
+        }
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.arguments.iter().any(|argument| argument.name == name)
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let names: Vec<&str> = self.arguments.iter().map(|known| known.name.as_str()).collect();
+        let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        let message = format!("There is no argument {}. This prompt takes: {known}.", Quoted(name));
+        Error::invalid_argument(message)
     }
 }
 
-/// Of a field's schema only the name, the description and whether it is required are kept.
-fn derive<P: Prompt>() -> Result<Vec<PromptArgument>, BuildError> {
-    let schema = Value::from(Schema::input::<P::Args>()?.json());
-    let is_required =
-        |name: &str| schema["required"].as_array().is_some_and(|all| all.contains(&name.into()));
-    let argument = |(name, field): (&String, &Value)| {
-        // Any text must fit, such as the `$1` with which a host fetches a prompt to fill in later.
-        if field["type"] != "string" || field.get("enum").is_some() || field.get("oneOf").is_some()
-        {
-            return Err(BuildError::new(format!(
-                "an argument has no type, so `{name}` must be a `String`"
-            )));
-        }
-        let mut argument = PromptArgument::new(name).required(is_required(name));
-        argument.title = field["title"].as_str().map(str::to_owned);
-        argument.description = field["description"].as_str().map(str::to_owned);
-        Ok(argument)
-    };
-    schema["properties"].as_object().into_iter().flatten().map(argument).collect()
+fn missing(argument: &PromptArgument) -> Error {
+    let name = &argument.name;
+    Error::invalid_argument(match &argument.description {
+        Some(description) => format!("The argument `{name}` is required: {description}"),
+        None => format!("The argument `{name}` is required."),
+    })
+}
+
+/// None for a blank. Hosts send every box of their form, filled in or not.
+fn into_text(value: Value) -> Option<String> {
+    match value {
+        Value::Null => None,
+        Value::String(text) if text.trim().is_empty() => None,
+        Value::String(text) => Some(text),
+        other => Some(other.to_string()),
+    }
 }
 
 /// The arguments, also if the host sent their object as a string.
-fn object(arguments: Raw<'_>) -> Result<JsonObject, Error> {
-    let quoted = || Raw::parse(&arguments.text()?, 10_000)?.decode().ok();
-    let object = arguments.decode().ok().or_else(quoted);
+fn into_object(arguments: Option<Value>) -> Result<JsonObject, Error> {
+    let object = match arguments {
+        None => Some(JsonObject::new()),
+        Some(Value::Object(object)) => Some(object),
+        Some(Value::String(json)) => {
+            Raw::parse(&json, MAX_PARSED_VALUES).and_then(|raw| raw.decode().ok())
+        }
+        Some(_) => None,
+    };
     object.ok_or_else(|| Error::invalid_argument("`arguments` must be an object of texts."))
+}
+
+/// Of a field's schema only the name, the title, the description and whether it is required are kept.
+fn derive_arguments<P: Prompt>() -> Result<Vec<PromptArgument>, BuildError> {
+    let schema = Schema::input::<P::Args>()?;
+    let json = Value::from(schema.json());
+    let required = json["required"].as_array().cloned().unwrap_or_default();
+
+    let mut arguments = Vec::new();
+    for name in schema.properties() {
+        let field = &json["properties"][name];
+        // Any text must fit, such as the `$1` with which a host fetches a prompt to fill in later.
+        let has_choices = field.get("enum").is_some() || field.get("oneOf").is_some();
+        if field["type"] != "string" || has_choices {
+            let why = format!("an argument has no type, so `{name}` must be a `String`");
+            return Err(BuildError::new(why));
+        }
+        let mut argument = PromptArgument::new(name).required(required.contains(&name.into()));
+        argument.title = field["title"].as_str().map(str::to_owned);
+        argument.description = field["description"].as_str().map(str::to_owned);
+        arguments.push(argument);
+    }
+    Ok(arguments)
 }

@@ -6,6 +6,7 @@ mod folder;
 mod from_fn;
 mod handler;
 mod input;
+mod methods;
 mod output;
 mod registry;
 

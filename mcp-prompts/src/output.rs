@@ -4,7 +4,6 @@ use mcp_protocol::{
     Content,
     prompts::{GetPromptResult, PromptInfo, PromptMessage},
 };
-use mcp_runtime::Reply;
 
 use self::sealed::Output;
 
@@ -58,16 +57,21 @@ impl Output for GetPromptResult {
     }
 }
 
-/// Some hosts head the messages with the result's description, so it falls back on the prompt's own.
-pub(crate) fn reply(mut result: GetPromptResult, info: &PromptInfo) -> Reply {
-    result.description = result.description.or_else(|| info.description.clone());
+/// Fills in what the handler has left out.
+pub(crate) fn with_defaults(mut result: GetPromptResult, info: &PromptInfo) -> GetPromptResult {
+    // Some hosts head the messages with the result's description.
+    if result.description.is_none() {
+        result.description.clone_from(&info.description);
+    }
+    // The spec wants a type on every resource in a prompt.
     for message in &mut result.messages {
-        // The spec wants a type on every resource in a prompt.
-        if let Content::Resource(embedded) = &mut message.content {
-            let plainest =
-                embedded.resource.as_text().map_or("application/octet-stream", |_| "text/plain");
-            embedded.resource.mime_type.get_or_insert_with(|| plainest.to_owned());
+        if let Content::Resource(embedded) = &mut message.content
+            && embedded.resource.mime_type.is_none()
+        {
+            let is_text = embedded.resource.as_text().is_some();
+            let mime_type = if is_text { "text/plain" } else { "application/octet-stream" };
+            embedded.resource.mime_type = Some(mime_type.to_owned());
         }
     }
-    Reply::new(result)
+    result
 }

@@ -1,12 +1,7 @@
-//! The prompts of a server, and how they mount on it.
+//! The prompts of a server.
 
-use mcp_protocol::{
-    CacheHint,
-    completion::Reference,
-    prompts::{GetPrompt, ListPrompts, PromptListChanged},
-};
-use mcp_runtime::{BuildError, Catalog, Error, Mount, Primitive, Route, Topic};
-use serde_json::json;
+use mcp_protocol::{CacheHint, prompts::PromptListChanged};
+use mcp_runtime::{BuildError, Catalog, Topic};
 
 use crate::{Prompt, entry::Entry};
 
@@ -38,7 +33,8 @@ impl Prompts {
 
     /// Adds or replaces a prompt while serving, and tells clients.
     pub fn insert(&self, prompt: impl Prompt) -> Result<(), BuildError> {
-        Entry::new(prompt).map(|entry| self.catalog.insert(entry))
+        self.catalog.insert(Entry::new(prompt)?);
+        Ok(())
     }
 
     /// Removes a prompt and tells clients, if it was there.
@@ -50,25 +46,5 @@ impl Prompts {
 impl Default for Prompts {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl Primitive for Prompts {
-    fn mount(self, mount: &mut Mount) {
-        mount.capability("prompts", json!({ "listChanged": true }));
-        self.catalog.mount(ListPrompts, mount);
-
-        let catalog = self.catalog.clone();
-        mount.route(Route::raw(GetPrompt, move |params, cx| {
-            let name = params
-                .text("name")
-                .ok_or_else(|| Error::invalid_argument("`name` must name a prompt."))?;
-            Ok(catalog.find(&name, cx.caller().identity())?.get(params.get("arguments"), cx))
-        }));
-        mount.completion(Reference::PROMPT, move |typing, cx| {
-            let name = typing.reference.name.as_deref().unwrap_or_default();
-            let entry = self.catalog.find(name, cx.caller().identity());
-            async move { entry?.complete(typing, cx).await }
-        });
     }
 }

@@ -59,7 +59,10 @@ async fn a_file_is_a_prompt_and_an_argument_is_never_a_template() {
         text(&mut client, "Code_review", tricky).await,
         "Review {{ 6 * 7 }} for <b>{% raw %}."
     );
-    let typing = json!({ "ref": { "type": "ref/prompt", "name": "Code_review" }, "argument": { "name": "focus", "value": "sp" } });
+    let typing = json!({
+        "ref": { "type": "ref/prompt", "name": "Code_review" },
+        "argument": { "name": "focus", "value": "sp" },
+    });
     assert_eq!(
         client.result("completion/complete", typing).await["completion"]["values"],
         json!(["speed"])
@@ -142,7 +145,8 @@ async fn a_folder_is_followed_when_a_link_above_it_is_swapped() {
 async fn a_template_may_set_variables_and_give_defaults() {
     let folder = tempfile::tempdir().unwrap();
     let file = "---\narguments: [{name: tone}]\n---\n\
-        {% if tone %}{%- set word = 'Given' %}{% else %}{% set word='Usual' %}{% endif %}{{ word }}: {{ tone | default('warm') }}\
+        {% if tone %}{%- set word = 'Given' %}{% else %}{% set word='Usual' %}{% endif %}\
+        {{ word }}: {{ tone | default('warm') }}\
         {% if tone == 'odd' %}{{ tone | shout }}{% endif %}";
     fs::write(folder.path().join("a.md"), file).unwrap();
     let mut client = serve(folder.path()).await;
@@ -165,7 +169,11 @@ async fn serve_files(files: &[(&str, &str)]) -> (tempfile::TempDir, Client) {
 #[tokio::test]
 async fn a_command_of_claude_code_is_plain_text_with_its_placeholders_as_arguments() {
     let (_folder, mut client) = serve_files(&[
-        ("all.md", "---\ndescription: Find: a room\nmodel: small\nallowed-tools:\n  - Bash(git:*)\ntags: [a]\n---\nFind {{ a }} for $ARGUMENTS."),
+        (
+            "all.md",
+            "---\ndescription: Find: a room\nmodel: small\n\
+            allowed-tools:\n  - Bash(git:*)\ntags: [a]\n---\nFind {{ a }} for $ARGUMENTS.",
+        ),
         ("plain.md", "Find a room for $ARGUMENTS, at $5 or $1.50 an hour."),
         ("each.md", "---\nargument-hint: [room] [day]\n---\nOn $2 book $1, and only $1."),
         ("named.md", "---\narguments: [room, day]\n---\nBook $room on $day; $rooms stays."),
@@ -196,7 +204,8 @@ async fn a_command_of_claude_code_is_plain_text_with_its_placeholders_as_argumen
 
 #[tokio::test]
 async fn a_prompt_file_of_vs_code_is_served_under_both_its_names() {
-    let file = "---\nagent: 'agent'\ntools: ['search']\n---\nFor ${input:people:How many} on ${input:day}: ${selection} {% x";
+    let file = "---\nagent: 'agent'\ntools: ['search']\n---\n\
+        For ${input:people:How many} on ${input:day}: ${selection} {% x";
     let (folder, mut client) = serve_files(&[("find.prompt.md", file)]).await;
     for name in ["find", "find.prompt"] {
         let filled = text(&mut client, name, json!({ "people": "6", "day": "Monday" })).await;

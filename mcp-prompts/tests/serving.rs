@@ -62,7 +62,10 @@ fn greet(arguments: Value) -> Value {
 async fn arguments_are_a_flat_list_with_no_types() {
     assert_eq!(
         greeter().await.result("prompts/list", json!({})).await["prompts"][0]["arguments"],
-        json!([{ "name": "name", "description": "Who to greet.", "required": true }, { "name": "tone", "required": false }])
+        json!([
+            { "name": "name", "description": "Who to greet.", "required": true },
+            { "name": "tone", "required": false },
+        ])
     );
 }
 
@@ -75,7 +78,13 @@ async fn a_prompt_is_messages_with_roles_and_resources() {
             .await,
         json!({ "description": "Say hello.", "messages": [
             { "role": "user", "content": { "type": "text", "text": r#"Ana Some("warm")"# } },
-            { "role": "assistant", "content": { "type": "resource", "resource": { "uri": "x://card", "mimeType": "text/plain", "text": "Hi" } } },
+            {
+                "role": "assistant",
+                "content": {
+                    "type": "resource",
+                    "resource": { "uri": "x://card", "mimeType": "text/plain", "text": "Hi" },
+                },
+            },
         ] })
     );
 }
@@ -115,7 +124,12 @@ async fn mistakes_are_protocol_errors_that_name_the_cause() {
 
 #[tokio::test]
 async fn an_argument_can_be_completed() {
-    let typing = |name: &str| json!({ "ref": { "type": "ref/prompt", "name": "greet" }, "argument": { "name": name, "value": "an" } });
+    let typing = |name: &str| {
+        json!({
+            "ref": { "type": "ref/prompt", "name": "greet" },
+            "argument": { "name": name, "value": "an" },
+        })
+    };
     let mut client = greeter().await;
     assert_eq!(
         client.result("completion/complete", typing("name")).await["completion"]["values"],

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use mcp_protocol::{
-    JsonObject,
+    CacheHint, JsonObject,
     completion::CompleteParams,
-    resources::{ListResources, ListTemplates, ResourceInfo, TemplateInfo},
+    resources::{ListResources, ReadResourceResult, ResourceContents, ResourceInfo},
 };
-use mcp_runtime::{BuildError, Context, Error, ErrorKind, Identity, Listed, Work};
-use serde_json::json;
+use mcp_runtime::{BuildError, Context, Error, Identity, Listed};
 
 use crate::{
     Resource,
@@ -20,30 +19,40 @@ use crate::{
 pub(crate) struct Entry {
     /// A fixed URI is in its normal spelling here, and a template as it was written.
     info: ResourceInfo,
-
     pub(crate) input: Input,
     resource: Box<dyn Erased>,
 }
 
-/// An entry whose URI is a template. The protocol lists those apart.
-pub(crate) struct Family {
-    info: TemplateInfo,
+/// The entry that a URI leads to, and the values that the URI gives its variables.
+pub(crate) struct Match {
     pub(crate) entry: Arc<Entry>,
+    pub(crate) variables: JsonObject,
 }
 
 impl Entry {
     pub(crate) fn new<R: Resource>(resource: R) -> Result<Self, BuildError> {
         let mut info = resource.info();
         let mistake = |why: BuildError| BuildError::new(format!("resource `{}`: {why}", info.uri));
+
         let input = Input::of::<R>(&info.uri).map_err(mistake)?;
         if input.template.is_none() {
             info.uri = uri::normalize(&info.uri).into();
         }
-        Ok(Self { info, input, resource: Box::new(Arc::new(resource)) })
+        Ok(Self { info, input, resource: Box::new(resource) })
     }
 
-    pub(crate) fn read(self: Arc<Self>, uri: String, variables: JsonObject, cx: Context) -> Work {
-        self.resource.read(Arc::clone(&self), uri, variables, cx)
+    pub(crate) fn is_template(&self) -> bool {
+        self.input.template.is_some()
+    }
+
+    pub(crate) async fn read(
+        &self,
+        uri: &str,
+        variables: JsonObject,
+        cx: Context,
+    ) -> Result<ReadResourceResult, Error> {
+        let contents = self.resource.read(&self.input, uri, variables, cx).await?;
+        output::into_result(contents, &self.info)
     }
 
     pub(crate) async fn complete(
@@ -54,14 +63,55 @@ impl Entry {
         self.input.ensure_known(&typing.argument.name)?;
         self.resource.complete(typing, cx).await
     }
-}
 
-impl From<Entry> for Family {
-    fn from(entry: Entry) -> Self {
-        Self { info: entry.info.clone().into(), entry: Arc::new(entry) }
+    pub(crate) fn cache(&self) -> CacheHint {
+        self.resource.cache()
     }
 }
 
+/// Every [`Resource`] has types of its own. This hides them, so that one list can hold any resources.
+#[async_trait]
+trait Erased: Send + Sync {
+    async fn read(
+        &self,
+        input: &Input,
+        uri: &str,
+        variables: JsonObject,
+        cx: Context,
+    ) -> Result<Vec<ResourceContents>, Error>;
+    async fn complete(&self, typing: CompleteParams, cx: Context) -> Result<Vec<String>, Error>;
+    fn cache(&self) -> CacheHint;
+    fn allows(&self, identity: &Identity) -> bool;
+}
+
+#[async_trait]
+impl<R: Resource> Erased for R {
+    async fn read(
+        &self,
+        input: &Input,
+        uri: &str,
+        variables: JsonObject,
+        cx: Context,
+    ) -> Result<Vec<ResourceContents>, Error> {
+        let args = input.decode(variables)?;
+        let output = Resource::read(self, args, cx).await?;
+        Ok(output.into_contents(uri))
+    }
+
+    async fn complete(&self, typing: CompleteParams, cx: Context) -> Result<Vec<String>, Error> {
+        Resource::complete(self, typing, cx).await
+    }
+
+    fn cache(&self) -> CacheHint {
+        Resource::cache(self)
+    }
+
+    fn allows(&self, identity: &Identity) -> bool {
+        Resource::allows(self, identity)
+    }
+}
+
+/// What `resources/list` shows of it.
 impl Listed for Entry {
     type List = ListResources;
     const NOUN: &'static str = "resource";
@@ -77,53 +127,4 @@ impl Listed for Entry {
     fn allows(&self, identity: &Identity) -> bool {
         self.resource.allows(identity)
     }
-}
-
-impl Listed for Family {
-    type List = ListTemplates;
-    const NOUN: &'static str = "template";
-
-    fn key(&self) -> &str {
-        self.entry.key()
-    }
-
-    fn info(&self) -> TemplateInfo {
-        self.info.clone()
-    }
-
-    fn allows(&self, identity: &Identity) -> bool {
-        self.entry.allows(identity)
-    }
-}
-
-#[async_trait]
-trait Erased: Send + Sync {
-    fn read(&self, entry: Arc<Entry>, uri: String, variables: JsonObject, cx: Context) -> Work;
-    async fn complete(&self, typing: CompleteParams, cx: Context) -> Result<Vec<String>, Error>;
-    fn allows(&self, identity: &Identity) -> bool;
-}
-
-#[async_trait]
-impl<R: Resource> Erased for Arc<R> {
-    fn read(&self, entry: Arc<Entry>, uri: String, variables: JsonObject, cx: Context) -> Work {
-        let (resource, args) = (Arc::clone(self), entry.input.decode(variables));
-        Box::pin(async move {
-            let contents = R::read(&resource, args?, cx).await;
-            let reply = contents.and_then(|it| output::reply(it.into_contents(&uri), &entry.info));
-            Ok(reply.map_err(|error| naming(&uri, error))?.cache(resource.cache()))
-        })
-    }
-
-    async fn complete(&self, typing: CompleteParams, cx: Context) -> Result<Vec<String>, Error> {
-        R::complete(self, typing, cx).await
-    }
-
-    fn allows(&self, identity: &Identity) -> bool {
-        R::allows(self, identity)
-    }
-}
-
-/// The spec wants the URI in the data of a "not found".
-pub(crate) fn naming(uri: &str, error: Error) -> Error {
-    if error.kind() == ErrorKind::NotFound { error.with_data(json!({ "uri": uri })) } else { error }
 }

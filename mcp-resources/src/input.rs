@@ -1,6 +1,5 @@
 //! What goes into a resource: its URI, and nothing else, because the application only points at it.
 
-pub(crate) mod router;
 pub(crate) mod template;
 pub(crate) mod uri;
 
@@ -12,6 +11,7 @@ use serde_json::Value;
 use self::template::Template;
 use crate::Resource;
 
+/// What one resource takes.
 pub(crate) struct Input {
     /// None for a fixed URI.
     pub(crate) template: Option<Template>,
@@ -24,21 +24,21 @@ impl Input {
     /// The input of an `R` at `uri`. The variables of the URI and the fields of its type must agree.
     pub(crate) fn of<R: Resource>(uri: &str) -> Result<Self, BuildError> {
         uri::check_scheme(uri)?;
-        let template = uri.contains(['{', '}']).then(|| Template::parse(uri)).transpose()?;
+        let has_variables = uri.contains(['{', '}']);
+        let template = if has_variables { Some(Template::parse(uri)?) } else { None };
         let schema = Schema::input::<R::Args>()?;
+
         let json = Value::from(schema.json());
         let lists = schema.properties().filter(|name| json["properties"][name]["type"] == "array");
-        let input = Self { template, lists: lists.map(str::to_owned).collect(), schema };
+        let lists = lists.map(str::to_owned).collect();
+        let takes_any_name = json["additionalProperties"] != false;
 
-        let is_struct = json["additionalProperties"] == false;
-        let has_field =
-            |name: &str| !is_struct || input.schema.properties().any(|field| field == name);
-        if let Some(name) = input.variables().find(|name| !has_field(name)) {
+        let input = Self { template, schema, lists };
+        if !takes_any_name && let Some(name) = input.variables().find(|name| !input.has_field(name))
+        {
             return Err(BuildError::new(format!("`Args` has no field for the variable `{name}`")));
         }
-        if let Some(name) =
-            input.schema.properties().find(|name| input.variables().all(|it| it != *name))
-        {
+        if let Some(name) = input.schema.properties().find(|name| !input.has_variable(name)) {
             return Err(BuildError::new(format!("the URI has no variable for the field `{name}`")));
         }
         Ok(input)
@@ -46,8 +46,11 @@ impl Input {
 
     /// The variables in `uri`, if it fits the template.
     pub(crate) fn matches(&self, uri: &str) -> Option<JsonObject> {
+        if uri::could_escape(uri) {
+            return None;
+        }
         let is_list = |name: &str| self.lists.iter().any(|list| list == name);
-        self.template.as_ref().filter(|_| !uri::could_escape(uri))?.matches(uri, is_list)
+        self.template.as_ref()?.matches(uri, &is_list)
     }
 
     /// The texts become the fields' types here: `"7"` for a `u32`, say.
@@ -56,7 +59,7 @@ impl Input {
     }
 
     pub(crate) fn ensure_known(&self, name: &str) -> Result<(), Error> {
-        if self.variables().any(|known| known == name) {
+        if self.has_variable(name) {
             return Ok(());
         }
         let known = self.variables().collect::<Vec<_>>().join(", ");
@@ -64,6 +67,14 @@ impl Input {
             "There is no variable {}. This template has: {known}.",
             Quoted(name)
         )))
+    }
+
+    fn has_field(&self, name: &str) -> bool {
+        self.schema.properties().any(|field| field == name)
+    }
+
+    fn has_variable(&self, name: &str) -> bool {
+        self.variables().any(|variable| variable == name)
     }
 
     fn variables(&self) -> impl Iterator<Item = &str> {

@@ -1,7 +1,7 @@
 //! What comes out of a resource: its contents, as text or as bytes.
 
 use mcp_protocol::resources::{ReadResourceResult, ResourceContents, ResourceInfo};
-use mcp_runtime::{Error, Reply};
+use mcp_runtime::Error;
 
 use self::sealed::Output;
 
@@ -56,15 +56,15 @@ impl Output for Vec<ResourceContents> {
 }
 
 /// Contents that name no type have the one that the resource is listed with.
-pub(crate) fn reply(
+pub(crate) fn into_result(
     mut contents: Vec<ResourceContents>,
     info: &ResourceInfo,
-) -> Result<Reply, Error> {
+) -> Result<ReadResourceResult, Error> {
     if contents.is_empty() {
         return Err(Error::not_found("There is nothing at that URI."));
     }
     for item in contents.iter_mut().filter(|item| item.mime_type.is_none()) {
         item.mime_type.clone_from(&info.mime_type);
     }
-    Ok(Reply::new(ReadResourceResult::new(contents)))
+    Ok(ReadResourceResult::new(contents))
 }

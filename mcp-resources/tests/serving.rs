@@ -78,7 +78,9 @@ async fn fixed_uris_and_templates_are_listed_apart() {
     );
     assert_eq!(
         client.result("resources/templates/list", json!({})).await["resourceTemplates"],
-        json!([{ "uriTemplate": "x://books/{book}{?page}", "name": "page", "mimeType": "text/plain" }])
+        json!([
+            { "uriTemplate": "x://books/{book}{?page}", "name": "page", "mimeType": "text/plain" },
+        ])
     );
 }
 
@@ -146,7 +148,12 @@ async fn not_found_has_the_code_of_the_caller_s_revision() {
 
 #[tokio::test]
 async fn a_variable_can_be_completed() {
-    let typing = |uri: &str| json!({ "ref": { "type": "ref/resource", "uri": uri }, "argument": { "name": "book", "value": "u" } });
+    let typing = |uri: &str| {
+        json!({
+            "ref": { "type": "ref/resource", "uri": uri },
+            "argument": { "name": "book", "value": "u" },
+        })
+    };
     let mut client = serve(Resources::new().with(Page), Revision::LATEST).await;
     let result = client.result("completion/complete", typing("x://books/{book}{?page}")).await;
     assert_eq!(result["completion"]["values"], json!(["Ulysses"]));

@@ -1,41 +1,84 @@
 //! A tool in the registry: checked once, and with its types erased.
 
-use std::sync::Arc;
-
-use mcp_protocol::tools::{ListTools, ToolInfo};
-use mcp_runtime::{BuildError, Context, Identity, Listed, Work, schema::Schema};
+use async_trait::async_trait;
+use mcp_protocol::{
+    headers::Mirror,
+    tools::{ListTools, ToolInfo},
+};
+use mcp_runtime::{BuildError, Context, Error, Identity, Listed, Reply, schema::Schema};
 
 use crate::{
     Tool,
     input::{Arguments, Input},
-    output::{self, sealed::Output},
+    output::sealed::Output,
 };
+
+const MAX_NAME_BYTES: usize = 128;
 
 pub(crate) struct Entry {
     /// Without its schemas, which the next two have.
     info: ToolInfo,
-    pub(crate) input: Input,
+    input: Input,
     output: Option<Schema>,
+    /// The arguments that HTTP headers must repeat. Most tools have none.
+    pub(crate) mirrors: Vec<Mirror>,
     tool: Box<dyn Erased>,
 }
 
 impl Entry {
     pub(crate) fn new<T: Tool>(tool: T) -> Result<Self, BuildError> {
         let mut info = tool.info();
-        let written = (std::mem::take(&mut info.input_schema), info.output_schema.take());
+        let written_input = std::mem::take(&mut info.input_schema);
+        let written_output = info.output_schema.take();
         let mistake = |why: BuildError| BuildError::new(format!("tool `{}`: {why}", info.name));
+
         check_name(&info.name).map_err(mistake)?;
-        let input = Input::of(&tool, written.0).map_err(mistake)?;
-        let output = written.1.map(Schema::written).or_else(T::Output::schema);
-        let output = output.transpose().map_err(mistake)?;
-        Ok(Self { info, input, output, tool: Box::new(Arc::new(tool)) })
+        let input = Input::of(&tool, written_input).map_err(mistake)?;
+        let mirrors =
+            Mirror::find_all(&input.schema()).map_err(BuildError::new).map_err(mistake)?;
+        let output = match written_output {
+            Some(schema) => Some(Schema::written(schema).map_err(mistake)?),
+            None => T::Output::schema().map_err(mistake)?,
+        };
+        Ok(Self { info, input, output, mirrors, tool: Box::new(tool) })
     }
 
-    pub(crate) fn call(self: Arc<Self>, arguments: Arguments<'_>, cx: Context) -> Work {
-        self.tool.call(Arc::clone(&self), arguments, cx)
+    pub(crate) async fn call(&self, arguments: Arguments<'_>, cx: Context) -> Result<Reply, Error> {
+        self.tool.call(self, arguments, cx).await
     }
 }
 
+/// Every [`Tool`] has types of its own. This hides them, so that one list can hold any tools.
+#[async_trait]
+trait Erased: Send + Sync {
+    async fn call(
+        &self,
+        entry: &Entry,
+        arguments: Arguments<'_>,
+        cx: Context,
+    ) -> Result<Reply, Error>;
+    fn allows(&self, identity: &Identity) -> bool;
+}
+
+#[async_trait]
+impl<T: Tool> Erased for T {
+    async fn call(
+        &self,
+        entry: &Entry,
+        arguments: Arguments<'_>,
+        cx: Context,
+    ) -> Result<Reply, Error> {
+        let args = entry.input.decode(arguments)?;
+        let output = Tool::call(self, args, cx).await?;
+        output.into_reply(entry.output.as_ref())
+    }
+
+    fn allows(&self, identity: &Identity) -> bool {
+        Tool::allows(self, identity)
+    }
+}
+
+/// What `tools/list` shows of it.
 impl Listed for Entry {
     type List = ListTools;
     const NOUN: &'static str = "tool";
@@ -56,30 +99,10 @@ impl Listed for Entry {
     }
 }
 
-trait Erased: Send + Sync {
-    fn call(&self, entry: Arc<Entry>, arguments: Arguments<'_>, cx: Context) -> Work;
-    fn allows(&self, identity: &Identity) -> bool;
-}
-
-impl<T: Tool> Erased for Arc<T> {
-    fn call(&self, entry: Arc<Entry>, arguments: Arguments<'_>, cx: Context) -> Work {
-        let (tool, args) = (Arc::clone(self), entry.input.decode(arguments));
-        Box::pin(async move {
-            let outcome =
-                async { T::call(&tool, args?, cx).await?.into_reply(entry.output.as_ref()) };
-            outcome.await.or_else(output::show_to_model)
-        })
-    }
-
-    fn allows(&self, identity: &Identity) -> bool {
-        T::allows(self, identity)
-    }
-}
-
 /// The spec's rule. Model providers refuse a whole request over one name that breaks it.
 fn check_name(name: &str) -> Result<(), BuildError> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
-    if (1..=128).contains(&name.len()) && name.chars().all(is_allowed) {
+    if (1..=MAX_NAME_BYTES).contains(&name.len()) && name.chars().all(is_allowed) {
         return Ok(());
     }
     Err(BuildError::new("a name is 1 to 128 ASCII letters, digits, `_`, `-` and `.`"))

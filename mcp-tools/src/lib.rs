@@ -4,6 +4,7 @@ mod entry;
 mod from_fn;
 mod handler;
 mod input;
+mod methods;
 mod output;
 mod registry;
 

@@ -17,7 +17,8 @@ use self::sealed::Output;
 /// value, or a whole [`CallToolResult`].
 #[diagnostic::on_unimplemented(
     message = "a tool cannot return `{Self}`",
-    note = "return a `String`, `Content` or `Vec<Content>`, or wrap your own type: `Structured<{Self}>`"
+    note = "return a `String`, `Content` or `Vec<Content>`, \
+            or wrap your own type: `Structured<{Self}>`"
 )]
 pub trait ToolOutput: Output + Send + 'static {}
 
@@ -39,10 +40,12 @@ pub(crate) mod sealed {
     use super::{BuildError, Error, Reply, Schema};
 
     pub trait Output {
-        fn schema() -> Option<Result<Schema, BuildError>> {
-            None
+        /// The tool's output schema, if this type gives it one.
+        fn schema() -> Result<Option<Schema>, BuildError> {
+            Ok(None)
         }
 
+        /// The result of `tools/call`. The runtime only adds the JSON-RPC envelope.
         fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error>;
     }
 }
@@ -72,39 +75,49 @@ impl Output for Vec<Content> {
 }
 
 impl<T: Serialize + JsonSchema> Output for Structured<T> {
-    fn schema() -> Option<Result<Schema, BuildError>> {
-        Some(Schema::output::<T>())
+    fn schema() -> Result<Option<Schema>, BuildError> {
+        Schema::output::<T>().map(Some)
     }
 
     fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error> {
-        encode(&self.0, schema).map(|json| Reply::new(StructuredResult(json)))
+        let Self(data) = self;
+        let json = encode(&data, schema)?;
+        Ok(Reply::new(StructuredResult(json)))
     }
 }
 
 impl Output for CallToolResult {
     fn into_reply(mut self, schema: Option<&Schema>) -> Result<Reply, Error> {
-        let (meta, failed) = (self.meta.take(), self.failed());
-        match self.structured_content.take() {
-            // A failure is text alone: a host would check anything structured against the schema.
-            _ if failed => {}
-            None if schema.is_none() => {}
-            None => {
-                return Err(Error::internal(
-                    "a tool with an output schema returned no structured content",
-                ));
-            }
-            Some(data) => {
-                let encoded = encode(&data, schema)?;
-                let mut texts = self.content.iter().filter_map(Content::as_text);
-                if !texts.any(|text| serde_json::from_str::<Value>(text).is_ok_and(|it| it == data))
-                {
-                    self.content.push(Content::text(encoded.json()));
-                }
-                self.structured_content = Some(serde_json::from_str(encoded.json())?);
+        let has_failed = self.failed();
+        let structured = self.structured_content.take();
+        // A failure is text alone: a host would check anything structured against the schema.
+        if !has_failed {
+            if let Some(data) = structured {
+                add_structured(&mut self, &data, schema)?;
+            } else if schema.is_some() {
+                let why = "a tool with an output schema returned no structured content";
+                return Err(Error::internal(why));
             }
         }
-        Ok(Reply::new(self).meta(meta).failure(failed))
+        let meta = self.meta.take();
+        Ok(Reply::new(self).meta(meta).failure(has_failed))
     }
+}
+
+/// Sets `data` as the structured content, and adds it as text too unless the tool has done so.
+fn add_structured(
+    result: &mut CallToolResult,
+    data: &Value,
+    schema: Option<&Schema>,
+) -> Result<(), Error> {
+    let encoded = encode(data, schema)?;
+    let is_the_data = |text: &str| text.parse::<Value>().is_ok_and(|parsed| parsed == *data);
+    let has_it_as_text = result.content.iter().filter_map(Content::as_text).any(is_the_data);
+    if !has_it_as_text {
+        result.content.push(Content::text(encoded.json()));
+    }
+    result.structured_content = Some(encoded.json().parse()?);
+    Ok(())
 }
 
 fn encode(data: &impl Serialize, schema: Option<&Schema>) -> Result<Encoded, Error> {
@@ -114,12 +127,13 @@ fn encode(data: &impl Serialize, schema: Option<&Schema>) -> Result<Encoded, Err
     }
 }
 
-/// A host shows a protocol error to the user, if to anyone. The model sees results, so every failure that
-/// it could mend by calling again is a result.
-pub(crate) fn show_to_model(error: Error) -> Result<Reply, Error> {
+/// Whether the model could get past `error` by calling again. The rest are for the host to deal with.
+pub(crate) fn is_for_the_model(error: &Error) -> bool {
     use ErrorKind::{CannotAsk, InputRequired, Internal, MissingScope, Protocol};
-    if matches!(error.kind(), CannotAsk | InputRequired | Internal | MissingScope | Protocol) {
-        return Err(error);
-    }
+    !matches!(error.kind(), CannotAsk | InputRequired | Internal | MissingScope | Protocol)
+}
+
+/// A result with `isError`, and the error's message as its text.
+pub(crate) fn failure(error: &Error) -> Result<Reply, Error> {
     CallToolResult::error(error.message()).into_reply(None)
 }

@@ -1,23 +1,18 @@
-//! The tools of a server, and how they mount on it.
+//! The tools of a server.
 
-use mcp_protocol::{
-    CacheHint,
-    tools::{CallTool, ListTools, ToolListChanged},
-};
-use mcp_runtime::{BuildError, Catalog, Error, Mount, Primitive, Route, Topic};
-use serde_json::json;
+use mcp_protocol::{CacheHint, tools::ToolListChanged};
+use mcp_runtime::{BuildError, Catalog, Topic};
 
-use crate::{
-    Tool,
-    entry::Entry,
-    input::{ADDED_BY_HOSTS, Arguments},
-};
+use crate::{Tool, entry::Entry};
+
+/// What hosts add to every call, and the model cannot leave out: n8n, Gemini CLI and Cursor, in that order.
+const ADDED_BY_HOSTS: [&str; 3] = ["toolCallId", "wait_for_previous", "random_string"];
 
 /// The tools of a server. Clones share them, so keep one to change the list while serving.
 #[derive(Debug, Clone)]
 pub struct Tools {
-    catalog: Catalog<Entry>,
-    ignored_arguments: Vec<String>,
+    pub(crate) catalog: Catalog<Entry>,
+    pub(crate) ignored_arguments: Vec<String>,
 }
 
 impl Tools {
@@ -54,7 +49,8 @@ impl Tools {
 
     /// Adds or replaces a tool while serving, and tells clients.
     pub fn insert(&self, tool: impl Tool) -> Result<(), BuildError> {
-        Entry::new(tool).map(|entry| self.catalog.insert(entry))
+        self.catalog.insert(Entry::new(tool)?);
+        Ok(())
     }
 
     /// Removes a tool and tells clients, if it was there.
@@ -66,26 +62,5 @@ impl Tools {
 impl Default for Tools {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl Primitive for Tools {
-    fn mount(self, mount: &mut Mount) {
-        mount.capability("tools", json!({ "listChanged": true }));
-        self.catalog.mount(ListTools, mount);
-
-        let catalog = self.catalog.clone();
-        let ignored = self.ignored_arguments;
-        let call = Route::raw(CallTool, move |params, cx| {
-            let name = params
-                .text("name")
-                .ok_or_else(|| Error::invalid_argument("`name` must name a tool."))?;
-            let tool = catalog.find(&name, cx.caller().identity())?;
-            Ok(tool.call(Arguments { sent: params.get("arguments"), ignored: &ignored }, cx))
-        });
-        mount.route(call.mirror(move |params, identity| {
-            let entry = params.text("name").and_then(|name| self.catalog.get(&name, identity));
-            entry.map(|entry| entry.input.mirrored(params.get("arguments"))).unwrap_or_default()
-        }));
     }
 }

@@ -135,7 +135,10 @@ async fn every_kind_of_content_reaches_every_revision_in_some_form() {
 async fn a_tool_built_at_run_time_is_announced_and_held_to_its_schemas() {
     let tools = Tools::new();
     let mut client = serve(tools.clone(), Revision::V2025_11_25).await;
-    let input = json!({ "type": "object", "properties": { "n": { "type": ["integer", "null"], "format": "mine" } } });
+    let input = json!({
+        "type": "object",
+        "properties": { "n": { "type": ["integer", "null"], "format": "mine" } },
+    });
     let info = ToolInfo::new("echo", "").input_schema(object(input.clone()));
     let info = info.output_schema(object(json!({ "type": "object", "required": ["n"] })));
     let echo = from_fn(info, |args: JsonObject, _| async move {

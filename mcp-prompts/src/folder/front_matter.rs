@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 const OUR_KEYS: [&str; 4] = ["name", "title", "description", "arguments"];
 /// Those of Claude Code's commands and of VS Code's prompt files.
-const HOSTS_KEYS: [&str; 16] = [
+const HOST_KEYS: [&str; 16] = [
     "agent",
     "allowed-tools",
     "argument-hint",
@@ -49,7 +49,7 @@ pub(super) struct Argument {
 
 /// What the keys of another host say.
 #[derive(Default)]
-pub(super) struct ForAHost {
+pub(super) struct HostKeys {
     /// Whether there are any.
     pub(super) has_keys: bool,
     /// What the user should type.
@@ -61,7 +61,7 @@ pub(super) struct ForAHost {
 /// A prompt file, taken apart.
 pub(super) struct Parts<'a> {
     pub(super) matter: FrontMatter,
-    pub(super) host: ForAHost,
+    pub(super) host: HostKeys,
     pub(super) body: &'a str,
     /// How many lines stand before the body.
     pub(super) lines_before: usize,
@@ -82,9 +82,9 @@ pub(super) fn split<'a>(
     looks_foreign: bool,
 ) -> Result<Parts<'a>, FileError> {
     let (head, body) = text.split_at(head_length(text));
-    let has_keys = head.lines().filter_map(key_and_value).any(|(key, _)| HOSTS_KEYS.contains(&key));
-    let mut host = ForAHost { has_keys, ..ForAHost::default() };
-    let ours = take_out_others(head, body, has_keys || looks_foreign, &mut host);
+    let has_keys = head.lines().filter_map(key_and_value).any(|(key, _)| HOST_KEYS.contains(&key));
+    let mut host = HostKeys { has_keys, ..HostKeys::default() };
+    let ours = blank_host_keys(head, body, has_keys || looks_foreign, &mut host);
     let (matter, _) = front_matter::<FrontMatter>(path, &ours)?;
     Ok(Parts { matter: matter.unwrap_or_default(), host, body, lines_before: head.lines().count() })
 }
@@ -95,11 +95,13 @@ fn head_length(text: &str) -> usize {
     let mut is_open = false;
     for line in text.split_inclusive('\n') {
         length += line.len();
-        match (line.trim_end(), is_open) {
-            ("---", true) => break,
-            ("---", false) => is_open = true,
-            ("", _) | (_, true) => {}
-            (_, false) => return 0,
+        let is_delimiter = line.trim_end() == "---";
+        if is_delimiter && is_open {
+            break;
+        }
+        is_open |= is_delimiter;
+        if !is_open && !line.trim_end().is_empty() {
+            return 0;
         }
     }
     if is_open { length } else { 0 }
@@ -108,14 +110,14 @@ fn head_length(text: &str) -> usize {
 /// `head` with blank lines in place of the keys that are not ours, so that mistakes keep their line.
 ///
 /// This is done on the text, since those hosts take values that are no YAML, such as `argument-hint: [a] [b]`.
-fn take_out_others(head: &str, body: &str, is_foreign: bool, host: &mut ForAHost) -> String {
+fn blank_host_keys(head: &str, body: &str, is_foreign: bool, host: &mut HostKeys) -> String {
     let mut ours = String::new();
     let mut is_kept = true;
     for line in head.lines() {
         if line.trim_end() == "---" {
             is_kept = true;
         } else if let Some((key, value)) = key_and_value(line) {
-            is_kept = !HOSTS_KEYS.contains(&key) && (!is_foreign || resembles_ours(key));
+            is_kept = !HOST_KEYS.contains(&key) && (!is_foreign || resembles_ours(key));
             match key {
                 "argument-hint" => {
                     host.argument_hint = Some(value.trim_matches(['"', '\'']).to_owned())
@@ -132,7 +134,9 @@ fn take_out_others(head: &str, body: &str, is_foreign: bool, host: &mut ForAHost
                 _ => {}
             }
         }
-        ours += if is_kept { line } else { "" };
+        if is_kept {
+            ours += line;
+        }
         ours.push('\n');
     }
     ours
@@ -149,6 +153,7 @@ fn key_and_value(line: &str) -> Option<(&str, &str)> {
 /// A key of ours, or one that is misspelt, which is to be reported and not passed over.
 fn resembles_ours(key: &str) -> bool {
     let key = key.to_lowercase();
+    // One slip is allowed for every five letters.
     OUR_KEYS.iter().any(|ours| strsim::osa_distance(ours, &key) <= ours.len().div_ceil(5))
 }
 

@@ -16,6 +16,8 @@ use crate::Prompt;
 
 /// How the name of a file for VS Code ends, before its `.md`.
 pub(super) const VS_CODE_SUFFIX: &str = ".prompt";
+/// Of the first line, where it stands in for a description.
+const MAX_DESCRIPTION_CHARS: usize = 120;
 
 pub(super) struct Markdown {
     pub(super) info: PromptInfo,
@@ -37,10 +39,7 @@ impl Markdown {
         let in_the_body =
             |Mistake { line, message }| FileError::new(path, Some(lines_before + line), message);
         let Some(first_line) = parts.body.lines().find(|line| !line.trim().is_empty()) else {
-            return Err(in_the_body(Mistake {
-                line: 1,
-                message: "the prompt has no text".to_owned(),
-            }));
+            return Err(FileError::new(path, Some(lines_before + 1), "the prompt has no text"));
         };
         let (body, arguments) = read_body(&mut parts, is_for_vs_code).map_err(in_the_body)?;
 
@@ -52,10 +51,10 @@ impl Markdown {
             None => one_word(&stem),
         };
         let description = matter.description.unwrap_or_else(|| {
-            first_line.trim_start_matches(['#', ' ']).chars().take(120).collect()
+            first_line.trim_start_matches(['#', ' ']).chars().take(MAX_DESCRIPTION_CHARS).collect()
         });
-        let mut info = PromptInfo::new(name, description.trim())
-            .arguments(arguments.iter().map(Argument::info).collect::<Vec<_>>());
+        let mut info = PromptInfo::new(name, description.trim());
+        info.arguments = Some(arguments.iter().map(Argument::info).collect());
         info.title = matter.title;
         Ok(Self { info, arguments, body })
     }
@@ -67,7 +66,8 @@ fn read_body(
     is_for_vs_code: bool,
 ) -> Result<(Body, Vec<Argument>), Mistake> {
     if let Some(arguments) = parts.matter.arguments.take() {
-        return Ok((Body::Template(Template::parse(parts.body, &arguments)?), arguments));
+        let template = Template::parse(parts.body, &arguments)?;
+        return Ok((Body::Template(template), arguments));
     }
     let has_placeholder = has_placeholder(parts.body);
     // Whoever escapes a template's syntax has written a template.
@@ -101,19 +101,21 @@ impl Prompt for Markdown {
             Body::Template(template) => template,
         };
         let text = template.render(&self.arguments, |name| value_of(name).unwrap_or_default());
-        text.map_err(|error| match error.kind() {
-            kind @ (ErrorKind::InvalidOperation | ErrorKind::OutOfFuel) => Error::invalid_argument(
-                format!("The prompt cannot be built from these arguments: {kind}."),
-            ),
-            _ => Error::internal(format_args!(
-                "the file of the prompt `{}` has a mistake: {error}",
-                self.info.name
-            )),
-        })
+        text.map_err(|error| explain(&error, &self.info.name))
     }
 
     async fn complete(&self, typing: CompleteParams, _: Context) -> Result<Vec<String>, Error> {
-        let argument = self.arguments.iter().find(|it| it.name == typing.argument.name);
-        Ok(typing.matching(argument.into_iter().flat_map(|it| &it.suggestions)))
+        let argument = self.arguments.iter().find(|known| known.name == typing.argument.name);
+        Ok(argument.map(|argument| typing.matching(&argument.suggestions)).unwrap_or_default())
     }
+}
+
+/// The user hears of what their arguments caused. The rest is the file's fault, and goes to the log.
+fn explain(error: &minijinja::Error, prompt: &str) -> Error {
+    let kind = error.kind();
+    if matches!(kind, ErrorKind::InvalidOperation | ErrorKind::OutOfFuel) {
+        let message = format!("The prompt cannot be built from these arguments: {kind}.");
+        return Error::invalid_argument(message);
+    }
+    Error::internal(format_args!("the file of the prompt `{prompt}` has a mistake: {error}"))
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::LazyLock};
 use mcp_runtime::Error;
 use regex_lite::{Captures, Regex};
 
-use super::front_matter::{Argument, ForAHost};
+use super::front_matter::{Argument, HostKeys};
 
 /// A long argument in many places could otherwise take any amount of memory.
 const MAX_TEXT_BYTES: usize = 16 << 20;
@@ -44,7 +44,9 @@ enum Piece {
     },
 }
 
-pub(super) struct PlainText(Vec<Piece>);
+pub(super) struct PlainText {
+    pieces: Vec<Piece>,
+}
 
 /// Whether `text` has a placeholder that could be nothing else. `$1` could be a price.
 pub(super) fn has_placeholder(text: &str) -> bool {
@@ -55,7 +57,7 @@ impl PlainText {
     /// `body` in pieces, and the arguments that its placeholders become.
     pub(super) fn parse(
         body: &str,
-        host: &ForAHost,
+        host: &HostKeys,
         is_for_vs_code: bool,
     ) -> Result<(Self, Vec<Argument>), String> {
         let candidate = CANDIDATE.as_ref().map_err(ToString::to_string)?;
@@ -65,16 +67,12 @@ impl PlainText {
         let mut copied = 0;
         for found in candidate.captures_iter(body) {
             let Some(whole) = found.get(0) else { continue };
-            let variable = found.name("variable").map(|name| name.as_str());
-            let variable =
-                variable.filter(|name| is_for_vs_code && EDITOR_VARIABLES.contains(name));
-            let (argument, otherwise) = match (variable, typed_argument(&found, host, &positions)) {
-                (Some(name), _) => {
-                    (Argument { name: name.to_owned(), ..Argument::default() }, whole.as_str())
-                }
-                (None, Some(argument)) => (argument, ""),
-                (None, None) => continue,
-            };
+            let editor_variable = editor_variable(&found).filter(|_| is_for_vs_code);
+            // An editor's variable that is left out stays as it was written.
+            let otherwise = if editor_variable.is_some() { whole.as_str() } else { "" };
+            let argument = editor_variable.or_else(|| typed_argument(&found, host, &positions));
+            let Some(argument) = argument else { continue };
+
             pieces.push(Piece::Text(body[copied..whole.start()].to_owned()));
             pieces.push(Piece::Argument {
                 name: argument.name.clone(),
@@ -91,7 +89,7 @@ impl PlainText {
         pieces.push(Piece::Text(body[copied..].to_owned()));
         // Some hosts hand what the user types to the arguments in the order of their list.
         arguments.sort_by_key(|argument| position_of(&argument.name, host));
-        Ok((Self(pieces), arguments))
+        Ok((Self { pieces }, arguments))
     }
 
     pub(super) fn fill<'a>(
@@ -99,14 +97,15 @@ impl PlainText {
         value_of: impl Fn(&str) -> Option<&'a str>,
     ) -> Result<String, Error> {
         let mut text = String::new();
-        for piece in &self.0 {
+        for piece in &self.pieces {
             text += match piece {
                 Piece::Text(fixed) => fixed,
                 Piece::Argument { name, otherwise } => value_of(name).unwrap_or(otherwise),
             };
             if text.len() > MAX_TEXT_BYTES {
                 return Err(Error::invalid_argument(format!(
-                    "With these arguments the prompt is longer than the limit of {MAX_TEXT_BYTES} bytes."
+                    "With these arguments the prompt is longer than \
+                     the limit of {MAX_TEXT_BYTES} bytes."
                 )));
             }
         }
@@ -114,26 +113,38 @@ impl PlainText {
     }
 }
 
+/// The argument that `found` stands for, if it is something that VS Code fills in.
+fn editor_variable(found: &Captures<'_>) -> Option<Argument> {
+    let name = found.name("variable")?.as_str();
+    let argument = Argument { name: name.to_owned(), ..Argument::default() };
+    EDITOR_VARIABLES.contains(&name).then_some(argument)
+}
+
 /// The argument that `found` stands for, if it is something that the user types.
 fn typed_argument(
     found: &Captures<'_>,
-    host: &ForAHost,
+    host: &HostKeys,
     positions: &BTreeSet<String>,
 ) -> Option<Argument> {
     let group = |name| found.name(name).map(|text| text.as_str().trim());
-    let (name, description) = match (group("input"), group("index"), group("word")) {
-        (Some(name), ..) => (name.to_owned(), group("hint").map(str::to_owned)),
-        (_, Some(index), _) => (format!("arg{index}"), host.argument_hint.clone()),
-        (.., Some("ARGUMENTS")) => ("arguments".to_owned(), host.argument_hint.clone()),
-        (.., Some(digit)) if positions.contains(digit) => {
-            (format!("arg{digit}"), host.argument_hint.clone())
-        }
-        (.., Some(name)) if host.argument_names.iter().any(|known| known == name) => {
-            (name.to_owned(), None)
-        }
-        _ => return None,
+    let argument = |name: &str, description: Option<&str>| {
+        let description = description.map(str::to_owned);
+        Some(Argument { name: name.to_owned(), description, ..Argument::default() })
     };
-    Some(Argument { name, description, ..Argument::default() })
+    let hint = host.argument_hint.as_deref();
+
+    if let Some(name) = group("input") {
+        return argument(name, group("hint"));
+    }
+    if let Some(index) = group("index") {
+        return argument(&format!("arg{index}"), hint);
+    }
+    match group("word")? {
+        "ARGUMENTS" => argument("arguments", hint),
+        digit if positions.contains(digit) => argument(&format!("arg{digit}"), hint),
+        name if host.argument_names.iter().any(|known| known == name) => argument(name, None),
+        _ => None,
+    }
 }
 
 /// The digits that are placeholders: `$0` or `$1`, and those that follow with no gap. `$5` alone is a price.
@@ -146,7 +157,7 @@ fn positions(candidate: &Regex, body: &str) -> BTreeSet<String> {
     digits.take_while(|digit| words.contains(digit.as_str())).collect()
 }
 
-fn position_of(name: &str, host: &ForAHost) -> usize {
+fn position_of(name: &str, host: &HostKeys) -> usize {
     let numbered = name.strip_prefix("arg").and_then(|digit| digit.parse().ok());
     let declared = host.argument_names.iter().position(|known| known == name);
     numbered.or(declared).unwrap_or(usize::MAX)

@@ -11,9 +11,11 @@ use super::front_matter::Argument;
 /// Bounds the steps of one rendering, so that a loop cannot run away.
 const FUEL: u64 = 100_000;
 /// A name with no extension, so that nothing is escaped as for HTML.
-const TEMPLATE: &str = "prompt";
+const TEMPLATE_NAME: &str = "prompt";
 
-pub(super) struct Template(Box<Environment<'static>>);
+pub(super) struct Template {
+    environment: Box<Environment<'static>>,
+}
 
 /// What is wrong with a template, at a line of its body.
 pub(super) struct Mistake {
@@ -35,8 +37,8 @@ impl Template {
         environment.set_fuel(Some(FUEL));
         environment.add_filter("default", default);
         environment.add_filter("d", default);
-        environment.add_template_owned(TEMPLATE, body.to_owned())?;
-        let template = Self(Box::new(environment));
+        environment.add_template_owned(TEMPLATE_NAME, body.to_owned())?;
+        let template = Self { environment: Box::new(environment) };
 
         if let Some(unknown) = template.undeclared(arguments)? {
             let uses = |line: &str| line.split('{').skip(1).any(|inside| inside.contains(&unknown));
@@ -58,20 +60,14 @@ impl Template {
     }
 
     fn undeclared(&self, arguments: &[Argument]) -> Result<Option<String>, minijinja::Error> {
-        let template = self.0.get_template(TEMPLATE)?;
+        let template = self.environment.get_template(TEMPLATE_NAME)?;
         // MiniJinja counts a variable that is set inside an `if` as undeclared after it.
-        let statements =
-            template.source().split("{%").map(|it| it.trim_start_matches(['-', '+']).trim_start());
-        let set: Vec<&str> = statements
-            .filter_map(|it| it.strip_prefix("set ")?.split(['=', '%']).next())
-            .flat_map(|names| names.split(',').map(str::trim))
-            .collect();
-        let is_known = |name: &String| {
-            arguments.iter().any(|it| it.name == *name)
-                || set.contains(&name.as_str())
-                || self.0.globals().any(|(it, _)| it == name)
-        };
-        Ok(template.undeclared_variables(false).into_iter().filter(|name| !is_known(name)).min())
+        let mut known = names_set_in(template.source());
+        known.extend(arguments.iter().map(|argument| argument.name.as_str()));
+        known.extend(self.environment.globals().map(|(name, _)| name));
+
+        let undeclared = template.undeclared_variables(false).into_iter();
+        Ok(undeclared.filter(|name| !known.contains(&name.as_str())).min())
     }
 
     pub(super) fn render<'a>(
@@ -79,16 +75,31 @@ impl Template {
         arguments: &[Argument],
         value_of: impl Fn(&str) -> &'a str,
     ) -> Result<String, minijinja::Error> {
-        let values: BTreeMap<String, Value> =
-            arguments.iter().map(|it| (it.name.clone(), value_of(&it.name).into())).collect();
-        Ok(self.0.get_template(TEMPLATE)?.render(values)?.trim().to_owned())
+        let mut values = BTreeMap::new();
+        for Argument { name, .. } in arguments {
+            values.insert(name.clone(), Value::from(value_of(name)));
+        }
+        let text = self.environment.get_template(TEMPLATE_NAME)?.render(values)?;
+        Ok(text.trim().to_owned())
     }
+}
+
+/// The names on the left of each `{% set a, b = … %}`.
+fn names_set_in(source: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    for statement in source.split("{%") {
+        let statement = statement.trim_start_matches(['-', '+']).trim_start();
+        let Some(assignment) = statement.strip_prefix("set ") else { continue };
+        let targets = assignment.split(['=', '%']).next().unwrap_or_default();
+        names.extend(targets.split(',').map(str::trim));
+    }
+    names
 }
 
 /// In place of MiniJinja's own, to which an argument that was left out, and so is empty, is a value like any other.
 fn default(value: &Value, fallback: Option<Value>, if_false: Option<bool>) -> Value {
     let is_absent = value.is_undefined()
         || value.as_str() == Some("")
-        || if_false == Some(true) && !value.is_true();
+        || (if_false == Some(true) && !value.is_true());
     if is_absent { fallback.unwrap_or_else(|| "".into()) } else { value.clone() }
 }

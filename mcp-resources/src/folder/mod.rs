@@ -16,7 +16,7 @@ use mcp_runtime::{
 use crate::{Resource, Resources, encode_variable, input::uri::normalize};
 
 /// In base64, this still fits the 16 MiB that many peers take.
-const MOST_BYTES: u64 = 10 << 20;
+const MAX_FILE_BYTES: u64 = 10 << 20;
 
 impl Resources {
     /// Adds every file of `tree` under `prefix`, such as `docs://`, and follows the folder while serving.
@@ -25,25 +25,18 @@ impl Resources {
     #[must_use]
     pub fn with_folder(self, prefix: &str, tree: Tree) -> Self {
         let root = tree.root().to_owned();
-        let prefix = normalize(prefix).into_owned() + if prefix.ends_with('/') { "" } else { "/" };
+        let mut normal_prefix = normalize(prefix).into_owned();
+        if !prefix.ends_with('/') {
+            normal_prefix.push('/');
+        }
         let resources = self.without_keeping();
-        let mut folder = Folder { prefix, tree, resources, served: BTreeMap::new() };
-        let watcher = folder.load().and_then(|()| {
-            Watcher::new(&root, move || match folder.load() {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                    drop(folder.serve(Vec::new()))
-                }
-                Err(error) => {
-                    tracing::warn!("cannot serve {}: {error}", folder.tree.root().display())
-                }
-                Ok(()) => {}
-            })
-        });
-        match watcher {
+        let folder = Folder { prefix: normal_prefix, tree, resources, served: BTreeMap::new() };
+        match folder.load_and_watch() {
             Ok(watcher) => self.catalog.keep(watcher),
-            Err(error) => self
-                .catalog
-                .declare(Err(BuildError::new(format!("cannot serve {}: {error}", root.display())))),
+            Err(error) => {
+                let mistake = BuildError::new(format!("cannot serve {}: {error}", root.display()));
+                self.catalog.declare(Err(mistake));
+            }
         }
         self
     }
@@ -51,11 +44,13 @@ impl Resources {
 
 /// The contents of the file `path`, to serve at `uri`: text if they are UTF-8, with a type by its extension.
 pub fn file_contents(uri: &str, path: &str, bytes: Vec<u8>) -> ResourceContents {
-    let (contents, fallback) = match String::from_utf8(bytes) {
-        Ok(text) if !text.contains('\0') => (ResourceContents::text(uri, text), "text/plain"),
-        Ok(text) => (ResourceContents::blob(uri, text), "application/octet-stream"),
-        Err(error) => (ResourceContents::blob(uri, error.as_bytes()), "application/octet-stream"),
+    let contents = match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => ResourceContents::text(uri, text),
+        Ok(text) => ResourceContents::blob(uri, text),
+        Err(not_text) => ResourceContents::blob(uri, not_text.as_bytes()),
     };
+    let is_text = contents.as_text().is_some();
+    let fallback = if is_text { "text/plain" } else { "application/octet-stream" };
     contents.mime_type(mime_type(path).unwrap_or(fallback))
 }
 
@@ -72,41 +67,57 @@ struct Folder {
 }
 
 impl Folder {
-    fn load(&mut self) -> io::Result<()> {
-        self.serve(self.tree.scan()?).map_err(io::Error::other)
+    fn load_and_watch(mut self) -> io::Result<Watcher> {
+        self.serve(self.tree.scan()?)?;
+        let root = self.tree.root().to_owned();
+        Watcher::new(&root, move || {
+            if let Err(error) = self.reload() {
+                tracing::warn!("cannot serve {}: {error}", self.tree.root().display());
+            }
+        })
     }
 
-    fn serve(&mut self, files: Vec<File>) -> Result<(), BuildError> {
-        let uri = |file: &File| {
-            self.prefix.clone()
-                + &file.path().split('/').map(encode_variable).collect::<Vec<_>>().join("/")
-        };
-        let now: BTreeMap<String, File> =
-            files.into_iter().map(|file| (uri(&file), file)).collect();
-        let before = std::mem::replace(&mut self.served, now);
-        for uri in before.keys().filter(|uri| !self.served.contains_key(*uri)) {
-            self.resources.remove_found(uri);
+    /// A folder that has gone is as good as an empty one.
+    fn reload(&mut self) -> io::Result<()> {
+        match self.tree.scan() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => self.serve(Vec::new()),
+            files => self.serve(files?),
         }
-        for (uri, file) in self.served.iter().filter(|(uri, _)| !before.contains_key(*uri)) {
-            self.resources.insert_found(Served {
-                uri: uri.clone(),
-                tree: self.tree.clone(),
-                file: file.clone(),
-            })?;
+    }
+
+    fn serve(&mut self, files: Vec<File>) -> io::Result<()> {
+        let now = files.into_iter().map(|file| (self.uri_of(&file), file)).collect();
+        let before = std::mem::replace(&mut self.served, now);
+        for uri in before.keys() {
+            if !self.served.contains_key(uri) {
+                self.resources.remove_found(uri);
+            }
+        }
+        for (uri, file) in &self.served {
+            if !before.contains_key(uri) {
+                let resource =
+                    FileResource { uri: uri.clone(), tree: self.tree.clone(), file: file.clone() };
+                self.resources.insert_found(resource).map_err(io::Error::other)?;
+            }
         }
         self.resources.updated_where(|uri, _| before.get(uri) != self.served.get(uri));
         Ok(())
     }
+
+    fn uri_of(&self, file: &File) -> String {
+        let segments: Vec<_> = file.path().split('/').map(encode_variable).collect();
+        format!("{}{}", self.prefix, segments.join("/"))
+    }
 }
 
-struct Served {
+struct FileResource {
     uri: String,
     tree: Tree,
     file: File,
 }
 
 #[async_trait]
-impl Resource for Served {
+impl Resource for FileResource {
     type Args = NoArguments;
     type Output = ResourceContents;
 
@@ -117,8 +128,9 @@ impl Resource for Served {
     }
 
     async fn read(&self, _: NoArguments, cx: Context) -> Result<ResourceContents, Error> {
-        let (tree, file) = (self.tree.clone(), self.file.clone());
-        match cx.offload(move || tree.read(&file, MOST_BYTES)).await? {
+        let tree = self.tree.clone();
+        let file = self.file.clone();
+        match cx.offload(move || tree.read(&file, MAX_FILE_BYTES)).await? {
             Ok(bytes) => Ok(file_contents(&self.uri, self.file.path(), bytes)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 Err(Error::not_found("That file is gone."))

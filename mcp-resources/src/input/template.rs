@@ -3,130 +3,106 @@
 //! A template becomes a regular expression, whose engine takes linear time on any URI. Values are decoded
 //! once, after matching.
 
+mod pattern;
+mod variable;
+
 use mcp_protocol::JsonObject;
 use mcp_runtime::BuildError;
-use regex_lite::{Regex, escape};
+use regex_lite::Regex;
 use serde_json::Value;
 
-use super::uri;
-
-/// A longer `{name:N}` would make its regular expression large.
-const MAX_COUNTED_CHARS: usize = 64;
+use self::{
+    pattern::{Group, Pattern},
+    variable::Variable,
+};
 
 pub(crate) struct Template {
     /// The text before the first variable.
-    pub(super) prefix: String,
+    pub(crate) prefix: String,
     /// The fixed text after each variable that has some.
-    pub(super) later_texts: Vec<String>,
-    pattern: Regex,
-    /// One for each capture group of `pattern`.
+    pub(crate) later_texts: Vec<String>,
+    regex: Regex,
+    /// One for each capture group of `regex`.
     groups: Vec<Group>,
 }
 
-enum Group {
-    /// One variable, found by its place. If it is exploded, `separator` is between its items.
-    Placed { variable: Variable, separator: char },
-    /// `name=value` pairs, in any subset and order.
-    Named { variables: Vec<Variable>, separator: char },
-}
-
-struct Variable {
-    name: String,
-    /// `{name*}`
-    exploded: bool,
-    /// `{name:3}`
-    most_chars: Option<usize>,
-    /// Whether it stands elsewhere in the template too.
-    is_repeated: bool,
-}
+/// Whether the variable of that name is a list.
+type IsList<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Template {
     pub(super) fn parse(text: &str) -> Result<Self, BuildError> {
-        let mut pieces = text.split('{');
-        let prefix = literal(pieces.next().unwrap_or_default())?;
-        let (mut pattern, mut later_texts) = (format!("^{}", escape(&prefix)), Vec::new());
-        let (mut groups, has_query) = (Vec::new(), text.contains("{?"));
-        let mut after_query = false;
-        for piece in pieces {
-            let (expression, tail) =
-                piece.split_once('}').ok_or_else(|| BuildError::new("a `{` is never closed"))?;
-            let operator = expression.chars().next().filter(|first| is_operator(*first));
-            let names = expression[operator.map_or(0, char::len_utf8)..].split(',');
-            let mut variables = names.map(Variable::parse).collect::<Result<Vec<_>, _>>()?;
-            for variable in &mut variables {
-                variable.is_repeated = times_named(text, &variable.name) > 1;
-            }
-            match (operator, groups.last_mut()) {
-                // `{?a}{&b}` is one query.
-                (Some('&'), Some(Group::Named { variables: query, .. })) if after_query => {
-                    query.append(&mut variables)
-                }
-                (Some(first @ ('?' | '&' | ';')), _) => {
-                    let (separator, ends_at) = if first == ';' { (';', "/?#") } else { ('&', "#") };
-                    pattern += &format!("(?:[{first}]([^{ends_at}]*))?");
-                    groups.push(Group::Named { variables, separator });
-                }
-                _ => placed(operator, variables, has_query, &mut pattern, &mut groups),
-            }
-            after_query = matches!(operator, Some('?' | '&')) && tail.is_empty();
-            let tail = literal(tail)?;
-            pattern += &escape(&tail);
-            later_texts.extend(Some(tail).filter(|it| !it.is_empty()));
-        }
-        let pattern = Regex::new(&(pattern + "$")).map_err(BuildError::new)?;
-        Ok(Self { prefix, later_texts, pattern, groups })
+        let Pattern { prefix, later_texts, regex, groups, .. } = Pattern::parse(text)?;
+        let regex = Regex::new(&format!("^{regex}$")).map_err(BuildError::new)?;
+        Ok(Self { prefix, later_texts, regex, groups })
     }
 
     /// How much of it is fixed text. Of two templates that fit, the one with more wins.
-    pub(super) fn fixed_len(&self) -> usize {
+    pub(crate) fn fixed_len(&self) -> usize {
         self.prefix.len() + self.later_texts.iter().map(String::len).sum::<usize>()
     }
 
     pub(super) fn variables(&self) -> impl Iterator<Item = &str> {
         let variables = self.groups.iter().flat_map(|group| match group {
-            Group::Placed { variable, .. } => std::slice::from_ref(variable),
+            Group::Positional { variable, .. } => std::slice::from_ref(variable),
             Group::Named { variables, .. } => variables,
         });
         variables.map(|variable| variable.name.as_str())
     }
 
-    /// The variables in a [normalized](uri::normalize) URI: texts, or lists of them where `is_list` says so.
-    pub(super) fn matches(&self, uri: &str, is_list: impl Fn(&str) -> bool) -> Option<JsonObject> {
-        let captures = self.pattern.captures(uri)?;
+    /// The variables in a [normalized](super::uri::normalize) URI: texts, or lists of them.
+    pub(super) fn matches(&self, uri: &str, is_list: IsList<'_>) -> Option<JsonObject> {
+        let captures = self.regex.captures(uri)?;
         let mut found = Vec::new();
-        let mut keep = |variable, value: Value| found.push((variable, value));
         for (group, capture) in self.groups.iter().zip(captures.iter().skip(1)) {
             let Some(text) = capture.map(|capture| capture.as_str()) else { continue };
             match group {
-                Group::Placed { variable, separator } if is_list(&variable.name) => {
-                    let separator = if variable.exploded { *separator } else { ',' };
-                    keep(variable, variable.list(text.split(separator))?);
+                Group::Positional { variable, separator } if is_list(&variable.name) => {
+                    let separator = if variable.is_exploded { *separator } else { ',' };
+                    found.push((variable, variable.decode_list(text.split(separator))?));
                 }
-                Group::Placed { variable, .. } => keep(variable, variable.text(text)?),
+                Group::Positional { variable, .. } => {
+                    found.push((variable, variable.decode(text)?))
+                }
                 Group::Named { variables, separator } => {
-                    let pairs = text.split(*separator).filter(|pair| !pair.is_empty());
-                    let pairs: Vec<_> =
-                        pairs.map(|pair| pair.split_once('=').unwrap_or((pair, ""))).collect();
-                    if !pairs.iter().all(|(name, _)| variables.iter().any(|it| it.name == *name)) {
-                        return None;
-                    }
-                    for variable in variables {
-                        let given = pairs.iter().filter(|(name, _)| *name == variable.name);
-                        match given.map(|(_, value)| *value).collect::<Vec<_>>().as_slice() {
-                            [] => {}
-                            all if is_list(&variable.name) => {
-                                let items = all.iter().flat_map(|it| it.split(','));
-                                keep(variable, variable.list(items)?);
-                            }
-                            [only] => keep(variable, variable.text(only)?),
-                            _ => return None,
-                        }
-                    }
+                    found.extend(named_values(text, *separator, variables, is_list)?);
                 }
             }
         }
         one_value_each(found)
     }
+}
+
+/// The values in `name=value` pairs. None if a name is not among `variables`, or has two values and is no list.
+fn named_values<'a>(
+    text: &str,
+    separator: char,
+    variables: &'a [Variable],
+    is_list: IsList<'_>,
+) -> Option<Vec<(&'a Variable, Value)>> {
+    let mut pairs = Vec::new();
+    for pair in text.split(separator).filter(|pair| !pair.is_empty()) {
+        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+        if variables.iter().all(|variable| variable.name != name) {
+            return None;
+        }
+        pairs.push((name, value));
+    }
+
+    let mut found = Vec::new();
+    for variable in variables {
+        let given = pairs.iter().filter(|(name, _)| *name == variable.name);
+        let given: Vec<&str> = given.map(|(_, value)| *value).collect();
+        let value = match given.as_slice() {
+            [] => continue,
+            all if is_list(&variable.name) => {
+                variable.decode_list(all.iter().flat_map(|value| value.split(',')))?
+            }
+            [only] => variable.decode(only)?,
+            _ => return None,
+        };
+        found.push((variable, value));
+    }
+    Some(found)
 }
 
 /// A variable that stands twice must have one value, of which `{name:3}` shows only the beginning.
@@ -139,99 +115,12 @@ fn one_value_each(found: Vec<(&Variable, Value)>) -> Option<JsonObject> {
             longest.clone_from(value);
         }
     }
-    let agrees =
-        |(variable, value): &(&Variable, Value)| variable.shown(&values[&variable.name]) == *value;
-    found.iter().all(agrees).then_some(values)
-}
-
-/// Adds an expression whose variables are found by their place: `{a,b}`, `{+a}`, `{#a}`, `{.a}` or `{/a}`.
-fn placed(
-    operator: Option<char>,
-    variables: Vec<Variable>,
-    has_query: bool,
-    pattern: &mut String,
-    groups: &mut Vec<Group>,
-) {
-    let (lead, separator, ends_at) = match operator {
-        Some('/') => ("/", '/', "/?#"),
-        Some('.') => (r"\.", '.', "./?#"),
-        Some('#') => ("#", ',', "#"),
-        Some(_) if has_query => ("", ',', "?#"),
-        Some(_) => ("", ',', "#"),
-        None => ("", ',', "/?#"),
-    };
-    for (index, variable) in variables.into_iter().enumerate() {
-        let lead = if index == 0 { lead.to_owned() } else { format!("[{separator}]") };
-        let item = format!("[^{ends_at}]+?");
-        let value = match variable.most_chars {
-            // In `{hash:2}{hash}`, only counting characters tells where the first ends.
-            Some(most @ 1..=MAX_COUNTED_CHARS) if variable.is_repeated => {
-                format!("(?:%[0-7].|%[C-F].(?:%[89AB].)+|[^%{ends_at}]){{1,{most}}}")
-            }
-            _ if variable.exploded && separator != ',' => {
-                format!("{item}(?:[{separator}]{item})*?")
-            }
-            _ => item,
-        };
-        // What has a leading character is left out together with it.
-        *pattern +=
-            &if lead.is_empty() { format!("({value})") } else { format!("(?:{lead}({value}))?") };
-        groups.push(Group::Placed { variable, separator });
-    }
-}
-
-fn times_named(template: &str, name: &str) -> usize {
-    let expressions = template.split('{').filter_map(|piece| Some(piece.split_once('}')?.0));
-    let variables =
-        expressions.flat_map(|expression| expression.trim_start_matches(is_operator).split(','));
-    variables.filter(|variable| variable.split([':', '*']).next() == Some(name)).count()
-}
-
-fn is_operator(character: char) -> bool {
-    "+#./;?&".contains(character)
-}
-
-fn literal(text: &str) -> Result<String, BuildError> {
-    if text.contains('}') {
-        return Err(BuildError::new("a `}` closes nothing"));
-    }
-    Ok(uri::normalize(text).into_owned())
-}
-
-impl Variable {
-    fn parse(text: &str) -> Result<Self, BuildError> {
-        let invalid = || {
-            BuildError::new(format!(
-                "`{text}` is not a variable: write `name`, `name*` or `name:3`"
-            ))
-        };
-        let (name, exploded, most_chars) = match (text.strip_suffix('*'), text.split_once(':')) {
-            (Some(name), _) => (name, true, None),
-            (_, Some((name, most))) => (name, false, Some(most.parse().map_err(|_| invalid())?)),
-            _ => (text, false, None),
-        };
-        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c)) {
-            return Err(invalid());
-        }
-        Ok(Self { name: name.to_owned(), exploded, most_chars, is_repeated: false })
-    }
-
-    fn text(&self, encoded: &str) -> Option<Value> {
-        let text = uri::decode(encoded)?;
-        self.most_chars.is_none_or(|most| text.chars().count() <= most).then(|| text.into())
-    }
-
-    /// What of `value` stands in the URI.
-    fn shown(&self, value: &Value) -> Value {
-        match (self.most_chars, value.as_str()) {
-            (Some(most), Some(text)) => text.chars().take(most).collect::<String>().into(),
-            _ => value.clone(),
+    for (variable, value) in &found {
+        if variable.part_in_uri(&values[&variable.name]) != *value {
+            return None;
         }
     }
-
-    fn list<'a>(&self, items: impl Iterator<Item = &'a str>) -> Option<Value> {
-        items.map(|item| self.text(item)).collect()
-    }
+    Some(values)
 }
 
 #[cfg(test)]
@@ -239,11 +128,13 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::input::uri;
 
     #[track_caller]
     fn check(template: &str, uri: &str, expected: Value) {
-        let found =
-            Template::parse(template).unwrap().matches(&uri::normalize(uri), |name| name == "list");
+        let found = Template::parse(template)
+            .unwrap()
+            .matches(&uri::normalize(uri), &|name| name == "list");
         assert_eq!(json!(found), expected);
     }
 

@@ -1,0 +1,56 @@
+//! The methods that a host sends, and the function that serves each.
+
+mod headers;
+
+use std::sync::Arc;
+
+use mcp_protocol::{
+    PageParams,
+    jsonrpc::Raw,
+    tools::{CallTool, ListTools},
+};
+use mcp_runtime::{Context, Error, Mount, Primitive, Reply, Route};
+use serde::Deserialize;
+use serde_json::{json, value::RawValue};
+
+use crate::{Tools, input::Arguments, output};
+
+impl Primitive for Tools {
+    fn mount(self, mount: &mut Mount) {
+        let tools = Arc::new(self);
+        mount.capability("tools", json!({ "listChanged": true }));
+        tools.catalog.register(mount);
+
+        let list = Route::with_state(ListTools, &tools, list_tools);
+        let call = Route::with_state(CallTool, &tools, call_tool);
+        mount.route(list);
+        mount.route(headers::with_mirroring(call, &tools));
+    }
+}
+
+/// `tools/list`: the host shows this to the model, which chooses from it.
+async fn list_tools(tools: Arc<Tools>, params: PageParams, cx: Context) -> Result<Reply, Error> {
+    tools.catalog.page(params, &cx)
+}
+
+/// [`CallToolParams`](mcp_protocol::tools::CallToolParams), with the arguments left as JSON text: only the tool
+/// knows their type.
+#[derive(Deserialize)]
+struct CallParams {
+    name: String,
+    arguments: Option<Box<RawValue>>,
+}
+
+/// `tools/call`: the model has chosen a tool, and written its arguments.
+async fn call_tool(tools: Arc<Tools>, params: CallParams, cx: Context) -> Result<Reply, Error> {
+    let tool = tools.catalog.find(&params.name, cx.caller().identity())?;
+    let sent = params.arguments.as_deref().map(Raw::from);
+    let arguments = Arguments { sent, ignored: &tools.ignored_arguments };
+
+    match tool.call(arguments, cx).await {
+        Ok(reply) => Ok(reply),
+        // The model reads results and not protocol errors, so a failure that it could put right is a result.
+        Err(error) if output::is_for_the_model(&error) => output::failure(&error),
+        Err(error) => Err(error),
+    }
+}
