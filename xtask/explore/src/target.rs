@@ -56,7 +56,7 @@ pub(crate) struct Connector {
 impl Target {
     pub(crate) fn into_connector(self) -> Result<Connector> {
         let is_default = self.url.is_none() && self.command.is_empty();
-        let reservo = if is_default { Some(Site::new()?) } else { None };
+        let reservo = if is_default { Some(Site::stdio_only()?) } else { None };
         let shows_wire = Arc::new(AtomicBool::new(self.wire));
         Ok(Connector { target: self, reservo, shows_wire })
     }
