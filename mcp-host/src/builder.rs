@@ -12,6 +12,7 @@ use crate::{
     connection::Connection,
     era,
     error::Error,
+    extension::Extension,
     host::Host,
     options::{Direction, Options},
     questions::Answers,
@@ -23,6 +24,7 @@ use crate::{
 #[must_use]
 pub struct HostBuilder {
     options: Options,
+    extensions: Vec<Arc<dyn Extension>>,
     #[cfg(feature = "http")]
     token: Option<String>,
 }
@@ -32,6 +34,7 @@ impl Host {
     pub fn builder(info: Implementation) -> HostBuilder {
         HostBuilder {
             options: Options::new(info),
+            extensions: Vec::new(),
             #[cfg(feature = "http")]
             token: None,
         }
@@ -57,6 +60,13 @@ impl HostBuilder {
     /// Tells the server that the host knows an extension.
     pub fn extension(mut self, id: &str, settings: serde_json::Value) -> Self {
         self.options.capabilities.set(&["extensions", id], settings);
+        self
+    }
+
+    /// Declares `extension` to the server, and lets it take its own results.
+    pub fn with(mut self, extension: impl Extension) -> Self {
+        self = self.extension(extension.id(), extension.settings());
+        self.extensions.push(Arc::new(extension));
         self
     }
 
@@ -90,13 +100,14 @@ impl HostBuilder {
         let mut command = tokio::process::Command::from(command);
         let mut start =
             || Connection::open(self.options.clone(), |weak| stream::spawn(&mut command, weak));
-        match era::negotiate(start()?).await {
+        let host = match era::negotiate(start()?).await {
             // Some servers of the handshake era exit at any request that comes before `initialize`.
             Err(Error::Closed) if self.options.pinned_revision.is_none() => {
                 era::handshake(start()?).await
             }
             outcome => outcome,
-        }
+        };
+        Ok(self.finish(host?))
     }
 
     /// Sends `token` as a bearer token with every HTTP request. The URL must then be https, or on
@@ -111,8 +122,9 @@ impl HostBuilder {
     #[cfg(feature = "http")]
     pub async fn http(self, url: &str) -> Result<Host, Error> {
         let token = self.token.as_deref();
-        let connection = Connection::open(self.options, |weak| http::open(url, token, weak))?;
-        era::negotiate(connection).await
+        let connection =
+            Connection::open(self.options.clone(), |weak| http::open(url, token, weak))?;
+        Ok(self.finish(era::negotiate(connection).await?))
     }
 
     /// Talks to a server over a pair of streams, such as those of `mcp_runtime::Server::connect`.
@@ -123,9 +135,14 @@ impl HostBuilder {
             impl AsyncWrite + Send + Unpin + 'static,
         ),
     ) -> Result<Host, Error> {
-        let connection =
-            Connection::open(self.options, |weak| Ok(stream::open(input, output, None, weak)))?;
-        era::negotiate(connection).await
+        let connection = Connection::open(self.options.clone(), |weak| {
+            Ok(stream::open(input, output, None, weak))
+        })?;
+        Ok(self.finish(era::negotiate(connection).await?))
+    }
+
+    fn finish(&self, host: Host) -> Host {
+        Host { extensions: self.extensions.as_slice().into(), ..host }
     }
 }
 

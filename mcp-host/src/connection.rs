@@ -44,17 +44,17 @@ const MAX_UNREAD_NOTICES: usize = 1024;
 
 /// A request before it has an id. It can be sent more than once.
 pub(crate) struct Request {
-    pub(crate) method: &'static str,
+    pub(crate) method: String,
     pub(crate) params: Value,
     /// The parameter that says what it is about, which HTTP mirrors in the header `Mcp-Name`.
-    pub(crate) subject: Option<&'static str>,
+    pub(crate) subject: Option<String>,
     /// What goes beside its parameters: the answers to the server's questions, and their state.
     pub(crate) fields: RequestFields,
 }
 
 impl Request {
-    pub(crate) fn new(method: &'static str, params: Value) -> Self {
-        Self { method, params, subject: None, fields: RequestFields::default() }
+    pub(crate) fn new(method: &str, params: Value) -> Self {
+        Self { method: method.to_owned(), params, subject: None, fields: RequestFields::default() }
     }
 }
 
@@ -147,18 +147,18 @@ impl Connection {
         request: &Request,
     ) -> Result<Value, Error> {
         let mut response = self.add_pending(id.clone())?;
-        let _cancel = CancelOnDrop { connection: self, id: &id, method: request.method };
+        let _cancel = CancelOnDrop { connection: self, id: &id, method: &request.method };
 
         let mut fields = request.fields.clone();
         fields.meta = self.meta(&id);
         let params = json!(write::Merged { first: &request.params, second: fields });
-        let message = json!(write::Call { id: Some(&id), method: request.method, params });
+        let message = json!(write::Call { id: Some(&id), method: &request.method, params });
 
         // Over HTTP, sending lasts until the server ends its stream, so the response may be first.
         let sent = tokio::select! {
             biased;
             outcome = &mut response => return outcome.unwrap_or(Err(Error::Closed)),
-            sent = self.send(message, request.subject) => sent,
+            sent = self.send(message, request.subject.clone()) => sent,
         };
         if let Err(error) = sent {
             self.take_pending(&id);
@@ -189,11 +189,7 @@ impl Connection {
         with_timeout(self.options.timeout, self.send(message, None)).await
     }
 
-    pub(crate) async fn send(
-        &self,
-        message: Value,
-        subject: Option<&'static str>,
-    ) -> Result<(), Error> {
+    pub(crate) async fn send(&self, message: Value, subject: Option<String>) -> Result<(), Error> {
         let outbound = Outbound { message, subject, revision: self.revision() };
         self.transport()?.send(outbound).await
     }
@@ -265,7 +261,7 @@ impl Connection {
 struct CancelOnDrop<'a> {
     connection: &'a Arc<Connection>,
     id: &'a RequestId,
-    method: &'static str,
+    method: &'a str,
 }
 
 impl Drop for CancelOnDrop<'_> {

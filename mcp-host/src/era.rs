@@ -50,6 +50,7 @@ pub(crate) async fn handshake(connection: Arc<Connection>) -> Result<Host, Error
         server: Some(result.server_info),
         capabilities: result.capabilities,
         instructions: result.instructions,
+        extensions: Arc::default(),
     })
 }
 
@@ -84,6 +85,7 @@ async fn follow_probe(
         server: Implementation::deserialize(&result["_meta"][SERVER_INFO]).ok(),
         capabilities: discovered.capabilities,
         instructions: discovered.instructions,
+        extensions: Arc::default(),
     })
 }
 

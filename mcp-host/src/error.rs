@@ -52,6 +52,9 @@ pub enum Error {
     /// era the server is told instead, and the request ends as the server sees fit.
     #[error("the server asked a question, and {0}")]
     Unanswered(String),
+    /// The work was cancelled on the server before it had a result.
+    #[error("it was cancelled")]
+    Cancelled,
 }
 
 impl Error {

@@ -7,6 +7,7 @@ use mcp_protocol::{Capabilities, Revision, lifecycle::Implementation};
 use crate::{
     connection::Connection,
     error::Error,
+    extension::Extensions,
     notices::Notices,
     seat::{Seat, Seats},
 };
@@ -17,6 +18,7 @@ pub struct Host {
     pub(crate) server: Option<Implementation>,
     pub(crate) capabilities: Capabilities,
     pub(crate) instructions: Option<String>,
+    pub(crate) extensions: Extensions,
 }
 
 impl Host {
@@ -24,9 +26,9 @@ impl Host {
     pub fn seats(&self) -> Seats {
         let connection = &self.connection;
         Seats {
-            model: Seat::new(connection),
-            application: Seat::new(connection),
-            user: Seat::new(connection),
+            model: Seat::new(connection, &self.extensions),
+            application: Seat::new(connection, &self.extensions),
+            user: Seat::new(connection, &self.extensions),
         }
     }
 

@@ -4,6 +4,7 @@ mod builder;
 mod connection;
 mod era;
 mod error;
+mod extension;
 mod host;
 mod incoming;
 mod notices;
@@ -15,8 +16,10 @@ mod session;
 mod transport;
 mod watch;
 
+pub use async_trait::async_trait;
 pub use builder::HostBuilder;
 pub use error::Error;
+pub use extension::{Extension, Link};
 pub use host::Host;
 pub use mcp_protocol as protocol;
 pub use mcp_protocol::{Application, Model, Revision, User, lifecycle::Implementation};

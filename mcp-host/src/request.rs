@@ -4,7 +4,7 @@ use std::{collections::HashSet, pin::Pin, sync::Arc, time::Duration};
 
 use mcp_protocol::{
     JsonObject, ListMethod, Method, PageParams,
-    input::InputRequired,
+    input::{InputRequest, InputRequired},
     jsonrpc::code,
     meta::{RequestFields, ResultFields},
     tools::{CallTool, ListTools},
@@ -22,13 +22,41 @@ use crate::{
 const MAX_QUESTION_ROUNDS: usize = 32;
 const MAX_PAGES: usize = 10_000;
 
+/// What may be done about a request, beyond sending it once.
+#[derive(Clone, Copy)]
+struct Rules {
+    /// The server may answer with questions.
+    may_ask: bool,
+    /// It has no effects, so it is safe to send again.
+    may_repeat: bool,
+}
+
 /// Sends a request, and decodes its result.
 pub(crate) async fn send<M: Method>(
     connection: &Arc<Connection>,
     params: &M::Params,
 ) -> Result<M::Result, Error> {
-    let result = send_until_complete::<M>(connection, params).await?;
-    Ok(serde_json::from_value(result)?)
+    let result = send_for_any_result::<M>(connection, params).await?;
+    Ok(serde_json::from_value(ensure_complete(M::NAME, result)?)?)
+}
+
+/// Sends a request, whose result may be of an extension's type.
+pub(crate) async fn send_for_any_result<M: Method>(
+    connection: &Arc<Connection>,
+    params: &M::Params,
+) -> Result<Value, Error> {
+    let mut request = Request::new(M::NAME, serde_json::to_value(params)?);
+    request.subject = M::SUBJECT.map(str::to_owned);
+    let rules = Rules { may_ask: M::MAY_ASK, may_repeat: M::CACHEABLE };
+    send_until_answered(connection, request, rules).await
+}
+
+/// The same for a method of which nothing is known but its name.
+pub(crate) async fn send_by_name(
+    connection: &Arc<Connection>,
+    request: Request,
+) -> Result<Value, Error> {
+    send_until_answered(connection, request, Rules { may_ask: true, may_repeat: false }).await
 }
 
 /// Follows a list's cursors to its last page.
@@ -39,7 +67,8 @@ pub(crate) async fn all_pages<M: ListMethod>(
     let mut params = PageParams::default();
     let mut cursors = HashSet::new();
     loop {
-        let mut page = send_until_complete::<M>(connection, &params).await?;
+        let page = send_for_any_result::<M>(connection, &params).await?;
+        let mut page = ensure_complete(M::NAME, page)?;
         if let Some(listed) = page.get_mut(M::FIELD) {
             let listed: Option<Vec<M::Item>> = serde_json::from_value(listed.take())?;
             items.extend(listed.unwrap_or_default());
@@ -54,37 +83,45 @@ pub(crate) async fn all_pages<M: ListMethod>(
 }
 
 /// In the stateless era a result may be questions. The request is then sent again with the answers.
-async fn send_until_complete<M: Method>(
+async fn send_until_answered(
     connection: &Arc<Connection>,
-    params: &M::Params,
+    mut request: Request,
+    rules: Rules,
 ) -> Result<Value, Error> {
-    let mut request = Request::new(M::NAME, serde_json::to_value(params)?);
-    request.subject = M::SUBJECT;
     for _ in 0..=MAX_QUESTION_ROUNDS {
-        let mut result = exchange_with_retry::<M>(connection, &request).await?;
-        connection.transport()?.inspect(M::NAME, &mut result);
-        match result_type(&result) {
-            ResultFields::COMPLETE => return Ok(result),
-            ResultFields::INPUT_REQUIRED if M::MAY_ASK => {
-                let questions = InputRequired::deserialize(result)?;
-                request.fields = answer_all(connection, questions).await?;
-            }
-            other => {
-                let message = format!("`{}` gave a result of the type `{other}`", M::NAME);
-                return Err(Error::Protocol(message));
-            }
+        let mut result = exchange_with_retry(connection, &request, rules).await?;
+        connection.transport()?.inspect(&request.method, &mut result);
+        if !rules.may_ask || result_type(&result) != ResultFields::INPUT_REQUIRED {
+            return Ok(result);
         }
+        let questions = InputRequired::deserialize(result)?;
+        request.fields = answer_all(connection, questions).await?;
     }
     Err(Error::Protocol(format!("it was still asking after {MAX_QUESTION_ROUNDS} rounds")))
 }
 
+pub(crate) fn ensure_complete(method: &str, result: Value) -> Result<Value, Error> {
+    match result_type(&result) {
+        ResultFields::COMPLETE => Ok(result),
+        other => Err(Error::Protocol(format!("`{method}` gave a result of the type `{other}`"))),
+    }
+}
+
 /// A result of the handshake era has no type, and is always complete.
-fn result_type(result: &Value) -> &str {
+pub(crate) fn result_type(result: &Value) -> &str {
     match &result["resultType"] {
         Value::Null => ResultFields::COMPLETE,
         Value::String(name) => name,
         _ => "?",
     }
+}
+
+pub(crate) async fn answer(
+    connection: &Connection,
+    question: InputRequest,
+) -> Result<Value, Error> {
+    let answered = routing::ask(connection, question).await;
+    answered.map_err(|error| Error::Unanswered(error.message))
 }
 
 async fn answer_all(
@@ -93,9 +130,7 @@ async fn answer_all(
 ) -> Result<RequestFields, Error> {
     let mut answers = JsonObject::new();
     for (key, question) in questions.input_requests.unwrap_or_default() {
-        let answered = routing::ask(connection, question).await;
-        let answer = answered.map_err(|error| Error::Unanswered(error.message))?;
-        answers.insert(key, answer);
+        answers.insert(key, answer(connection, question).await?);
     }
     let mut fields = RequestFields::default();
     if !answers.is_empty() {
@@ -106,19 +141,19 @@ async fn answer_all(
 }
 
 /// Sends a request once more after the two kinds of failure for which that is safe and may help.
-async fn exchange_with_retry<M: Method>(
+async fn exchange_with_retry(
     connection: &Arc<Connection>,
     request: &Request,
+    rules: Rules,
 ) -> Result<Value, Error> {
     let error = match session::exchange(connection, request).await {
         Ok(result) => return Ok(result),
         Err(error) => error,
     };
-    if M::NAME == CallTool::NAME && is_header_mismatch(&error) {
+    if request.method == CallTool::NAME && is_header_mismatch(&error) {
         // The transport learns from the list of tools which arguments go into headers.
         refresh_tools(connection).await?;
-    } else if M::CACHEABLE && error.is_connection_failure() {
-        // What may be cached has no effects, so it is safe to ask for again.
+    } else if rules.may_repeat && error.is_connection_failure() {
         let delay = requested_delay(connection, &error);
         if delay > connection.options.timeout {
             return Err(error);

@@ -6,7 +6,7 @@
 use std::{fmt, marker::PhantomData, sync::Arc};
 
 use mcp_protocol::{
-    Application, Decider, ListMethod, Method, Model, User,
+    Application, Decider, JsonObject, ListMethod, Method, Model, User,
     completion::{Complete, CompleteParams, Reference},
     prompts::{GetPrompt, GetPromptParams, GetPromptResult, ListPrompts, PromptInfo},
     resources::{
@@ -18,8 +18,9 @@ use mcp_protocol::{
 use serde_json::Value;
 
 use crate::{
-    connection::Connection,
+    connection::{Connection, Request},
     error::Error,
+    extension::{Extensions, Link},
     questions::{Answers, Asked},
     request,
 };
@@ -38,6 +39,7 @@ pub struct Seats {
 /// A connection as the decider `D` may use it.
 pub struct Seat<D> {
     connection: Arc<Connection>,
+    extensions: Extensions,
     decider: PhantomData<D>,
 }
 
@@ -62,8 +64,12 @@ enum Nobody {}
 impl<D: Decider> MayDecide<Nobody> for D {}
 
 impl<D: Decider> Seat<D> {
-    pub(crate) fn new(connection: &Arc<Connection>) -> Self {
-        Self { connection: Arc::clone(connection), decider: PhantomData }
+    pub(crate) fn new(connection: &Arc<Connection>, extensions: &Extensions) -> Self {
+        Self {
+            connection: Arc::clone(connection),
+            extensions: Arc::clone(extensions),
+            decider: PhantomData,
+        }
     }
 
     /// Sends any method that this seat decides on, that of a new primitive included.
@@ -73,7 +79,45 @@ impl<D: Decider> Seat<D> {
     where
         D: MayDecide<M::Decider>,
     {
-        request::send::<M>(&self.connection, &params).await
+        let result = request::send_for_any_result::<M>(&self.connection, &params).await?;
+        let result = self.resolve(M::NAME, result).await?;
+        Ok(serde_json::from_value(request::ensure_complete(M::NAME, result)?)?)
+    }
+
+    /// Like [`send`](Self::send), and returns the result as it came: of any `resultType`, and not
+    /// [resolved](crate::Extension::resolve).
+    pub async fn send_raw<M: Method>(&self, _method: M, params: M::Params) -> Result<Value, Error>
+    where
+        D: MayDecide<M::Decider>,
+    {
+        request::send_for_any_result::<M>(&self.connection, &params).await
+    }
+
+    /// Sends a method that you have no type for, and returns the result as it came. Nothing checks the seat.
+    ///
+    /// `subject` is the parameter that says what the request is about, if it has one. HTTP mirrors it in `Mcp-Name`.
+    pub async fn send_by_name(
+        &self,
+        method: &str,
+        subject: Option<&str>,
+        params: JsonObject,
+    ) -> Result<Value, Error> {
+        let mut request = Request::new(method, params.into());
+        request.subject = subject.map(str::to_owned);
+        request::send_by_name(&self.connection, request).await
+    }
+
+    /// This seat's connection, for an extension to follow up on a result.
+    pub fn link(&self) -> Link {
+        Link::new(&self.connection)
+    }
+
+    async fn resolve(&self, method: &str, result: Value) -> Result<Value, Error> {
+        let result_type = request::result_type(&result);
+        match self.extensions.iter().find(|extension| extension.takes(method, result_type)) {
+            Some(extension) => extension.resolve(result, self.link()).await,
+            None => Ok(result),
+        }
     }
 
     /// Every item of a list that this seat decides on, from all its pages.
@@ -214,7 +258,11 @@ impl<D: Answers> Seat<D> {
 
 impl<D> Clone for Seat<D> {
     fn clone(&self) -> Self {
-        Self { connection: Arc::clone(&self.connection), decider: PhantomData }
+        Self {
+            connection: Arc::clone(&self.connection),
+            extensions: Arc::clone(&self.extensions),
+            decider: PhantomData,
+        }
     }
 }
 

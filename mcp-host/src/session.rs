@@ -71,7 +71,7 @@ pub(crate) async fn exchange(
     if !connection.has_handshake() {
         return connection.exchange(request).await;
     }
-    ensure_offered(connection, request.method)?;
+    ensure_offered(connection, &request.method)?;
     let generation = renew_if_lost(connection, None).await?;
     match connection.exchange(request).await {
         // A server that has forgotten the session has not run the request, so it is sent again.

@@ -20,7 +20,7 @@ const MAX_FRAME_BYTES: usize = 64 << 20;
 pub(crate) struct Outbound {
     pub(crate) message: Value,
     /// The parameter that says what a request is about.
-    pub(crate) subject: Option<&'static str>,
+    pub(crate) subject: Option<String>,
     pub(crate) revision: Revision,
 }
 

@@ -98,6 +98,9 @@ impl<C: Change> Watch<C> {
         let subscription = if !connection.has_handshake() {
             Subscription::Listen(ListenRequest::send::<C>(&connection, &items, Duration::ZERO))
         } else if let Some(keyed) = C::KEYED {
+            if !keyed.has_methods() {
+                return Err(Error::Unsupported(format!("this revision has no `{}`", C::NAME)));
+            }
             Subscription::Items(ItemSubscriptions::subscribe(&connection, keyed, &items).await?)
         } else {
             session::ensure_offered(&connection, C::NAME)?;
@@ -137,8 +140,11 @@ impl<C: Change> Watch<C> {
     /// Where changes may have been missed, everything that is watched counts as changed.
     pub async fn next(&mut self) -> Option<C::Params> {
         loop {
-            if let Some(params) = self.assumed_changes.pop_front() {
-                return C::Params::deserialize(params).ok();
+            while let Some(params) = self.assumed_changes.pop_front() {
+                // A change that carries a payload cannot be made up.
+                if let Ok(change) = C::Params::deserialize(params) {
+                    return Some(change);
+                }
             }
             match self.next_event().await {
                 Ok(Event::Gap) => self.assume_all_changed(),

@@ -29,6 +29,17 @@ impl Capabilities {
         self.get(&["extensions", id]).or_else(|| self.get(&["experimental", id]))
     }
 
+    /// Takes an extension out, wherever it is declared.
+    pub fn remove_extension(&mut self, id: &str) {
+        for place in ["extensions", "experimental"] {
+            let Some(Value::Object(declared)) = self.0.get_mut(place) else { continue };
+            let was_declared = declared.shift_remove(id).is_some();
+            if was_declared && declared.is_empty() {
+                self.0.shift_remove(place);
+            }
+        }
+    }
+
     /// Declares `settings` at `path`, in place of whatever was there.
     pub fn set(&mut self, path: &[&str], settings: Value) {
         let Some((first, rest)) = path.split_first() else { return };

@@ -65,6 +65,8 @@ pub enum Feature {
     Extensions,
     /// `true` or `false` as the schema of a tool's property.
     BooleanSchemas,
+    /// `resultType`, by which an extension can answer with a result of its own.
+    ResultTypes,
 }
 
 impl Feature {
@@ -87,9 +89,10 @@ impl Feature {
             Self::RichForms | Self::UrlQuestions | Self::SamplingTools | Self::Icons => {
                 since(V2025_11_25)
             }
-            Self::AnyStructuredOutput | Self::Extensions | Self::BooleanSchemas => {
-                since(V2026_07_28)
-            }
+            Self::AnyStructuredOutput
+            | Self::Extensions
+            | Self::BooleanSchemas
+            | Self::ResultTypes => since(V2026_07_28),
         }
     }
 }

@@ -11,7 +11,8 @@ use crate::{Empty, JsonObject, Method, Notification, Plumbing};
 /// A notification that a client can subscribe to.
 ///
 /// It says that something has changed, and not how, so that repeats can merge. Its `Params` are [`Empty`], or if it
-/// is [keyed](Self::KEYED), have that one member, a string. Any other fails the build of its server.
+/// is [keyed](Self::KEYED), have that one member, a string. Any other fails the build of its server, unless
+/// it is sent through a `PayloadTopic`.
 pub trait Change: Notification {
     /// Its key in the filter of `subscriptions/listen`.
     const FILTER: &'static str;
@@ -39,6 +40,16 @@ impl Keyed {
         unsubscribe: &'static str,
     ) -> Self {
         Self { key, subscribe, unsubscribe }
+    }
+
+    /// The same for items that only `subscriptions/listen` subscribes to. Its two methods are empty.
+    pub const fn stateless(key: &'static str) -> Self {
+        Self::new(key, "", "")
+    }
+
+    /// Whether the handshake era can subscribe to these items.
+    pub const fn has_methods(&self) -> bool {
+        !self.subscribe.is_empty()
     }
 }
 

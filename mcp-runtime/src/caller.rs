@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mcp_protocol::{
     Capabilities, Feature, Revision, lifecycle::Implementation, reporting::LogLevel,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Error, ErrorKind, error::REQUIRED_SCOPES};
 
@@ -96,6 +96,23 @@ impl Caller {
     /// What the client says it can do.
     pub fn capabilities(&self) -> &Capabilities {
         &self.client.capabilities
+    }
+
+    /// Whether the client has declared the extension `id`, on a revision that is not
+    /// [held back](crate::Mount::hold_back) from it.
+    pub fn has_extension(&self, id: &str) -> bool {
+        self.client.capabilities.extension(id).is_some_and(Value::is_object)
+    }
+
+    /// Fails unless it [has](Self::has_extension), with the error -32021 that names the extension.
+    pub fn require_extension(&self, id: &str) -> Result<(), Error> {
+        if self.has_extension(id) {
+            return Ok(());
+        }
+        let message =
+            format!("This needs a client with the extension `{id}`, on a revision that has it.");
+        let data = json!({ "requiredCapabilities": { "extensions": { id: {} } } });
+        Err(Error::new(ErrorKind::CannotAsk, message).with_data(data))
     }
 
     /// The least severe log message that the client wants, if it wants any.

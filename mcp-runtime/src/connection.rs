@@ -38,6 +38,7 @@ impl Connection {
             quota: Arc::new(Quota::local(limits)),
             channel: Channel::Multiplexed,
             outbox: Outbox::new(limits.queued_output_bytes),
+            transport_data: None,
         };
         Self { state: Arc::new(state) }
     }
@@ -50,6 +51,7 @@ impl Connection {
         session: Arc<Session>,
         quota: Arc<Quota>,
         channel: Channel,
+        head: Arc<http::request::Parts>,
     ) -> Self {
         let max_queued_bytes =
             dispatcher.limits().queued_output_bytes.min(MAX_QUEUED_BYTES_PER_EXCHANGE);
@@ -60,6 +62,7 @@ impl Connection {
             quota,
             channel,
             outbox: Outbox::new(max_queued_bytes),
+            transport_data: Some(head),
         };
         Self { state: Arc::new(state) }
     }

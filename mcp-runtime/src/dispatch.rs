@@ -5,15 +5,17 @@
 //! 1. `frame` tells requests from notifications, responses and batches.
 //! 2. `request` admits a request within the limits.
 //! 3. `accept` finds out who is calling, picks the route and authorizes.
-//! 4. `run` runs the handler, and runs it again after each round of questions.
+//! 4. `run` runs the handler through its `chain` of middleware, and again after each round of questions.
 //! 5. `response` writes the result for the caller's revision.
 //!
 //! What can be answered at once is. Only a handler that has to wait becomes a future for the transport to drive.
 
 mod accept;
 mod batch;
+mod blocking;
 mod builtin;
 mod call;
+mod chain;
 mod client;
 mod concurrency;
 mod connection_state;

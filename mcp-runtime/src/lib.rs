@@ -42,13 +42,13 @@ mod rate_limit;
 
 pub use async_trait::async_trait;
 pub use caller::{Caller, Identity};
-pub use error::{BuildError, Error, ErrorKind, Quoted};
+pub use error::{BuildError, Error, ErrorKind, OrFail, Quoted};
 pub use limits::Limits;
 pub use log::log_to_stderr;
 pub use mcp_protocol as protocol;
 pub use mcp_protocol::lifecycle::Implementation;
 pub use seam::{
-    Catalog, Context, Listed, Logging, Mirrored, Mount, Primitive, Reply, Reporter, Route, Topic,
-    Work,
+    Cancellation, Catalog, Context, Listed, Lists, Logging, Mirrored, Mount, PayloadTopic,
+    Primitive, Reply, Reporter, Route, Topic, Work,
 };
 pub use server::{Server, ServerBuilder};

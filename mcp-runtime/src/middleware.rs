@@ -4,9 +4,12 @@
 //! answer lies between the runs, in both eras.
 
 mod chain;
+mod detached;
 mod request_log;
 mod timeout;
 
+pub(crate) use chain::{Chain, ProgressSink};
 pub use chain::{Middleware, Next, Request};
+pub use detached::Detached;
 pub use request_log::{RequestLog, outcome_name};
 pub use timeout::Timeout;

@@ -25,7 +25,7 @@ pub struct ServerBuilder {
     info: Implementation,
     instructions: Option<String>,
     mount: Mount,
-    middleware: Vec<Box<dyn Middleware>>,
+    middleware: Vec<Arc<dyn Middleware>>,
     limits: Limits,
     /// Methods, each with a scope to require for it.
     scopes: Vec<(&'static str, &'static str)>,
@@ -74,7 +74,7 @@ impl ServerBuilder {
 
     /// Wraps every request in `middleware`. The first one added is the outermost.
     pub fn layer(mut self, middleware: impl Middleware) -> Self {
-        self.middleware.push(Box::new(middleware));
+        self.middleware.push(Arc::new(middleware));
         self
     }
 
@@ -92,8 +92,10 @@ impl ServerBuilder {
 
     /// Finishes the server, unless a name is taken twice or a primitive found a mistake.
     pub fn build(self) -> Result<Server, BuildError> {
-        let Mounted { capabilities, routes, topics, mut mistakes } = self.mount.finish();
-        let router = Router::new(routes, &topics, &self.scopes, &mut mistakes);
+        let Mounted { capabilities, routes, topics, wrappers, held_back, mut mistakes } =
+            self.mount.finish();
+        let router =
+            Router::new(routes, &topics, &self.scopes, &self.middleware, wrappers, &mut mistakes);
         if !mistakes.is_empty() {
             return Err(BuildError::new(mistakes.join("; ")));
         }
@@ -103,7 +105,7 @@ impl ServerBuilder {
             capabilities,
             router,
             topics,
-            middleware: self.middleware,
+            held_back,
             limits: self.limits,
             state_key: RwLock::new(StateKey::random()?),
         };

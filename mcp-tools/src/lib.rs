@@ -18,5 +18,5 @@ pub use mcp_runtime::{
     Context, Error, ErrorKind, Identity, Implementation, Server, ask, async_trait,
     schema::NoArguments,
 };
-pub use output::{Structured, ToolOutput};
+pub use output::{OrReply, Structured, ToolOutput};
 pub use registry::Tools;

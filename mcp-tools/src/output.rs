@@ -14,7 +14,7 @@ use serde_json::Value;
 use self::sealed::Output;
 
 /// What a [`Tool`](crate::Tool) can return: a `String`, a [`Content`], a `Vec` of those, a [`Structured`]
-/// value, or a whole [`CallToolResult`].
+/// value, or a whole [`CallToolResult`]. [`OrReply`] leaves room for an extension's answer.
 #[diagnostic::on_unimplemented(
     message = "a tool cannot return `{Self}`",
     note = "return a `String`, `Content` or `Vec<Content>`, \
@@ -28,6 +28,7 @@ impl ToolOutput for Content {}
 impl ToolOutput for Vec<Content> {}
 impl ToolOutput for CallToolResult {}
 impl<T: Serialize + JsonSchema + Send + 'static> ToolOutput for Structured<T> {}
+impl<T: ToolOutput> ToolOutput for OrReply<T> {}
 
 /// A result that programs can read. `T` and its doc comments become the output schema.
 ///
@@ -35,6 +36,15 @@ impl<T: Serialize + JsonSchema + Send + 'static> ToolOutput for Structured<T> {}
 /// the other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Structured<T>(pub T);
+
+/// A tool's own result, or what an extension answers in its place, such as a task. The output schema is that of `T`.
+#[derive(Debug)]
+pub enum OrReply<T> {
+    /// The tool's own.
+    Result(T),
+    /// The extension's, which goes out as it is.
+    Reply(Reply),
+}
 
 pub(crate) mod sealed {
     use super::{BuildError, Error, Reply, Schema};
@@ -83,6 +93,19 @@ impl<T: Serialize + JsonSchema> Output for Structured<T> {
         let Self(data) = self;
         let json = encode(&data, schema)?;
         Ok(Reply::new(StructuredResult(json)))
+    }
+}
+
+impl<T: Output> Output for OrReply<T> {
+    fn schema() -> Result<Option<Schema>, BuildError> {
+        T::schema()
+    }
+
+    fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error> {
+        match self {
+            Self::Result(result) => result.into_reply(schema),
+            Self::Reply(reply) => Ok(reply),
+        }
     }
 }
 

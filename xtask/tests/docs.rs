@@ -27,6 +27,7 @@ fn the_table_of_revisions_is_the_one_in_the_code() {
         Icons,
         Extensions,
         BooleanSchemas,
+        ResultTypes,
     ] {
         let first_cell = format!("| `{feature:?}` |");
         let row = page.lines().find(|line| line.starts_with(&first_cell)).unwrap();

@@ -121,7 +121,7 @@ impl Http {
         request = request.header(headers::METHOD, method);
 
         let params = &outbound.message["params"];
-        let Some(name) = outbound.subject.and_then(|key| params[key].as_str()) else {
+        let Some(name) = outbound.subject.as_ref().and_then(|key| params[key].as_str()) else {
             return request;
         };
         if method == CallTool::NAME {

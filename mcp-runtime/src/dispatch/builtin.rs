@@ -39,7 +39,7 @@ pub(super) fn start(
 
 fn discover(call: &Call) -> Reply {
     let server = call.server();
-    let mut result = DiscoverResult::new(server.capabilities.clone());
+    let mut result = DiscoverResult::new(server.capabilities_for(call.revision()));
     result.instructions.clone_from(&server.instructions);
     Reply::new(result)
 }
@@ -47,7 +47,7 @@ fn discover(call: &Call) -> Reply {
 /// The revision was settled when the client was identified; this only says so.
 fn initialize(call: &Call) -> Reply {
     let server = call.server();
-    let capabilities = server.capabilities.clone();
+    let capabilities = server.capabilities_for(call.revision());
     let mut result = InitializeResult::new(call.revision(), capabilities, server.info.clone());
     result.instructions.clone_from(&server.instructions);
     Reply::new(result)

@@ -1,6 +1,6 @@
 //! A request that was accepted: what its handler, its reporter and its questions share.
 
-use std::sync::Arc;
+use std::{any::Any, sync::Arc};
 
 use mcp_protocol::{
     CacheHint, Downgrade, JsonObject, Notification, Revision,
@@ -21,6 +21,7 @@ use super::{
 use crate::{
     Caller, Error, Limits, Reply,
     caller::Client,
+    middleware::ProgressSink,
     questions::{self, OpenQuestion, Record},
     seam::RequestHandle,
 };
@@ -32,14 +33,17 @@ pub(super) struct Call {
     pub(super) caller: Caller,
     pub(super) status: Arc<Status>,
     pub(super) questions: Mutex<Record>,
-    /// Its place among the requests in flight, free again when the last holder lets go of the call.
-    pub(super) slot: Mutex<Slot>,
+    /// Its place among the requests in flight, free again when the last holder lets go of the call. A detached
+    /// call has none.
+    pub(super) slot: Mutex<Option<Slot>>,
     _quota_permit: QuotaPermit,
     progress_token: Option<RequestId>,
     /// The greatest progress reported so far.
     progress: Mutex<f64>,
     /// The keys of `_meta` that the protocol itself does not use.
     other_meta: JsonObject,
+    /// Set if the call is detached from its request. Its progress goes there, and nothing goes to the client.
+    detached: Option<ProgressSink>,
 }
 
 /// What a request is given when it is let in.
@@ -65,11 +69,30 @@ impl Call {
             caller: Caller { identity: connection.identity.clone(), client },
             status: admission.status,
             questions: Mutex::default(),
-            slot: Mutex::new(admission.slot),
+            slot: Mutex::new(Some(admission.slot)),
             _quota_permit: admission.quota_permit,
             progress_token: meta.progress_token,
             progress: Mutex::new(f64::NEG_INFINITY),
             other_meta: meta.other,
+            detached: None,
+        }
+    }
+
+    /// A copy with the answers so far, which its connection cannot cancel.
+    pub(super) fn detached(&self, progress: ProgressSink) -> Self {
+        Self {
+            connection: Arc::clone(&self.connection),
+            route: Arc::clone(&self.route),
+            id: self.id.clone(),
+            caller: self.caller.clone(),
+            status: Arc::default(),
+            questions: Mutex::new(self.questions.lock().clone()),
+            slot: Mutex::new(None),
+            _quota_permit: None,
+            progress_token: None,
+            progress: Mutex::new(f64::NEG_INFINITY),
+            other_meta: self.other_meta.clone(),
+            detached: Some(progress),
         }
     }
 
@@ -91,7 +114,7 @@ impl Call {
 
     /// Sends a notification about this request, unless the request is over.
     pub(super) fn notify(&self, method: &str, params: &impl Serialize) {
-        if self.connection.channel >= Channel::Notifications {
+        if self.detached.is_none() && self.connection.channel >= Channel::Notifications {
             let is_open = || !self.status.is_over();
             self.connection.outbox.send_if(is_open, &write::Call { id: None, method, params });
         }
@@ -118,7 +141,7 @@ impl Call {
 
     fn cache_hint(&self, reply: &Reply) -> Option<CacheHint> {
         let default = self.route.settings.cache?;
-        if reply.is_input_required {
+        if !reply.is_complete() {
             return None;
         }
         // A result that rests on answers must not be served to a request without them.
@@ -161,7 +184,9 @@ impl RequestHandle for Call {
         }
 
         // Only now: an answer that was given stands, whatever the client says of itself on a retry.
-        let is_reachable = self.is_stateless() || self.connection.channel >= Channel::Requests;
+        let is_reachable = self.is_stateless()
+            || self.detached.is_some()
+            || self.connection.channel >= Channel::Requests;
         questions::ensure_can_ask(&question, &self.caller.client, is_reachable)?;
         question.downgrade(self.revision());
         Err(record.open_question(key, OpenQuestion { fingerprint, request: question }))
@@ -175,20 +200,32 @@ impl RequestHandle for Call {
         Ok(())
     }
 
+    fn is_over(&self) -> bool {
+        self.status.is_over()
+    }
+
+    fn transport_data(&self) -> Option<&(dyn Any + Send + Sync)> {
+        self.connection.transport_data.as_deref()
+    }
+
     fn tasks(&self) -> &TaskTracker {
         &self.connection.dispatcher.shutdown.tasks
     }
 
     fn report_progress(&self, done: f64, total: Option<f64>, message: Option<&str>) {
-        let Some(token) = &self.progress_token else { return };
         let mut reported = self.progress.lock();
         if !done.is_finite() || done <= *reported {
             return;
         }
         *reported = done;
+        let total = total.filter(|total| total.is_finite());
+        if let Some(sink) = &self.detached {
+            return sink(done, total, message);
+        }
 
+        let Some(token) = &self.progress_token else { return };
         let mut progress = Progress::new(token.clone(), done);
-        progress.total = total.filter(|total| total.is_finite());
+        progress.total = total;
         progress.message = message.map(str::to_owned);
         progress.downgrade(self.revision());
         self.notify_unless_behind(Progress::NAME, &progress);

@@ -38,7 +38,8 @@ pub(super) fn identify(
     if is_handshake {
         return begin_session(connection, params);
     }
-    if let Some(client) = from_meta(meta)? {
+    if let Some(mut client) = from_meta(meta)? {
+        connection.server().hold_back(&mut client.capabilities, client.revision);
         return Ok(Arc::new(client));
     }
     if let Some(client) = connection.session.client() {
@@ -70,7 +71,9 @@ fn from_meta(meta: &mut RequestMeta) -> Result<Option<Client>, Error> {
 }
 
 fn begin_session(connection: &ConnectionState, params: &Fields<'_>) -> Result<Arc<Client>, Error> {
-    let client = Arc::new(from_initialize(params)?);
+    let mut client = from_initialize(params)?;
+    connection.server().hold_back(&mut client.capabilities, client.revision);
+    let client = Arc::new(client);
     connection.session.initialize(Arc::clone(&client));
     // In the handshake era a client hears of every changed list, unasked.
     connection.subscriber().subscribe_to_lists(&connection.server().topics);

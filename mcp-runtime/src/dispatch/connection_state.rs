@@ -1,6 +1,6 @@
 //! What a request knows of the connection that it came on.
 
-use std::sync::Arc;
+use std::{any::Any, sync::Arc};
 
 use mcp_protocol::{
     JsonObject, Notification,
@@ -19,6 +19,8 @@ pub(crate) struct ConnectionState {
     pub(crate) quota: Arc<Quota>,
     pub(crate) channel: Channel,
     pub(crate) outbox: Outbox,
+    /// What the transport lets handlers see, such as the head of an HTTP request.
+    pub(crate) transport_data: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// What a connection can carry to the client. Each can carry all that the one before it can.
@@ -81,8 +83,8 @@ impl ConnectionState {
         let mailbox = subscriber.mailbox();
         loop {
             self.outbox.wait_for_room().await;
-            for notice in mailbox.take_all() {
-                send(notice.method, notice.params());
+            for (method, params) in mailbox.take_all() {
+                send(method, params);
             }
             mailbox.posted().await;
         }

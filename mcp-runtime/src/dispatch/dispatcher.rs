@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use mcp_protocol::{Capabilities, lifecycle::Implementation};
+use mcp_protocol::{Capabilities, Revision, lifecycle::Implementation};
 use parking_lot::RwLock;
 
 use super::{Router, concurrency::ConcurrencyLimit, shutdown::Shutdown};
-use crate::{Limits, middleware::Middleware, questions::StateKey, seam::MountedTopic};
+use crate::{
+    Limits,
+    questions::StateKey,
+    seam::{HeldBack, MountedTopic},
+};
 
 /// What a server was built from.
 pub(crate) struct ServerState {
@@ -15,9 +19,26 @@ pub(crate) struct ServerState {
     pub(crate) capabilities: Capabilities,
     pub(crate) router: Router,
     pub(crate) topics: Vec<MountedTopic>,
-    pub(crate) middleware: Vec<Box<dyn Middleware>>,
+    pub(crate) held_back: Vec<HeldBack>,
     pub(crate) limits: Limits,
     pub(crate) state_key: RwLock<StateKey>,
+}
+
+impl ServerState {
+    /// Takes the extensions that `revision` cannot have out of `capabilities`, which are the server's or a client's.
+    pub(super) fn hold_back(&self, capabilities: &mut Capabilities, revision: Revision) {
+        for HeldBack { extension, needs } in &self.held_back {
+            if !revision.has(*needs) {
+                capabilities.remove_extension(extension);
+            }
+        }
+    }
+
+    pub(super) fn capabilities_for(&self, revision: Revision) -> Capabilities {
+        let mut capabilities = self.capabilities.clone();
+        self.hold_back(&mut capabilities, revision);
+        capabilities
+    }
 }
 
 /// A server that is being served. One server can have several, each with limits and a shutdown of its own.

@@ -1,9 +1,12 @@
 //! Asking in the stateless era: the questions go out as an `input_required` result, and the client sends the request
 //! again with the answers.
 
-use std::collections::BTreeMap;
-
-use mcp_protocol::{JsonObject, input::InputRequired, jsonrpc::Fields, meta::RequestFields};
+use mcp_protocol::{
+    JsonObject,
+    input::InputRequired,
+    jsonrpc::Fields,
+    meta::{RequestFields, ResultFields},
+};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -25,16 +28,12 @@ struct Retry {
 pub(super) fn suspend(call: &Call, params: &Fields<'_>) -> Result<Reply, Error> {
     let server = call.server();
     let mut record = call.questions.lock();
-    let round = record.next_round(server.limits.question_rounds)?;
-    let state = RequestState::new(&record, &round, server.limits.answer_timeout);
+    let questions = record.next_round(server.limits.question_rounds)?;
+    let state = RequestState::new(&record, server.limits.answer_timeout);
     let signed = server.state_key.read().sign(&request_fingerprint(call, params)?, &state)?;
 
-    let questions: BTreeMap<_, _> =
-        round.into_iter().map(|(key, open)| (key, open.request)).collect();
     let result = InputRequired::default().input_requests(questions).request_state(signed);
-    let mut reply = Reply::new(result);
-    reply.is_input_required = true;
-    Ok(reply)
+    Ok(Reply::new(result).result_type(ResultFields::INPUT_REQUIRED))
 }
 
 /// Restores the record of questions, if the request is a retry.

@@ -7,7 +7,7 @@ use mcp_protocol::{
         write::{CommonFields, Envelope, Failure, ResultMeta},
     },
     lifecycle::Implementation,
-    meta::{ResultFields, SERVER_INFO},
+    meta::SERVER_INFO,
 };
 
 use crate::{
@@ -148,6 +148,12 @@ fn write_result(
     server_info: &Implementation,
     out: &mut Vec<u8>,
 ) -> Result<(), Error> {
+    if !reply.is_complete() && !revision.has(Feature::ResultTypes) {
+        let result_type = reply.result_type;
+        return Err(Error::internal(format_args!(
+            "{revision} cannot take a `{result_type}` result"
+        )));
+    }
     if let Some(meta) = &mut reply.meta {
         // The server's name is not a handler's to give.
         meta.shift_remove(SERVER_INFO);
@@ -158,13 +164,8 @@ fn write_result(
         let meta = own_meta.map(|own| ResultMeta { other: Some(own), server_info: None });
         CommonFields { meta, ..CommonFields::default() }
     } else {
-        let result_type = if reply.is_input_required {
-            ResultFields::INPUT_REQUIRED
-        } else {
-            ResultFields::COMPLETE
-        };
         CommonFields {
-            result_type: Some(result_type),
+            result_type: Some(reply.result_type),
             ttl_ms: reply.cache.map(|cache| cache.ttl.as_millis().min(MAX_TTL_MS)),
             cache_scope: reply.cache.map(|cache| cache.scope),
             meta: Some(ResultMeta { other: own_meta, server_info: Some(server_info) }),

@@ -7,12 +7,13 @@ use mcp_protocol::{
     jsonrpc::code,
     lifecycle::{Discover, Initialize, Ping},
     reporting::SetLevel,
-    subscriptions::Listen,
+    subscriptions::{Keyed, Listen},
 };
 
 use crate::{
     Error, Quoted, Route,
-    seam::{MountedTopic, RouteHandler, RouteSettings},
+    middleware::Middleware,
+    seam::{MountedTopic, RouteHandler, RouteSettings, Wrapper},
 };
 
 pub(crate) struct Router {
@@ -21,6 +22,8 @@ pub(crate) struct Router {
 
 pub(super) struct RouteEntry {
     pub(super) settings: RouteSettings,
+    /// The server's layers, and then what wraps this method.
+    pub(super) middleware: Vec<Arc<dyn Middleware>>,
     pub(super) handler: Handler,
 }
 
@@ -53,6 +56,8 @@ impl Router {
         mounted: Vec<Route>,
         topics: &[MountedTopic],
         scopes: &[(&'static str, &'static str)],
+        layers: &[Arc<dyn Middleware>],
+        wrappers: Vec<Wrapper>,
         mistakes: &mut Vec<String>,
     ) -> Self {
         let mut entries: Vec<RouteEntry> = mounted.into_iter().map(RouteEntry::mounted).collect();
@@ -63,6 +68,16 @@ impl Router {
                 Some(entry) => entry.settings.scopes.push(scope),
                 None => mistakes
                     .push(format!("the scope `{scope}` is for `{method}`, which is not mounted")),
+            }
+        }
+
+        for entry in &mut entries {
+            entry.middleware = layers.to_vec();
+        }
+        for Wrapper { method, middleware } in wrappers {
+            match entries.iter_mut().find(|entry| entry.settings.method == method) {
+                Some(entry) => entry.middleware.push(middleware),
+                None => mistakes.push(format!("`{method}` is wrapped, and nothing mounts it")),
             }
         }
 
@@ -90,11 +105,15 @@ impl Router {
 
 impl RouteEntry {
     fn mounted(route: Route) -> Self {
-        Self { settings: route.settings, handler: Handler::Mounted(route.handler) }
+        Self {
+            settings: route.settings,
+            middleware: Vec::new(),
+            handler: Handler::Mounted(route.handler),
+        }
     }
 
     fn builtin(settings: RouteSettings, builtin: Builtin) -> Self {
-        Self { settings, handler: Handler::Builtin(builtin) }
+        Self { settings, middleware: Vec::new(), handler: Handler::Builtin(builtin) }
     }
 
     fn exists_in(&self, revision: Revision) -> bool {
@@ -117,7 +136,7 @@ fn builtin_entries(topics: &[MountedTopic]) -> Vec<RouteEntry> {
         RouteEntry::builtin(named(Listen::NAME), Builtin::Listen),
     ];
     for mounted in topics {
-        let Some(keyed) = mounted.topic.keyed() else { continue };
+        let Some(keyed) = mounted.topic.keyed().filter(Keyed::has_methods) else { continue };
         let key = keyed.key;
         let about_an_item = |method| RouteSettings { subject: Some(key), ..named(method) };
         let subscribe = Builtin::Subscribe { topic: mounted.clone(), key };

@@ -1,4 +1,4 @@
-//! Running a request's handler: through the middleware, and again after each round of questions.
+//! Running a request's handler, and again after each round of questions.
 
 use std::{future::ready, sync::Arc, task::Poll};
 
@@ -7,15 +7,14 @@ use serde_json::Value;
 use tracing::{Instrument, Span};
 
 use super::{
-    Channel, Dispatched, Response, builtin, call::Call, input_required, router::Handler,
-    running::Running, server_requests,
+    Channel, Dispatched, Response,
+    call::Call,
+    chain::{is_asking, start},
+    input_required,
+    running::Running,
+    server_requests,
 };
-use crate::{
-    Context, Error, ErrorKind, Reply, Work,
-    middleware::{Next, Request},
-    panic::{CatchPanic, catch_panic},
-    seam::RequestHandle,
-};
+use crate::{Error, ErrorKind, Reply, panic::CatchPanic, seam::RequestHandle};
 
 /// Runs the handler as far as it gets without waiting. For most, that is to their end.
 pub(super) fn run(
@@ -69,12 +68,6 @@ async fn run_to_the_end(
     }
 }
 
-/// An open question counts though the handler went on without its answer: what it made then is not the result.
-fn is_asking(call: &Call, outcome: &Result<Reply, Error>) -> bool {
-    call.questions.lock().has_open_question()
-        || outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::InputRequired)
-}
-
 /// What `work` gives, unless the client cancels first. If the server stops waiting, an error says so.
 async fn unless_cancelled(
     call: &Call,
@@ -100,37 +93,6 @@ async fn unless_cancelled(
 fn abandoned() -> Error {
     let message = "The server closed before this request finished. Check whether it took effect.";
     Error::new(ErrorKind::TimedOut, message)
-}
-
-/// One run from the top: the middleware, if there is any, and then the handler.
-fn start(call: &Arc<Call>, params: &Fields<'_>) -> CatchPanic<Reply> {
-    if call.server().middleware.is_empty() {
-        return start_handler(call, params);
-    }
-    let request = Request::new(&call.route.settings, call.caller.clone(), params.to_static());
-    CatchPanic::new(Box::pin(run_middleware(Arc::clone(call), request)))
-}
-
-async fn run_middleware(call: Arc<Call>, request: Request) -> Result<Reply, Error> {
-    let handler = |params: &Fields<'_>| -> Work {
-        let work = start_handler(&call, params);
-        let call = Arc::clone(&call);
-        Box::pin(async move {
-            let outcome = work.await;
-            // Middleware must not take what was made without an answer for the result.
-            call.questions.lock().ensure_answered()?;
-            outcome
-        })
-    };
-    Next::new(&request, &call.server().middleware, &handler).run().await
-}
-
-fn start_handler(call: &Arc<Call>, params: &Fields<'_>) -> CatchPanic<Reply> {
-    let work = catch_panic(|| match &call.route.handler {
-        Handler::Mounted(handler) => handler(params, Context::new(Arc::<Call>::clone(call))),
-        Handler::Builtin(method) => builtin::start(method, call, params),
-    });
-    CatchPanic::new(work.unwrap_or_else(|error| Box::pin(ready(Err(error)))))
 }
 
 /// The span that a handler's own events fall in. It carries the caller's W3C trace context.

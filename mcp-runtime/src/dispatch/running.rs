@@ -82,7 +82,7 @@ impl Status {
         self.cancellation.notified().await;
     }
 
-    fn cancel(&self) {
+    pub(super) fn cancel(&self) {
         self.is_over.store(true, Ordering::Release);
         self.is_cancelled.store(true, Ordering::Release);
         // It is kept for a waiter who comes later.

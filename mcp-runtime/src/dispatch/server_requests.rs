@@ -13,14 +13,13 @@ use serde_json::json;
 use tokio::sync::oneshot;
 
 use super::{ConnectionState, call::Call, session::Answer};
-use crate::{Error, ErrorKind, questions::OpenQuestion};
+use crate::{Error, ErrorKind};
 
 /// A question on its way. If it is dropped unanswered it is taken back, so that the host can close its dialog.
 struct SentQuestion<'a> {
     connection: &'a ConnectionState,
     id: RequestId,
     key: String,
-    fingerprint: String,
     answer: oneshot::Receiver<Answer>,
 }
 
@@ -29,7 +28,9 @@ pub(super) async fn ask(call: &Call) -> Result<(), Error> {
     let connection = &call.connection;
     let limits = &call.server().limits;
     let round = call.questions.lock().next_round(limits.question_rounds)?;
-    connection.dispatcher.concurrency.move_to_awaiting_answers(&mut call.slot.lock())?;
+    if let Some(slot) = &mut *call.slot.lock() {
+        connection.dispatcher.concurrency.move_to_awaiting_answers(slot)?;
+    }
     connection.outbox.wait_for_room().await;
 
     let mut sent = Vec::new();
@@ -47,9 +48,8 @@ pub(super) async fn ask(call: &Call) -> Result<(), Error> {
 fn send(
     connection: &ConnectionState,
     key: String,
-    question: OpenQuestion,
+    mut request: InputRequest,
 ) -> Result<SentQuestion<'_>, Error> {
-    let OpenQuestion { fingerprint, mut request } = question;
     if let InputRequest::Elicit(elicit) = &mut request
         && elicit.mode == Some(Mode::Url)
     {
@@ -59,18 +59,14 @@ fn send(
     let answer = connection.session.await_answer(&id);
     let envelope = json!({ "jsonrpc": "2.0", "id": id });
     connection.outbox.send(&write::Merged { first: envelope, second: request });
-    Ok(SentQuestion { connection, id, key, fingerprint, answer })
+    Ok(SentQuestion { connection, id, key, answer })
 }
 
 async fn record_answers(call: &Call, sent: Vec<SentQuestion<'_>>) -> Result<(), Error> {
     for mut question in sent {
         let answer = (&mut question.answer).await.map_err(Error::internal)?;
         let answer = answer.map_err(|error| error.message);
-        call.questions.lock().add_answer(
-            question.key.clone(),
-            question.fingerprint.clone(),
-            answer,
-        );
+        call.questions.lock().add_answer(question.key.clone(), answer);
     }
     Ok(())
 }

@@ -21,7 +21,7 @@ pub(super) async fn listen(call: Arc<Call>, filter: Filter) -> Result<Reply, Err
         return Err(Error::invalid_params(message));
     }
     // It does no work, so it gives up its place among the requests in flight.
-    *call.slot.lock() = connection.dispatcher.concurrency.acquire_subscription()?;
+    *call.slot.lock() = Some(connection.dispatcher.concurrency.acquire_subscription()?);
 
     let server = call.server();
     let subscriber = Subscriber::new(connection.identity.clone());

@@ -78,6 +78,8 @@ impl Endpoint {
         is_mcp_path: bool,
     ) -> Response {
         let (request, body) = request.into_parts();
+        // Handlers may look at it for as long as they run.
+        let request = Arc::new(request);
         let settings = &self.inner.settings;
         if let Some(page) = self.page_for(&request) {
             return page().await.map(Body::text);
@@ -112,7 +114,7 @@ impl Endpoint {
     /// Answers what needs no caller, and finds out who the caller is for the rest.
     async fn authenticate<B: http_body::Body>(
         &self,
-        request: &Parts,
+        request: &Arc<Parts>,
         body: B,
         is_mcp_path: bool,
     ) -> Result<Response, Refusal> {
@@ -145,21 +147,19 @@ impl Endpoint {
 
     async fn route<B: http_body::Body>(
         &self,
-        request: &Parts,
+        request: &Arc<Parts>,
         body: B,
         identity: Identity,
     ) -> Result<Response, Refusal> {
         let state = &self.inner.state;
         if request.method == Method::POST {
-            return post::handle(state, &request.headers, body, identity).await;
+            return post::handle(state, request, body, identity).await;
         }
         named_revision(&request.headers)?;
         // Only the handshake era has other methods, and only in a session.
         let lease = state.sessions.resume(&request.headers, &identity)?;
         match (&request.method, lease) {
-            (&Method::GET, Some(lease)) => {
-                get::open_stream(state, &request.headers, lease, identity)
-            }
+            (&Method::GET, Some(lease)) => get::open_stream(state, request, lease, identity),
             (&Method::DELETE, Some(lease)) => {
                 lease.end_session();
                 Ok(Body::empty(StatusCode::NO_CONTENT))

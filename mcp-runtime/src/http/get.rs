@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use http::{HeaderMap, StatusCode};
+use http::{StatusCode, request::Parts};
 use tokio::sync::oneshot;
 
 use super::{
@@ -16,11 +16,11 @@ use crate::{
 
 pub(super) fn open_stream(
     state: &EndpointState,
-    headers: &HeaderMap,
+    head: &Arc<Parts>,
     lease: Lease,
     identity: Identity,
 ) -> Result<Response, Refusal> {
-    let accepts = media::accepts(headers)?;
+    let accepts = media::accepts(&head.headers)?;
     if !accepts.events {
         return Err(Refusal::new(StatusCode::NOT_ACCEPTABLE, "Send `Accept: text/event-stream`."));
     }
@@ -29,8 +29,14 @@ pub(super) fn open_stream(
     let quota_permit = quota.acquire(1).map_err(Refusal::busy)?;
     let slot = dispatcher.concurrency.acquire_subscription().map_err(Refusal::busy)?;
     let session = Arc::clone(&lease.session);
-    let connection =
-        Connection::for_exchange(dispatcher, identity, session, quota, Channel::Notifications);
+    let connection = Connection::for_exchange(
+        dispatcher,
+        identity,
+        session,
+        quota,
+        Channel::Notifications,
+        Arc::clone(head),
+    );
     let exchange = Exchange { connection: connection.clone(), accepts };
 
     // No answer ever comes: the stream ends when the sender is dropped.

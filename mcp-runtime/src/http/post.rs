@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use http::{HeaderMap, StatusCode};
+use http::{StatusCode, request::Parts};
 use mcp_protocol::{
     Feature, Method, Revision,
     jsonrpc::{Frame, Message, Request},
@@ -27,10 +27,11 @@ use crate::{
 
 pub(super) async fn handle(
     state: &EndpointState,
-    headers: &HeaderMap,
+    head: &Arc<Parts>,
     body: impl http_body::Body,
     identity: Identity,
 ) -> Result<Response, Refusal> {
+    let headers = &head.headers;
     let limits = state.dispatcher.limits();
     let accepts = media::accepts(headers)?;
     media::check_content_type(headers)?;
@@ -61,6 +62,7 @@ pub(super) async fn handle(
         Arc::clone(&session),
         quota,
         channel,
+        Arc::clone(head),
     );
 
     let dispatched = match frame {

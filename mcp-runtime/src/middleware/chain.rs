@@ -1,13 +1,19 @@
 //! The chain of middleware, which ends at a request's handler.
 
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, collections::BTreeMap, fmt, sync::Arc};
 
 use async_trait::async_trait;
-use mcp_protocol::{Method, jsonrpc::Fields, subscriptions::Listen};
+use mcp_protocol::{
+    JsonObject, Method,
+    input::InputRequest,
+    jsonrpc::{ErrorObject, Fields},
+    subscriptions::Listen,
+};
 
 use crate::{Caller, Error, Reply, Work, seam::RouteSettings};
 
-/// Code that runs around every request. Add it with [`ServerBuilder::layer`](crate::ServerBuilder::layer).
+/// Code that runs around requests: all of them with [`ServerBuilder::layer`](crate::ServerBuilder::layer), or those of
+/// one method with [`Mount::wrap`](crate::Mount::wrap).
 #[async_trait]
 pub trait Middleware: Send + Sync + 'static {
     /// Answers `request`, usually by way of `next.run().await`.
@@ -15,6 +21,7 @@ pub trait Middleware: Send + Sync + 'static {
 }
 
 /// A request as middleware sees it.
+#[derive(Clone)]
 pub struct Request {
     method: &'static str,
     subject: Option<&'static str>,
@@ -48,6 +55,11 @@ impl Request {
         &self.caller
     }
 
+    /// `error` as the response to this request would carry it, to store or to pass on.
+    pub fn error_object(&self, error: Error) -> ErrorObject {
+        error.into_wire(self.method, self.caller.client.revision)
+    }
+
     /// Whether it stays open for as long as the client likes.
     pub fn is_subscription(&self) -> bool {
         self.method() == Listen::NAME
@@ -60,32 +72,51 @@ impl fmt::Debug for Request {
     }
 }
 
-type Handler<'a> = dyn Fn(&Fields<'_>) -> Work + Send + Sync + 'a;
+/// Takes how much is done, of what total, and a message.
+pub(crate) type ProgressSink = Box<dyn Fn(f64, Option<f64>, Option<&str>) + Send + Sync>;
+
+/// One request's middleware and its handler. Dispatch implements it.
+pub(crate) trait Chain: Send + Sync {
+    fn middleware(&self) -> &[Arc<dyn Middleware>];
+
+    fn start_handler(self: Arc<Self>, params: &Fields<'_>) -> Work;
+
+    /// A copy with the answers so far, which its connection cannot cancel.
+    fn detach(&self, progress: ProgressSink) -> Arc<dyn Chain>;
+
+    /// The questions that stopped a run which ended in `outcome`. None if that is its result.
+    fn take_questions(
+        &self,
+        outcome: &Result<Reply, Error>,
+    ) -> Result<Option<BTreeMap<String, InputRequest>>, Error>;
+
+    fn add_answers(&self, answers: JsonObject);
+
+    /// Nobody waits for the result any more.
+    fn cancel(&self);
+}
 
 /// The rest of the middleware, and then the handler.
 pub struct Next<'a> {
-    request: &'a Request,
-    middleware: &'a [Box<dyn Middleware>],
-    handler: &'a Handler<'a>,
+    pub(super) request: &'a Request,
+    pub(super) chain: Arc<dyn Chain>,
+    /// How much of the middleware has run.
+    pub(super) depth: usize,
 }
 
 impl<'a> Next<'a> {
-    pub(crate) fn new(
-        request: &'a Request,
-        middleware: &'a [Box<dyn Middleware>],
-        handler: &'a Handler<'a>,
-    ) -> Self {
-        Self { request, middleware, handler }
+    pub(crate) fn new(request: &'a Request, chain: Arc<dyn Chain>) -> Self {
+        Self { request, chain, depth: 0 }
     }
 
     /// Goes on with the request.
     pub async fn run(self) -> Result<Reply, Error> {
-        match self.middleware.split_first() {
-            Some((first, rest)) => {
-                first.handle(self.request, Self { middleware: rest, ..self }).await
-            }
-            None => (self.handler)(&self.request.params).await,
-        }
+        let Self { request, chain, depth } = self;
+        let Some(middleware) = chain.middleware().get(depth) else {
+            return chain.start_handler(&request.params).await;
+        };
+        let rest = Self { request, chain: Arc::clone(&chain), depth: depth + 1 };
+        middleware.handle(request, rest).await
     }
 }
 

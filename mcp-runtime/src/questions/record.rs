@@ -16,7 +16,7 @@ use crate::{Error, ErrorKind};
 /// A fee may rise while its question is open, and even twice. A question that is never the same is a mistake.
 const MAX_WASTED_ROUNDS: u32 = 3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Record {
     /// The rounds of questions sent so far.
     pub(super) rounds: u32,
@@ -25,6 +25,8 @@ pub(crate) struct Record {
     pub(super) answers: BTreeMap<String, RecordedAnswer>,
     /// The keys that the last round brought answers to, until the handler uses one of them.
     pub(super) unused: BTreeSet<String>,
+    /// The fingerprint of each question of the last round, until it is answered.
+    pub(super) awaited: BTreeMap<String, String>,
     /// What this run of the handler asked and has no answer to.
     open: BTreeMap<String, OpenQuestion>,
 }
@@ -37,6 +39,7 @@ pub(super) struct RecordedAnswer {
     pub(super) answer: Result<Value, String>,
 }
 
+#[derive(Clone)]
 pub(crate) struct OpenQuestion {
     pub(crate) fingerprint: String,
     pub(crate) request: InputRequest,
@@ -97,7 +100,7 @@ impl Record {
     pub(crate) fn next_round(
         &mut self,
         max_rounds: u32,
-    ) -> Result<BTreeMap<String, OpenQuestion>, Error> {
+    ) -> Result<BTreeMap<String, InputRequest>, Error> {
         if self.open.is_empty() {
             return Err(Error::internal("a handler returned `InputRequired` and asked nothing"));
         }
@@ -111,18 +114,24 @@ impl Record {
             return Err(ever_changing(unused));
         }
         self.rounds += 1;
-        Ok(std::mem::take(&mut self.open))
+
+        self.awaited.clear();
+        let mut round = BTreeMap::new();
+        for (key, question) in std::mem::take(&mut self.open) {
+            self.awaited.insert(key.clone(), question.fingerprint);
+            round.insert(key, question.request);
+        }
+        Ok(round)
     }
 
-    /// Records the answer to a question of the last round.
-    pub(crate) fn add_answer(
-        &mut self,
-        key: String,
-        fingerprint: String,
-        answer: Result<Value, String>,
-    ) {
-        self.unused.insert(key.clone());
-        self.answers.insert(key, RecordedAnswer { question: Some(fingerprint), answer });
+    /// Records an answer. It is to a question of the last round, or else the client sent it unasked.
+    pub(crate) fn add_answer(&mut self, key: String, answer: Result<Value, String>) {
+        let question = self.awaited.remove(&key);
+        if question.is_some() {
+            self.unused.insert(key.clone());
+        }
+        // An answer of an earlier round stands: the handler has built on it.
+        self.answers.entry(key).or_insert(RecordedAnswer { question, answer });
     }
 }
 

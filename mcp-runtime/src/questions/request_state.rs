@@ -16,7 +16,7 @@ use mcp_protocol::JsonObject;
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
-use super::record::{OpenQuestion, Record, RecordedAnswer};
+use super::record::{Record, RecordedAnswer};
 use crate::{BuildError, Error};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -32,38 +32,29 @@ pub(crate) struct RequestState {
 }
 
 impl RequestState {
-    /// The state of a request whose questions of `round` are going out.
-    pub(crate) fn new(
-        record: &Record,
-        round: &BTreeMap<String, OpenQuestion>,
-        lifetime: Duration,
-    ) -> Self {
+    /// The state of a request whose latest round of questions is going out.
+    pub(crate) fn new(record: &Record, lifetime: Duration) -> Self {
         let mut answers = record.answers.clone();
         // What the client sent unasked, and the handler did not use, need not be carried.
         answers.retain(|_, recorded| recorded.question.is_some());
-        let asked = round.iter().map(|(key, open)| (key.clone(), open.fingerprint.clone()));
         Self {
             expires: now().saturating_add(lifetime).as_millis(),
             rounds: record.rounds,
             wasted_rounds: record.wasted_rounds,
-            asked: asked.collect(),
+            asked: record.awaited.clone(),
             answers,
         }
     }
 
     /// The record as it was, with the `inputResponses` of the client's retry added.
-    pub(crate) fn into_record(mut self, responses: JsonObject) -> Record {
+    pub(crate) fn into_record(self, responses: JsonObject) -> Record {
         let mut record = Record::default();
         record.rounds = self.rounds;
         record.wasted_rounds = self.wasted_rounds;
         record.answers = self.answers;
+        record.awaited = self.asked;
         for (key, answer) in responses {
-            let question = self.asked.remove(&key);
-            if question.is_some() {
-                record.unused.insert(key.clone());
-            }
-            // An answer of an earlier round stands: the handler has built on it.
-            record.answers.entry(key).or_insert(RecordedAnswer { question, answer: Ok(answer) });
+            record.add_answer(key, Ok(answer));
         }
         record
     }

@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeMap, fmt, future::ready, sync::Arc};
 
-use mcp_protocol::{CacheHint, CacheScope, Method, PageParams};
+use mcp_protocol::{CacheHint, CacheScope, ListMethod, Method, PageParams};
 use parking_lot::{Mutex, RwLock};
 
 use super::{
     Context, Listed, Mount, Reply, Route, Topic, cursor,
+    lists::List,
     page::{ListItem, Page},
 };
 use crate::{BuildError, Error, Identity, Quoted};
@@ -147,6 +148,7 @@ impl<E: Listed> Catalog<E> {
         if let Some(topic) = &self.changed {
             mount.topic(topic);
         }
+        mount.lists().add::<E::List>(Arc::new(self.without_keeping()));
     }
 
     /// [Registers](Self::register) the catalog, and serves `list` with its [pages](Self::page). It advertises nothing.
@@ -199,6 +201,20 @@ impl<E: Listed> Catalog<E> {
             format!("See `{}`", E::List::NAME)
         };
         Error::not_found(format!("Unknown {} {}. {advice}.", E::NOUN, Quoted(key)))
+    }
+}
+
+impl<E: Listed> List<<E::List as ListMethod>::Item> for Catalog<E> {
+    fn items(&self) -> Vec<<E::List as ListMethod>::Item> {
+        self.state.read().by_position.values().map(|item| item.entry.info()).collect()
+    }
+
+    fn contains(&self, key: &str) -> bool {
+        Catalog::contains(self, key)
+    }
+
+    fn exists_for(&self, key: &str, identity: &Identity) -> bool {
+        self.get(key, identity).is_some()
     }
 }
 

@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc, task::Poll};
 use serde_json::Value;
 use tracing::Instrument;
 
-use super::{Reporter, RequestHandle};
+use super::{Cancellation, Reporter, RequestHandle};
 use crate::{
     Caller, Error, Limits,
     ask::{Answer, Form, Question},
@@ -37,6 +37,20 @@ impl Context {
     /// A key of the request's `_meta` that the protocol itself does not use.
     pub fn meta(&self, key: &str) -> Option<&Value> {
         self.request.meta(key)
+    }
+
+    /// The head of the HTTP request that this one came in: its headers, and the extensions that a layer in front has
+    /// put in. None on any other transport.
+    ///
+    /// The `Authorization` header is for this server alone. The spec forbids passing it on.
+    #[cfg(feature = "http")]
+    pub fn http_request(&self) -> Option<&http::request::Parts> {
+        self.request.transport_data()?.downcast_ref()
+    }
+
+    /// A handle by which [offloaded](Self::offload) work can see that its result is no longer wanted.
+    pub fn cancellation(&self) -> Cancellation {
+        Cancellation::new(&self.request)
     }
 
     /// A handle for progress and log messages. It can go along into [`act`](Self::act).

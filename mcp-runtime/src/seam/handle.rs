@@ -1,5 +1,7 @@
 //! What a handler's [`Context`](crate::Context) needs of its request. Dispatch implements it.
 
+use std::any::Any;
+
 use mcp_protocol::{input::InputRequest, reporting::LogLevel};
 use serde_json::Value;
 use tokio_util::task::TaskTracker;
@@ -25,6 +27,13 @@ pub(crate) trait RequestHandle: Send + Sync {
 
     /// Fails while a question is open, and once the request is cancelled.
     fn ensure_may_act(&self) -> Result<(), Error>;
+
+    /// Whether it was answered or cancelled.
+    fn is_over(&self) -> bool;
+
+    /// What the transport knows of it, such as the head of an HTTP request.
+    #[cfg_attr(not(feature = "http"), allow(dead_code))]
+    fn transport_data(&self) -> Option<&(dyn Any + Send + Sync)>;
 
     /// The tasks that a closing server waits for.
     fn tasks(&self) -> &TaskTracker;

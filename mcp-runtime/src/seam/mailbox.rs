@@ -3,7 +3,7 @@
 //! Whoever changes something only marks each subscriber's mailbox, where repeats merge. So that never waits, and a
 //! slow subscriber costs a bounded amount of memory.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeMap, sync::Arc};
 
 use mcp_protocol::JsonObject;
 use parking_lot::Mutex;
@@ -30,10 +30,13 @@ impl Notice {
     }
 }
 
-/// Each notice is in it once, however often it was posted.
+/// A notification's parameters, where they say more than which item has changed.
+pub(super) type Payload = Option<Arc<JsonObject>>;
+
+/// Each notice is in it once, however often it was posted, and with the latest payload.
 pub(crate) struct Mailbox {
     identity: Mutex<Identity>,
-    due: Mutex<BTreeSet<Notice>>,
+    due: Mutex<BTreeMap<Notice, Payload>>,
     posted: Notify,
 }
 
@@ -51,8 +54,8 @@ impl Mailbox {
         self.identity.lock().clone_from(identity);
     }
 
-    pub(super) fn post(&self, notice: Notice) {
-        self.due.lock().insert(notice);
+    pub(super) fn post(&self, notice: Notice, payload: Payload) {
+        self.due.lock().insert(notice, payload);
         self.posted.notify_one();
     }
 
@@ -60,8 +63,13 @@ impl Mailbox {
         self.due.lock().remove(notice);
     }
 
-    pub(crate) fn take_all(&self) -> BTreeSet<Notice> {
-        std::mem::take(&mut *self.due.lock())
+    /// Each notification that is due, as its method and its parameters.
+    pub(crate) fn take_all(&self) -> impl Iterator<Item = (&'static str, JsonObject)> + use<> {
+        let due = std::mem::take(&mut *self.due.lock());
+        due.into_iter().map(|(notice, payload)| match payload {
+            Some(params) => (notice.method, Arc::unwrap_or_clone(params)),
+            None => (notice.method, notice.params()),
+        })
     }
 
     /// Waits for a post, unless there was one since the last wait.

@@ -1,9 +1,9 @@
 //! How a primitive puts itself on a server.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use mcp_protocol::{
-    Capabilities, Method, Plumbing,
+    Capabilities, Feature, Method, Plumbing,
     completion::{Complete, CompleteParams},
     lifecycle::{Discover, Initialize, Ping},
     reporting::SetLevel,
@@ -12,10 +12,10 @@ use mcp_protocol::{
 use serde_json::{Value, json};
 
 use super::{
-    Context, MountedTopic, Route, Topic,
+    Context, Lists, MountedTopic, Route, Topic,
     completion::{self, Completer, Completers},
 };
-use crate::{Error, Identity};
+use crate::{BuildError, Error, Identity, middleware::Middleware};
 
 const RESERVED_METHODS: [&str; 6] = [
     Discover::NAME,
@@ -47,7 +47,25 @@ pub struct Mount {
     topics: Vec<MountedTopic>,
     /// Capabilities that some primitive builds on, each with the reason.
     required: Vec<(&'static str, &'static str)>,
+    wrappers: Vec<Wrapper>,
+    held_back: Vec<HeldBack>,
+    lists: Lists,
+    checks: Vec<Check>,
     mistakes: Vec<String>,
+}
+
+type Check = Box<dyn FnOnce(&Lists) -> Result<(), BuildError> + Send + Sync>;
+
+/// Middleware for one method.
+pub(crate) struct Wrapper {
+    pub(crate) method: &'static str,
+    pub(crate) middleware: Arc<dyn Middleware>,
+}
+
+/// An extension that only revisions with a certain feature can take.
+pub(crate) struct HeldBack {
+    pub(crate) extension: String,
+    pub(crate) needs: Feature,
 }
 
 /// All that the primitives of one server have declared.
@@ -55,6 +73,8 @@ pub(crate) struct Mounted {
     pub(crate) capabilities: Capabilities,
     pub(crate) routes: Vec<Route>,
     pub(crate) topics: Vec<MountedTopic>,
+    pub(crate) wrappers: Vec<Wrapper>,
+    pub(crate) held_back: Vec<HeldBack>,
     pub(crate) mistakes: Vec<String>,
 }
 
@@ -66,6 +86,10 @@ impl Mount {
             completers: Completers::new(),
             topics: Vec::new(),
             required: Vec::new(),
+            wrappers: Vec::new(),
+            held_back: Vec::new(),
+            lists: Lists::default(),
+            checks: Vec::new(),
             mistakes: Vec::new(),
         }
     }
@@ -78,6 +102,12 @@ impl Mount {
         } else {
             self.routes.push(route);
         }
+    }
+
+    /// Runs `middleware` around `method`, which another primitive or the runtime serves. It runs inside the
+    /// server's [layers](crate::ServerBuilder::layer), and the first one mounted is the outermost.
+    pub fn wrap<M: Method>(&mut self, _method: M, middleware: impl Middleware) {
+        self.wrappers.push(Wrapper { method: M::NAME, middleware: Arc::new(middleware) });
     }
 
     /// Advertises a top-level capability, such as `tools`.
@@ -101,6 +131,12 @@ impl Mount {
         } else {
             self.mistake(format_args!("the extension id `{id}` must look like `com.example/name`"));
         }
+    }
+
+    /// Holds the extension `id` back from revisions that lack a feature that it `needs`. It is not advertised to
+    /// them, and no caller on one [has it](crate::Caller::has_extension).
+    pub fn hold_back(&mut self, id: &str, needs: Feature) {
+        self.held_back.push(HeldBack { extension: id.to_owned(), needs });
     }
 
     /// Suggests values for the arguments of references of the type `kind`, best first.
@@ -142,6 +178,19 @@ impl Mount {
         self.topics.push(MountedTopic::new(topic.clone(), exists));
     }
 
+    /// The lists of every primitive, those that are mounted later included.
+    pub fn lists(&self) -> Lists {
+        self.lists.clone()
+    }
+
+    /// Runs `check` once all is mounted, such as that an item which you refer to is there. Its error fails the build.
+    pub fn check(
+        &mut self,
+        check: impl FnOnce(&Lists) -> Result<(), BuildError> + Send + Sync + 'static,
+    ) {
+        self.checks.push(Box::new(check));
+    }
+
     /// Fails the build with `message`.
     pub fn mistake(&mut self, message: impl fmt::Display) {
         self.mistakes.push(message.to_string());
@@ -161,17 +210,22 @@ impl Mount {
         self.capabilities.set(path, settings);
     }
 
-    pub(crate) fn finish(self) -> Mounted {
-        let Self { capabilities, mut routes, completers, topics, required, mut mistakes } = self;
-        if !completers.is_empty() {
-            routes.push(completion::route(completers));
+    pub(crate) fn finish(mut self) -> Mounted {
+        if !self.completers.is_empty() {
+            self.routes.push(completion::route(self.completers));
         }
-        for (name, reason) in required {
-            if !capabilities.has(&[name]) {
-                mistakes.push(format!("mount `{name}` too: {reason}"));
+        for (name, reason) in self.required {
+            if !self.capabilities.has(&[name]) {
+                self.mistakes.push(format!("mount `{name}` too: {reason}"));
             }
         }
-        Mounted { capabilities, routes, topics, mistakes }
+        for check in self.checks {
+            if let Err(mistake) = check(&self.lists) {
+                self.mistakes.push(mistake.to_string());
+            }
+        }
+        let Self { capabilities, routes, topics, wrappers, held_back, mistakes, .. } = self;
+        Mounted { capabilities, routes, topics, wrappers, held_back, mistakes }
     }
 }
 

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use mcp_protocol::{CacheHint, Encode, JsonObject};
+use mcp_protocol::{CacheHint, Encode, JsonObject, meta::ResultFields};
+use serde_json::Value;
+
+use crate::{Caller, Error, panic::catch_panic};
 
 /// A result of any type. It is encoded last, for the caller's revision, straight into the output.
 #[must_use]
@@ -10,8 +13,7 @@ pub struct Reply {
     pub(crate) body: Box<dyn Encode + Send>,
     pub(crate) cache: Option<CacheHint>,
     pub(crate) meta: Option<Box<JsonObject>>,
-    /// Whether it holds questions, in place of the method's own result.
-    pub(crate) is_input_required: bool,
+    pub(crate) result_type: &'static str,
     failure: bool,
 }
 
@@ -22,9 +24,49 @@ impl Reply {
             body: Box::new(result),
             cache: None,
             meta: None,
-            is_input_required: false,
+            result_type: ResultFields::COMPLETE,
             failure: false,
         }
+    }
+
+    /// A reply that is JSON already, such as one that [`into_json`](Self::into_json) made. It goes out as it is.
+    pub fn from_json(mut result: JsonObject) -> Self {
+        let meta = match result.shift_remove("_meta") {
+            Some(Value::Object(meta)) => Some(meta),
+            _ => None,
+        };
+        result.retain(|name, _| !["resultType", "ttlMs", "cacheScope"].contains(&name.as_str()));
+        Self::new(Value::Object(result)).meta(meta)
+    }
+
+    /// The result as JSON for `caller`, to store or to rewrite. It has its own `_meta`, and no cache hint.
+    pub fn into_json(mut self, caller: &Caller) -> Result<JsonObject, Error> {
+        let mut json = Vec::new();
+        catch_panic(|| {
+            self.body.encode(caller.client.revision, &mut json).map_err(Error::internal)
+        })?;
+        let mut result: JsonObject = serde_json::from_slice(&json).map_err(Error::internal)?;
+        if caller.client.is_stateless() {
+            result.insert("resultType".to_owned(), self.result_type.into());
+        }
+        if let Some(meta) = self.meta {
+            result.insert("_meta".to_owned(), Value::Object(*meta));
+        }
+        Ok(result)
+    }
+
+    /// Makes it a result of an extension's own `resultType`, in place of the method's.
+    ///
+    /// Give that only to a caller who [has the extension](Caller::has_extension), and
+    /// [hold it back](crate::Mount::hold_back) from revisions without result types. To those, this is an internal error.
+    pub fn result_type(mut self, result_type: &'static str) -> Self {
+        self.result_type = result_type;
+        self
+    }
+
+    /// Whether it is the method's own result.
+    pub fn is_complete(&self) -> bool {
+        self.result_type == ResultFields::COMPLETE
     }
 
     /// Sets the cache hint, in place of the [route's](crate::Route::cache).

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use tokio::sync::Notify;
 
-use super::{Mailbox, Notice};
+use super::{Mailbox, Notice, mailbox::Payload};
 use crate::Identity;
 
 /// One kind of change that clients can subscribe to. Clones are the same topic.
@@ -53,11 +53,15 @@ impl MountedTopic {
 impl Topic {
     /// A topic that sends the notification `C`.
     pub fn new<C: Change>(_change: C) -> Self {
+        Self::of::<C>(mistake_in_params::<C>())
+    }
+
+    pub(super) fn of<C: Change>(mistake: Option<String>) -> Self {
         Self(Arc::new(Inner {
             method: C::NAME,
             filter: C::FILTER,
             keyed: C::KEYED,
-            mistake: mistake_in_params::<C>(),
+            mistake,
             subscribers: Mutex::default(),
             joined: Notify::new(),
         }))
@@ -70,11 +74,22 @@ impl Topic {
 
     /// Tells those who subscribed to `item`.
     pub fn notify_item(&self, item: &str) {
+        self.post(item, &None, |_| true);
+    }
+
+    /// Posts to those who subscribed to `item`, if `may_see` is true of their identity.
+    pub(super) fn post(&self, item: &str, payload: &Payload, may_see: impl Fn(&Identity) -> bool) {
         let subscribers = self.0.subscribers.lock();
         let Some(mailboxes) = subscribers.get(item) else { return };
         for mailbox in mailboxes.values() {
-            mailbox.post(self.notice(item));
+            if may_see(&mailbox.identity()) {
+                mailbox.post(self.notice(item), payload.clone());
+            }
         }
+    }
+
+    pub(super) fn has_subscribers_to(&self, item: &str) -> bool {
+        self.0.subscribers.lock().contains_key(item)
     }
 
     /// Tells each subscriber for whose item and identity `concerns` is true.
@@ -95,7 +110,7 @@ impl Topic {
                 && let Some(mailbox) = mailboxes.get(&address)
                 && mailbox.identity() == identity
             {
-                mailbox.post(self.notice(&item));
+                mailbox.post(self.notice(&item), None);
             }
         }
     }
@@ -164,7 +179,8 @@ fn mistake_in_params<C: Change>() -> Option<String> {
     }
     let method = C::NAME;
     Some(format!(
-        "`{method}` says only that something has changed, and its `Params` want more: {why}"
+        "`{method}` says only that something has changed, and its `Params` want more: {why}. \
+         To send those, use a `PayloadTopic`"
     ))
 }
 

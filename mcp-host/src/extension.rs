@@ -1,0 +1,67 @@
+//! Extensions of the host: taking a result of a type that the core protocol does not have.
+
+use std::{fmt, sync::Arc};
+
+use async_trait::async_trait;
+use mcp_protocol::{Method, Plumbing, input::InputRequest};
+use serde_json::{Value, json};
+
+use crate::{connection::Connection, error::Error, request};
+
+/// The host's half of an extension. Add it with [`HostBuilder::with`](crate::HostBuilder::with).
+#[async_trait]
+pub trait Extension: Send + Sync + 'static {
+    /// Its id, which the host declares to the server.
+    fn id(&self) -> &str;
+
+    /// What the host declares under that id.
+    fn settings(&self) -> Value {
+        json!({})
+    }
+
+    /// Whether a server may answer `method` with this `resultType`, and [`resolve`](Self::resolve) takes that.
+    fn takes(&self, method: &str, result_type: &str) -> bool {
+        let _ = (method, result_type);
+        false
+    }
+
+    /// Gets from such a `result` to the method's own, which the seat then returns.
+    async fn resolve(&self, result: Value, link: Link) -> Result<Value, Error> {
+        let _ = link;
+        Ok(result)
+    }
+}
+
+/// The extensions of one host.
+pub(crate) type Extensions = Arc<[Arc<dyn Extension>]>;
+
+/// A connection as an extension uses it, for what no seat decides.
+#[derive(Clone)]
+pub struct Link {
+    connection: Arc<Connection>,
+}
+
+impl Link {
+    pub(crate) fn new(connection: &Arc<Connection>) -> Self {
+        Self { connection: Arc::clone(connection) }
+    }
+
+    /// Sends a method that belongs to no seat.
+    pub async fn send<M>(&self, _method: M, params: M::Params) -> Result<M::Result, Error>
+    where
+        M: Method<Decider = Plumbing>,
+    {
+        request::send::<M>(&self.connection, &params).await
+    }
+
+    /// Puts a question of the server's to the seat that answers its kind, and returns the result to send back.
+    pub async fn ask(&self, question: InputRequest) -> Result<Value, Error> {
+        request::answer(&self.connection, question).await
+    }
+}
+
+impl fmt::Debug for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Link").finish_non_exhaustive()
+    }
+}
