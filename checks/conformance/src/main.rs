@@ -7,6 +7,7 @@ mod asking;
 mod media;
 mod prompts;
 mod resources;
+mod tasks;
 mod tools;
 
 use mcp_runtime::{
@@ -24,6 +25,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let prompts = prompts::all();
     let resources = resources::all();
     let tools = asking::add_to(tools::all(&prompts)?);
+    let (tools, tasks) = tasks::add_to(tools);
     let skills = Skills::from_folder(SKILLS_FOLDER, &resources)?;
     let info = Implementation::new("conformance-server", env!("CARGO_PKG_VERSION"));
     let server = Server::builder(info)
@@ -31,6 +33,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         .with(resources)
         .with(prompts)
         .with(skills)
+        .with(tasks)
         .with(Logging)
         .build()?;
 

@@ -18,8 +18,21 @@ use xtask::{
 
 use super::toolchains;
 
-const SKILLS_SCENARIOS: [&str; 3] =
-    ["sep-2640-skills-enumeration", "sep-2640-skills-manifest", "sep-2640-skills-directory"];
+/// The suite skips a tenth scenario of tasks, `tasks-status-notifications`.
+const EXTENSION_SCENARIOS: [&str; 12] = [
+    "sep-2640-skills-enumeration",
+    "sep-2640-skills-manifest",
+    "sep-2640-skills-directory",
+    "tasks-lifecycle",
+    "tasks-capability-negotiation",
+    "tasks-wire-fields",
+    "tasks-request-state-removal",
+    "tasks-mrtr-input",
+    "tasks-request-headers",
+    "tasks-dispatch-and-envelope",
+    "tasks-required-task-error",
+    "tasks-mrtr-composition",
+];
 
 /// Each revision that has requirements, with the unscored scenarios that must pass on it as well.
 const REVISIONS: [(&str, &[&str]); 2] = [
@@ -50,7 +63,7 @@ pub(crate) fn run() -> Result<()> {
             all_passed &= results.report(revision, scenario);
         }
     }
-    for scenario in SKILLS_SCENARIOS {
+    for scenario in EXTENSION_SCENARIOS {
         let results = suite.run("--scenario", scenario)?;
         all_passed &= results.report("extension", scenario) && results.suite_succeeded;
     }

@@ -31,6 +31,7 @@ pub(crate) fn run() -> Result<()> {
     let python = toolchains::python()?;
     drive_reservo(&official_clients(&python)?)?;
     sign_in_through_a_provider()?;
+    drive_a_task()?;
     drive_a_python_server(&python)
 }
 
@@ -101,6 +102,13 @@ fn sign_in_through_a_provider() -> Result<()> {
     node.arg(site.reservo()).arg(&morning.soon).env("TZ", &morning.zone);
     cargo::run(&mut node)?;
     line("ok  TypeScript client signs in through oidc-provider, both eras, across a key rotation");
+    Ok(())
+}
+
+fn drive_a_task() -> Result<()> {
+    let server = cargo::build(&["--package", "mcp-tasks", "--example", "reports"])?;
+    cargo::run(Command::new("node").arg(interop_path("typescript/tasks.ts")).arg(server))?;
+    line("ok  TypeScript client drives a task through a question, and cancels another");
     Ok(())
 }
 

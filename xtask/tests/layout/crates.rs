@@ -54,10 +54,12 @@ fn crates_depend_only_along_the_arrows() {
 #[test]
 fn extensions_depend_only_on_the_framework() {
     let arrows = Arrows {
-        always: FRAMEWORK.into(),
-        in_tests: vec!["mcp-host", "reservo-ops", "reservo-server"],
+        always: [&FRAMEWORK[..], &["mcp-host"]].concat(),
+        in_tests: vec!["reservo-ops", "reservo-server"],
     };
-    for package in packages_in(|folder| folder == "extensions") {
+    for mut package in packages_in(|folder| folder == "extensions") {
+        // A crate may turn its own features on for its tests.
+        package.dependencies.retain(|dependency| dependency.name != package.name);
         assert_follows(&package, &arrows);
     }
 }

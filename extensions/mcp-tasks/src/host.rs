@@ -1,0 +1,201 @@
+//! The host's half: waiting for a task, or keeping its handle.
+//!
+//! With [`WaitForTasks`], `call_tool` returns a tool's result whether or not the server has made a task of it. The
+//! task's questions go to their seats like any other.
+//!
+//! ```no_run
+//! use mcp_host::{Host, Implementation};
+//! use mcp_tasks::host::{Started, TaskHandle, WaitForTasks, start_tool};
+//! use serde_json::json;
+//!
+//! # async fn example(command: std::process::Command) -> Result<(), mcp_host::Error> {
+//! let host = Host::builder(Implementation::new("agent", "1.0.0")).with(WaitForTasks).spawn(command).await?;
+//! let model = host.seats().model;
+//! let result = model.call_tool("build_report", json!({})).await?;
+//!
+//! // Or keep the id, and come back for the result, from another process if need be.
+//! if let Started::Task(task) = start_tool(&model, "build_report", json!({})).await? {
+//!     let id = task.id().to_owned();
+//!     let result = TaskHandle::resume(&model, id).wait().await?;
+//! }
+//! # Ok(()) }
+//! ```
+
+use std::{collections::HashSet, time::Duration};
+
+use mcp_host::{Error, Extension, Link, Model, Seat, async_trait};
+use mcp_protocol::{
+    JsonObject, Method,
+    meta::ResultFields,
+    tools::{CallTool, CallToolParams, CallToolResult},
+};
+use serde_json::Value;
+
+use crate::{
+    CancelTask, EXTENSION, GetTask, RESULT_TYPE, Status, Task, TaskParams, UpdateParams, UpdateTask,
+};
+
+const DEFAULT_POLL_INTERVAL: Duration = Duration::from_secs(1);
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(50);
+const MAX_POLL_INTERVAL: Duration = Duration::from_secs(300);
+/// How many polls in a row may be lost on the way, or be turned away as too many.
+const MAX_FAILED_POLLS: u32 = 5;
+const MAX_QUESTIONS: usize = 1024;
+
+/// Declares the extension, and has `call_tool` wait for a task's result. Dropping that call cancels the task.
+#[derive(Debug, Clone, Copy)]
+pub struct WaitForTasks;
+
+#[async_trait]
+impl Extension for WaitForTasks {
+    fn id(&self) -> &str {
+        EXTENSION
+    }
+
+    fn takes(&self, method: &str, result_type: &str) -> bool {
+        method == CallTool::NAME && result_type == RESULT_TYPE
+    }
+
+    async fn resolve(&self, result: Value, link: Link) -> Result<Value, Error> {
+        let task: Task = serde_json::from_value(result)?;
+        let handle = TaskHandle { link, id: task.task_id };
+        // Nobody else has the id, so a task that is given up here would run for nothing.
+        let mut cancel_on_drop = CancelOnDrop(Some(handle.clone()));
+        let ended = handle.follow().await?;
+        cancel_on_drop.0 = None;
+        result_of(ended)
+    }
+}
+
+struct CancelOnDrop(Option<TaskHandle>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        if let Some(handle) = self.0.take()
+            && let Ok(runtime) = tokio::runtime::Handle::try_current()
+        {
+            runtime.spawn(async move { handle.cancel().await });
+        }
+    }
+}
+
+/// How a server has answered a call.
+#[derive(Debug)]
+pub enum Started {
+    /// With the tool's result.
+    Done(CallToolResult),
+    /// With a task.
+    Task(TaskHandle),
+}
+
+/// Calls a tool, and does not wait for a task. The host must have been built with [`WaitForTasks`] to get one.
+pub async fn start_tool(
+    model: &Seat<Model>,
+    name: &str,
+    arguments: Value,
+) -> Result<Started, Error> {
+    let result = model.send_raw(CallTool, CallToolParams::new(name).arguments(arguments)).await?;
+    match result["resultType"].as_str() {
+        None | Some(ResultFields::COMPLETE) => Ok(Started::Done(serde_json::from_value(result)?)),
+        Some(RESULT_TYPE) => {
+            let task: Task = serde_json::from_value(result)?;
+            Ok(Started::Task(TaskHandle::resume(model, task.task_id)))
+        }
+        Some(other) => Err(Error::Protocol(format!("a tool gave a result of the type `{other}`"))),
+    }
+}
+
+/// A task on a server. Dropping this leaves the task running.
+#[derive(Debug, Clone)]
+pub struct TaskHandle {
+    link: Link,
+    id: String,
+}
+
+impl TaskHandle {
+    /// The task `id`, which the same caller may have started on another connection.
+    pub fn resume(model: &Seat<Model>, id: impl Into<String>) -> Self {
+        Self { link: model.link(), id: id.into() }
+    }
+
+    /// All that need be stored to [resume](Self::resume) it.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The task as it is now.
+    pub async fn get(&self) -> Result<Task, Error> {
+        self.link.send(GetTask, TaskParams::new(&self.id)).await
+    }
+
+    /// Asks the server to cancel it.
+    pub async fn cancel(&self) -> Result<(), Error> {
+        self.link.send(CancelTask, TaskParams::new(&self.id)).await?;
+        Ok(())
+    }
+
+    /// Waits for the tool's result, for however long that takes, and puts the task's questions to their seats.
+    ///
+    /// A task that has failed gives [`Error::Server`], and one that was cancelled [`Error::Cancelled`].
+    pub async fn wait(&self) -> Result<CallToolResult, Error> {
+        let result = result_of(self.follow().await?)?;
+        Ok(serde_json::from_value(result)?)
+    }
+
+    /// Polls until the task has ended.
+    async fn follow(&self) -> Result<Task, Error> {
+        // A server may show a question again for a while after its answer.
+        let mut answered = HashSet::new();
+        loop {
+            let task = self.get_with_retries().await?;
+            if task.status.is_final() {
+                return Ok(task);
+            }
+            let interval =
+                task.poll_interval_ms.map_or(DEFAULT_POLL_INTERVAL, Duration::from_millis);
+            for (key, question) in task.input_requests.unwrap_or_default() {
+                let is_new = answered.insert(key.clone());
+                if answered.len() > MAX_QUESTIONS {
+                    return Err(Error::Protocol(format!(
+                        "a task asked more than {MAX_QUESTIONS} questions"
+                    )));
+                }
+                if is_new {
+                    let answers = JsonObject::from_iter([(key, self.link.ask(question).await?)]);
+                    self.link.send(UpdateTask, UpdateParams::new(&self.id, answers)).await?;
+                }
+            }
+            tokio::time::sleep(interval.clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL)).await;
+        }
+    }
+
+    async fn get_with_retries(&self) -> Result<Task, Error> {
+        for failures in 0..MAX_FAILED_POLLS {
+            match self.get().await {
+                Err(error) if may_pass(&error) => {
+                    tokio::time::sleep(DEFAULT_POLL_INTERVAL * 2_u32.pow(failures)).await;
+                }
+                outcome => return outcome,
+            }
+        }
+        self.get().await
+    }
+}
+
+fn may_pass(error: &Error) -> bool {
+    match error {
+        Error::Unreachable(_) | Error::Interrupted(_) | Error::Timeout(_) => true,
+        Error::Http { status, .. } => *status == 429 || *status >= 500,
+        Error::Server(error) => error.code == 429,
+        _ => false,
+    }
+}
+
+fn result_of(task: Task) -> Result<Value, Error> {
+    match (task.status, task.result, task.error) {
+        (Status::Completed, Some(result), _) => Ok(result.into()),
+        (Status::Failed, _, Some(error)) => Err(Error::Server(error)),
+        (Status::Cancelled, ..) => Err(Error::Cancelled),
+        _ => Err(Error::Protocol("a task has ended with no result and no error".to_owned())),
+    }
+}

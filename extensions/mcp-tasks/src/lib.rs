@@ -1,0 +1,21 @@
+#![doc = include_str!("../README.md")]
+
+#[cfg(feature = "host")]
+pub mod host;
+mod memory;
+mod methods;
+mod record;
+mod registry;
+mod runner;
+mod store;
+mod tracker;
+mod wire;
+
+pub use memory::{MemoryLimits, MemoryStore};
+pub use record::TaskRecord;
+pub use registry::{OrTask, Tasks};
+pub use store::TaskStore;
+pub use wire::{
+    CancelTask, EXTENSION, GetTask, RESULT_TYPE, Status, Task, TaskChanged, TaskParams,
+    UpdateParams, UpdateTask,
+};
