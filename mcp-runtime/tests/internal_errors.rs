@@ -67,3 +67,26 @@ async fn a_test_is_shown_why_a_question_was_given_up() {
         assert!(output.contains("the question `now` differs on each run"), "{output}");
     }
 }
+
+#[cfg(debug_assertions)]
+#[tokio::test]
+async fn a_debug_build_names_a_handler_that_blocks() {
+    let case = async {
+        let server = fixture::running(async |params, cx| {
+            // Blocking is the input here.
+            let block = || std::thread::sleep(std::time::Duration::from_millis(300));
+            match params["name"].as_str() {
+                Some("inline") => block(),
+                _ => cx.offload(block).await?,
+            }
+            Ok(json!({}))
+        });
+        let mut client = Client::connect(&server.build().unwrap(), Revision::LATEST).await;
+        client.result("test/run", json!({ "name": "inline" })).await;
+        client.result("test/run", json!({ "name": "offloaded" })).await;
+    };
+    if let Some(output) = output_of("a_debug_build_names_a_handler_that_blocks", case).await {
+        assert!(output.contains("`test/run` of `inline` blocked its thread"), "{output}");
+        assert!(!output.contains("`offloaded`"), "{output}");
+    }
+}

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
-use super::{Error, ErrorKind, text::with_sources};
+use super::{Error, ErrorKind};
 
-/// For a `Result` with any error, `anyhow`'s and boxed ones included, and for an `Option`.
+/// For a `Result` with any error, `anyhow`'s and boxed ones included, and for an `Option`. An error of `anyhow` or `eyre`
+/// shows all its causes.
 ///
 /// ```
 /// use mcp_runtime::{Error, OrFail};
@@ -37,15 +38,15 @@ pub trait OrFail<T>: sealed::Explain<T> {
 impl<T, F: sealed::Explain<T>> OrFail<T> for F {}
 
 mod sealed {
-    use super::{Display, with_sources};
+    use super::Display;
 
     pub trait Explain<T>: Sized {
         fn explain(self, context: impl Display) -> Result<T, String>;
     }
 
-    impl<T, E: Into<Box<dyn std::error::Error>>> Explain<T> for Result<T, E> {
+    impl<T, E: Display> Explain<T> for Result<T, E> {
         fn explain(self, context: impl Display) -> Result<T, String> {
-            self.map_err(|cause| format!("{context}: {}", with_sources(&*cause.into())))
+            self.map_err(|cause| format!("{context}: {cause:#}"))
         }
     }
 
