@@ -63,7 +63,7 @@ impl HostBuilder {
         self
     }
 
-    /// Declares `extension` to the server, and lets it take its own results.
+    /// Declares `extension` to the server, and puts it to work on the seats.
     pub fn with(mut self, extension: impl Extension) -> Self {
         self = self.extension(extension.id(), extension.settings());
         self.extensions.push(Arc::new(extension));

@@ -1,4 +1,4 @@
-//! Extensions of the host: taking a result of a type that the core protocol does not have.
+//! Extensions of the host: taking a result of a new type, and keeping tools from the model.
 
 use std::{fmt, sync::Arc};
 
@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use mcp_protocol::{Method, Plumbing, input::InputRequest};
 use serde_json::{Value, json};
 
-use crate::{connection::Connection, error::Error, request};
+use crate::{connection::Connection, error::Error, request, tool_filter::ToolFilter};
 
 /// The host's half of an extension. Add it with [`HostBuilder::with`](crate::HostBuilder::with).
 #[async_trait]
@@ -29,6 +29,13 @@ pub trait Extension: Send + Sync + 'static {
     async fn resolve(&self, result: Value, link: Link) -> Result<Value, Error> {
         let _ = link;
         Ok(result)
+    }
+
+    /// Which tools the model's seat may list and call, if not all of them.
+    ///
+    /// With a filter, that seat lists the tools before each call, and sends no call of one that is not in its list.
+    fn tool_filter(&self) -> Option<ToolFilter> {
+        None
     }
 }
 

@@ -26,7 +26,7 @@ impl Host {
     pub fn seats(&self) -> Seats {
         let connection = &self.connection;
         Seats {
-            model: Seat::new(connection, &self.extensions),
+            model: Seat::new(connection, &self.extensions).with_tool_filters(),
             application: Seat::new(connection, &self.extensions),
             user: Seat::new(connection, &self.extensions),
         }

@@ -13,6 +13,7 @@ mod questions;
 mod request;
 mod seat;
 mod session;
+mod tool_filter;
 mod transport;
 mod watch;
 
@@ -27,4 +28,5 @@ pub use notices::{Notice, Notices};
 pub use options::Direction;
 pub use questions::{Answers, Asked};
 pub use seat::{MayDecide, Seat, Seats};
+pub use tool_filter::ToolFilter;
 pub use watch::Watch;

@@ -24,11 +24,27 @@ const MAX_PAGES: usize = 10_000;
 
 /// What may be done about a request, beyond sending it once.
 #[derive(Clone, Copy)]
-struct Rules {
+pub(crate) struct Rules {
     /// The server may answer with questions.
     may_ask: bool,
     /// It has no effects, so it is safe to send again.
     may_repeat: bool,
+}
+
+impl Rules {
+    /// For a method of which nothing is known but its name.
+    pub(crate) const UNKNOWN_METHOD: Self = Self { may_ask: true, may_repeat: false };
+
+    pub(crate) fn of<M: Method>() -> Self {
+        Self { may_ask: M::MAY_ASK, may_repeat: M::CACHEABLE }
+    }
+}
+
+/// The request for a method and its parameters.
+pub(crate) fn encode<M: Method>(params: &M::Params) -> Result<Request, Error> {
+    let mut request = Request::new(M::NAME, serde_json::to_value(params)?);
+    request.subject = M::SUBJECT.map(str::to_owned);
+    Ok(request)
 }
 
 /// Sends a request, and decodes its result.
@@ -41,27 +57,17 @@ pub(crate) async fn send<M: Method>(
 }
 
 /// Sends a request, whose result may be of an extension's type.
-pub(crate) async fn send_for_any_result<M: Method>(
+async fn send_for_any_result<M: Method>(
     connection: &Arc<Connection>,
     params: &M::Params,
 ) -> Result<Value, Error> {
-    let mut request = Request::new(M::NAME, serde_json::to_value(params)?);
-    request.subject = M::SUBJECT.map(str::to_owned);
-    let rules = Rules { may_ask: M::MAY_ASK, may_repeat: M::CACHEABLE };
-    send_until_answered(connection, request, rules).await
+    send_until_answered(connection, encode::<M>(params)?, Rules::of::<M>()).await
 }
 
-/// The same for a method of which nothing is known but its name.
-pub(crate) async fn send_by_name(
-    connection: &Arc<Connection>,
-    request: Request,
-) -> Result<Value, Error> {
-    send_until_answered(connection, request, Rules { may_ask: true, may_repeat: false }).await
-}
-
-/// Follows a list's cursors to its last page.
+/// Follows a list's cursors to its last page. Each page goes through `edit` first.
 pub(crate) async fn all_pages<M: ListMethod>(
     connection: &Arc<Connection>,
+    edit: impl Fn(&mut Value),
 ) -> Result<Vec<M::Item>, Error> {
     let mut items = Vec::new();
     let mut params = PageParams::default();
@@ -69,6 +75,7 @@ pub(crate) async fn all_pages<M: ListMethod>(
     loop {
         let page = send_for_any_result::<M>(connection, &params).await?;
         let mut page = ensure_complete(M::NAME, page)?;
+        edit(&mut page);
         if let Some(listed) = page.get_mut(M::FIELD) {
             let listed: Option<Vec<M::Item>> = serde_json::from_value(listed.take())?;
             items.extend(listed.unwrap_or_default());
@@ -83,7 +90,7 @@ pub(crate) async fn all_pages<M: ListMethod>(
 }
 
 /// In the stateless era a result may be questions. The request is then sent again with the answers.
-async fn send_until_answered(
+pub(crate) async fn send_until_answered(
     connection: &Arc<Connection>,
     mut request: Request,
     rules: Rules,
@@ -182,7 +189,7 @@ fn refresh_tools(
     connection: &Arc<Connection>,
 ) -> Pin<Box<dyn Future<Output = Result<(), Error>> + Send + '_>> {
     Box::pin(async {
-        all_pages::<ListTools>(connection).await?;
+        all_pages::<ListTools>(connection, |_| {}).await?;
         Ok(())
     })
 }

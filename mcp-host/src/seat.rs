@@ -22,7 +22,8 @@ use crate::{
     error::Error,
     extension::{Extensions, Link},
     questions::{Answers, Asked},
-    request,
+    request::{self, Rules},
+    tool_filter::ToolFilters,
 };
 
 /// The three seats of a connection.
@@ -40,6 +41,7 @@ pub struct Seats {
 pub struct Seat<D> {
     connection: Arc<Connection>,
     extensions: Extensions,
+    tool_filters: ToolFilters,
     decider: PhantomData<D>,
 }
 
@@ -63,11 +65,19 @@ enum Nobody {}
 #[diagnostic::do_not_recommend]
 impl<D: Decider> MayDecide<Nobody> for D {}
 
+impl Seat<Model> {
+    pub(crate) fn with_tool_filters(self) -> Self {
+        let filters = self.extensions.iter().filter_map(|extension| extension.tool_filter());
+        Self { tool_filters: ToolFilters::new(filters), ..self }
+    }
+}
+
 impl<D: Decider> Seat<D> {
     pub(crate) fn new(connection: &Arc<Connection>, extensions: &Extensions) -> Self {
         Self {
             connection: Arc::clone(connection),
             extensions: Arc::clone(extensions),
+            tool_filters: ToolFilters::default(),
             decider: PhantomData,
         }
     }
@@ -75,11 +85,11 @@ impl<D: Decider> Seat<D> {
     /// Sends any method that this seat decides on, that of a new primitive included.
     ///
     /// Dropping the future cancels the request.
-    pub async fn send<M: Method>(&self, _method: M, params: M::Params) -> Result<M::Result, Error>
+    pub async fn send<M: Method>(&self, method: M, params: M::Params) -> Result<M::Result, Error>
     where
         D: MayDecide<M::Decider>,
     {
-        let result = request::send_for_any_result::<M>(&self.connection, &params).await?;
+        let result = self.send_raw(method, params).await?;
         let result = self.resolve(M::NAME, result).await?;
         Ok(serde_json::from_value(request::ensure_complete(M::NAME, result)?)?)
     }
@@ -90,7 +100,7 @@ impl<D: Decider> Seat<D> {
     where
         D: MayDecide<M::Decider>,
     {
-        request::send_for_any_result::<M>(&self.connection, &params).await
+        self.exchange(request::encode::<M>(&params)?, Rules::of::<M>()).await
     }
 
     /// Sends a method that you have no type for, and returns the result as it came. Nothing checks the seat.
@@ -104,12 +114,20 @@ impl<D: Decider> Seat<D> {
     ) -> Result<Value, Error> {
         let mut request = Request::new(method, params.into());
         request.subject = subject.map(str::to_owned);
-        request::send_by_name(&self.connection, request).await
+        self.exchange(request, Rules::UNKNOWN_METHOD).await
     }
 
     /// This seat's connection, for an extension to follow up on a result.
     pub fn link(&self) -> Link {
         Link::new(&self.connection)
+    }
+
+    async fn exchange(&self, request: Request, rules: Rules) -> Result<Value, Error> {
+        self.tool_filters.check_call(&self.connection, &request).await?;
+        let method = request.method.clone();
+        let mut result = request::send_until_answered(&self.connection, request, rules).await?;
+        self.tool_filters.apply(&method, &mut result);
+        Ok(result)
     }
 
     async fn resolve(&self, method: &str, result: Value) -> Result<Value, Error> {
@@ -128,7 +146,7 @@ impl<D: Decider> Seat<D> {
     where
         D: MayDecide<M::Decider>,
     {
-        request::all_pages::<M>(&self.connection)
+        request::all_pages::<M>(&self.connection, |page| self.tool_filters.apply(M::NAME, page))
     }
 
     /// The tools.
@@ -261,6 +279,7 @@ impl<D> Clone for Seat<D> {
         Self {
             connection: Arc::clone(&self.connection),
             extensions: Arc::clone(&self.extensions),
+            tool_filters: self.tool_filters.clone(),
             decider: PhantomData,
         }
     }

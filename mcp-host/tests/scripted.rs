@@ -1,50 +1,16 @@
 //! The host against scripted servers, well behaved and not.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod script;
+
 use std::time::Duration;
 
-use mcp_host::{Error, Host, HostBuilder, Implementation, Revision};
+use mcp_host::{Error, Host, HostBuilder, Revision};
 use mcp_protocol::resources::ResourceUpdated;
 use serde_json::{Value, json};
-use tokio::{
-    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
-    sync::mpsc,
-};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
-fn builder() -> HostBuilder {
-    Host::builder(Implementation::new("test", "0"))
-}
-
-/// Connects to a scripted server, which prints a banner first. Also returns what the server
-/// receives.
-///
-/// `script` gets each method and its parameters, and returns the members of the response. For null
-/// the server does not answer, and for false it hangs up.
-async fn connect_and_record(
-    host: HostBuilder,
-    script: impl Fn(&str, &Value) -> Value + Send + 'static,
-) -> (Result<Host, Error>, mpsc::UnboundedReceiver<Value>) {
-    let (ours, theirs) = tokio::io::duplex(4096);
-    let (record, received) = mpsc::unbounded_channel();
-    tokio::spawn(async move {
-        let (input, mut output) = tokio::io::split(theirs);
-        output.write_all(b"Starting up\xff...\n\n").await.unwrap();
-        let mut lines = BufReader::new(input).lines();
-        while let Ok(Some(line)) = lines.next_line().await {
-            let message: Value = serde_json::from_str(&line).unwrap();
-            let mut answer = script(message["method"].as_str().unwrap(), &message["params"]);
-            if answer == false {
-                return;
-            } else if answer.is_object() && message.get("id").is_some() {
-                answer["jsonrpc"] = json!("2.0");
-                answer["id"] = message["id"].clone();
-                output.write_all(format!("{answer}\n").as_bytes()).await.unwrap();
-            }
-            let _ = record.send(message);
-        }
-    });
-    (host.connect(tokio::io::split(ours)).await, received)
-}
+use crate::script::{builder, connect_and_record};
 
 async fn connect(
     host: HostBuilder,
