@@ -1,5 +1,6 @@
 //! The checks that `cargo test` does not run. `docs/checks.md` says what each needs and does.
 
+pub(crate) mod apps;
 pub(crate) mod bench;
 pub(crate) mod conformance;
 pub(crate) mod features;

@@ -61,6 +61,8 @@ enum Task {
     Interop,
     /// Run the official conformance suite (needs Node 22)
     Conformance,
+    /// Render the view of mcp-apps in the official Inspector (needs Node 22 and Chromium)
+    Apps,
     /// Run Reservo on PostgreSQL, and as two replicas behind nginx (needs both, and openssl)
     Deployment,
     /// Measure reservo beside rmcp, the Python SDK and a bare loop (needs Linux and Python 3.10)
@@ -136,6 +138,7 @@ async fn run(task: Task) -> Result<()> {
         Task::Fuzz { target, seconds } => checks::fuzz::run(target.as_deref(), seconds),
         Task::Outside => checks::outside::run(),
         Task::Interop => checks::interop::run(),
+        Task::Apps => checks::apps::run(),
         Task::Conformance => checks::conformance::run(),
     }
 }
