@@ -4,6 +4,7 @@
 //! whoever knows its type. The reading and writing of whole messages is shared by `mcp-runtime` and `mcp-host`,
 //! and is no public API.
 
+mod decode;
 mod error;
 mod fields;
 mod frame;
@@ -14,6 +15,7 @@ mod scan;
 #[doc(hidden)]
 pub mod write;
 
+pub use decode::RawBuf;
 pub use error::{ErrorObject, code};
 pub use fields::Fields;
 #[doc(hidden)]

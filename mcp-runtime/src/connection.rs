@@ -84,7 +84,7 @@ impl Connection {
 
     /// Appends `answer` as JSON, without a line end.
     pub(crate) fn write(&self, answer: Outgoing, out: &mut Vec<u8>) {
-        answer.write(&self.state.server().info, out);
+        answer.write(&self.state.server().info_json, out);
     }
 
     /// The frames that wait to be written.

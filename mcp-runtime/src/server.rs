@@ -100,6 +100,7 @@ impl ServerBuilder {
             return Err(BuildError::new(mistakes.join("; ")));
         }
         let state = ServerState {
+            info_json: serde_json::value::to_raw_value(&self.info).map_err(BuildError::new)?,
             info: self.info,
             instructions: self.instructions,
             capabilities,

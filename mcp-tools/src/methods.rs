@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use mcp_protocol::{
     PageParams,
-    jsonrpc::Raw,
+    jsonrpc::RawBuf,
     tools::{CallTool, ListTools},
 };
 use mcp_runtime::{Context, Error, Mount, Primitive, Reply, Route};
 use serde::Deserialize;
-use serde_json::{json, value::RawValue};
+use serde_json::json;
 
 use crate::{Tools, input::Arguments, output};
 
@@ -38,13 +38,13 @@ async fn list_tools(tools: Arc<Tools>, params: PageParams, cx: Context) -> Resul
 #[derive(Deserialize)]
 struct CallParams {
     name: String,
-    arguments: Option<Box<RawValue>>,
+    arguments: Option<RawBuf>,
 }
 
 /// `tools/call`: the model has chosen a tool, and written its arguments.
 async fn call_tool(tools: Arc<Tools>, params: CallParams, cx: Context) -> Result<Reply, Error> {
     let tool = tools.catalog.find(&params.name, cx.caller().identity())?;
-    let sent = params.arguments.as_deref().map(Raw::from);
+    let sent = params.arguments.as_ref().map(RawBuf::as_raw);
     let arguments = Arguments { sent, ignored: &tools.ignored_arguments };
 
     match tool.call(arguments, cx).await {

@@ -1,12 +1,6 @@
 //! The parameters of a request: a JSON object whose members are found, and not decoded yet.
 
-use std::{borrow::Cow, ops::Range, slice};
-
-use serde::{
-    Deserialize, Deserializer,
-    de::{DeserializeSeed, Error as _, IntoDeserializer, MapAccess, Visitor},
-};
-use serde_json::Error;
+use std::{borrow::Cow, ops::Range};
 
 use super::{
     Raw,
@@ -62,12 +56,6 @@ impl<'a> Fields<'a> {
         Raw { json: &self.json }
     }
 
-    /// Decodes a struct by [getting](Self::get) each of its fields, so other members are never read.
-    #[doc(hidden)]
-    pub fn decode_struct<'de, T: Deserialize<'de>>(&'de self) -> Result<T, Error> {
-        T::deserialize(StructDeserializer { object: self })
-    }
-
     /// A copy that outlives the frame.
     pub fn to_static(&self) -> Fields<'static> {
         Fields { json: Cow::Owned(self.json.as_ref().to_owned()), members: self.members.clone() }
@@ -77,61 +65,5 @@ impl<'a> Fields<'a> {
 impl Default for Fields<'_> {
     fn default() -> Self {
         Self { json: Cow::Borrowed("{}"), members: Vec::new() }
-    }
-}
-
-struct StructDeserializer<'de> {
-    object: &'de Fields<'de>,
-}
-
-impl<'de> Deserializer<'de> for StructDeserializer<'de> {
-    type Error = Error;
-
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        _name: &'static str,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        visitor.visit_map(StructAccess { object: self.object, fields: fields.iter(), value: None })
-    }
-
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
-        Err(Error::custom("not a struct"))
-    }
-
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
-        unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
-    }
-}
-
-struct StructAccess<'de> {
-    object: &'de Fields<'de>,
-    /// Those that are still to be looked up.
-    fields: slice::Iter<'static, &'static str>,
-    /// The value of the field that was found last.
-    value: Option<Raw<'de>>,
-}
-
-impl<'de> MapAccess<'de> for StructAccess<'de> {
-    type Error = Error;
-
-    fn next_key_seed<K: DeserializeSeed<'de>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, Error> {
-        for field in &mut self.fields {
-            self.value = self.object.get(field);
-            if self.value.is_some() {
-                return seed.deserialize(field.into_deserializer()).map(Some);
-            }
-        }
-        Ok(None)
-    }
-
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Error> {
-        let value = self.value.ok_or_else(|| Error::custom("a value before its key"))?;
-        seed.deserialize(&mut serde_json::Deserializer::from_str(value.json))
     }
 }

@@ -21,7 +21,7 @@ pub(super) enum ScanError {
     ReservedKey,
 }
 
-/// serde_json parses the string under scanner name as JSON of its own, with no regard for any limit.
+/// serde_json parses the string under this name as JSON of its own, with no regard for any limit.
 pub(super) const RESERVED_KEY: &str = "$serde_json::private::RawValue";
 
 pub(super) struct Scanner<'a> {
@@ -211,7 +211,7 @@ impl<'a> Scanner<'a> {
 #[inline(always)]
 fn end_of_plain_text(bytes: &[u8], mut at: usize) -> usize {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
-    // Among ASCII bytes, scanner sets the top bit of the first that is less than `limit`, and of none before it.
+    // Among ASCII bytes, this sets the top bit of the first that is less than `limit`, and of none before it.
     let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit));
     let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
     while let Some(eight) = bytes.get(at..).and_then(<[u8]>::first_chunk) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mcp_protocol::{Capabilities, Revision, lifecycle::Implementation};
 use parking_lot::RwLock;
+use serde_json::value::RawValue;
 
 use super::{Router, concurrency::ConcurrencyLimit, shutdown::Shutdown};
 use crate::{
@@ -15,6 +16,8 @@ use crate::{
 /// What a server was built from.
 pub(crate) struct ServerState {
     pub(crate) info: Implementation,
+    /// The same as JSON, for every stateless result to carry.
+    pub(crate) info_json: Box<RawValue>,
     pub(crate) instructions: Option<String>,
     pub(crate) capabilities: Capabilities,
     pub(crate) router: Router,

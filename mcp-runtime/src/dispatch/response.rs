@@ -6,9 +6,9 @@ use mcp_protocol::{
         ErrorObject, RequestId,
         write::{CommonFields, Envelope, Failure, ResultMeta},
     },
-    lifecycle::Implementation,
     meta::SERVER_INFO,
 };
+use serde_json::value::RawValue;
 
 use crate::{
     Error, Reply,
@@ -53,7 +53,7 @@ pub(crate) enum Outgoing {
 
 impl Outgoing {
     /// Appends the frame, without a line end.
-    pub(crate) fn write(self, server_info: &Implementation, out: &mut Vec<u8>) {
+    pub(crate) fn write(self, server_info: &RawValue, out: &mut Vec<u8>) {
         match self {
             Self::One(response) => response.write(server_info, out),
             Self::Batch(responses) => {
@@ -119,7 +119,7 @@ impl Response {
         matches!(self.outcome, Outcome::Refusal { .. })
     }
 
-    fn write(self, server_info: &Implementation, out: &mut Vec<u8>) {
+    fn write(self, server_info: &RawValue, out: &mut Vec<u8>) {
         let revision = self.revision;
         match self.outcome {
             Outcome::Result { id, reply } => {
@@ -145,7 +145,7 @@ fn write_result(
     id: &RequestId,
     mut reply: Reply,
     revision: Revision,
-    server_info: &Implementation,
+    server_info: &RawValue,
     out: &mut Vec<u8>,
 ) -> Result<(), Error> {
     if !reply.is_complete() && !revision.has(Feature::ResultTypes) {

@@ -4,7 +4,7 @@
 //! request with its id may arrive at any moment.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
+    collections::hash_map::Entry,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -19,7 +19,7 @@ use crate::Error;
 
 #[derive(Default)]
 pub(super) struct RunningRequests {
-    by_id: Mutex<HashMap<RequestId, Arc<Status>>>,
+    by_id: Mutex<foldhash::HashMap<RequestId, Arc<Status>>>,
 }
 
 /// How far a request has come.

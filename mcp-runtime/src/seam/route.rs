@@ -82,7 +82,7 @@ impl Route {
     /// Serves `method` with a plain `async fn(Arc<State>, Params, Context) -> Result<Reply, Error>`.
     ///
     /// `Params` is the method's own type, or any other that takes the same JSON: one that leaves a member as a
-    /// [`RawValue`](serde_json::value::RawValue), say, to decode once its type is known.
+    /// [`RawBuf`](mcp_protocol::jsonrpc::RawBuf), say, to decode once its type is known.
     pub fn with_state<State, Params, F>(
         method: impl Method,
         state: &Arc<State>,

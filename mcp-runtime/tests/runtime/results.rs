@@ -79,18 +79,25 @@ async fn a_handler_s_meta_is_kept_but_cannot_rename_the_server() {
 
 #[tokio::test]
 async fn a_route_with_state_takes_any_type_of_parameters_and_names_the_one_at_fault() {
+    #[derive(Deserialize, Serialize)]
+    enum Die {
+        Loaded,
+    }
     #[derive(Deserialize)]
     struct Roll {
         sides: u8,
+        die: Option<Die>,
     }
     let roll = |bonus: Arc<u8>, roll: Roll, _| async move {
-        Ok(Reply::new(json!({ "pips": roll.sides + *bonus })))
+        Ok(Reply::new(json!({ "pips": roll.sides + *bonus, "die": roll.die })))
     };
     let route = Route::with_state(Run, &Arc::new(1), roll);
     let server = builder().with(Mounts(|mount: &mut Mount| mount.route(route))).build().unwrap();
     let mut client = Client::connect(&server, Revision::LATEST).await;
 
     assert_eq!(client.result("test/run", json!({ "sides": 6 })).await["pips"], 7);
+    let loaded = client.result("test/run", json!({ "sides": 6, "die": "Loaded" })).await;
+    assert_eq!(loaded["die"], "Loaded");
     let error = client.error("test/run", json!({ "sides": "six" })).await;
     assert_eq!(error.code, -32602);
     assert!(error.message.starts_with("Invalid params in `sides`"), "{error}");

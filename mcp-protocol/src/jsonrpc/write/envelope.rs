@@ -5,14 +5,16 @@
 use std::io;
 
 use serde::Serialize;
-use serde_json::ser::{CompactFormatter, Formatter};
+use serde_json::{
+    ser::{CompactFormatter, Formatter},
+    value::RawValue,
+};
 use serde_with::skip_serializing_none;
 
 use super::{Merged, Success};
 use crate::{
     CacheScope, JsonObject, Revision,
     jsonrpc::{RequestId, scan::RESERVED_KEY},
-    lifecycle::Implementation,
 };
 
 /// What goes around a result.
@@ -49,9 +51,9 @@ pub struct ResultMeta<'a> {
     /// The handler's own keys.
     #[serde(flatten)]
     pub other: Option<&'a JsonObject>,
-    /// The server's name.
+    /// The server's name, which is encoded once.
     #[serde(rename = "io.modelcontextprotocol/serverInfo")]
-    pub server_info: Option<&'a Implementation>,
+    pub server_info: Option<&'a RawValue>,
 }
 
 impl Envelope<'_> {
