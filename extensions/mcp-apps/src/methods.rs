@@ -8,7 +8,7 @@ use mcp_protocol::{
     tools::{CallTool, ListTools},
 };
 use mcp_runtime::{
-    Caller, Error, ErrorKind, Lists, Mount, Primitive, Reply, async_trait,
+    Caller, Error, ErrorKind, Lists, Mount, Primitive, Quoted, Reply, async_trait,
     middleware::{Middleware, Next, Request},
 };
 use serde_json::{Value, json};
@@ -93,11 +93,15 @@ struct GuardViewOnly {
 impl Middleware for GuardViewOnly {
     async fn handle(&self, request: &Request, next: Next<'_>) -> Result<Reply, Error> {
         let caller = request.caller();
-        if let Some(name) = request.target()
-            && self.apps.is_view_only(&name)
-            && !shows_views(caller)
-            && self.lists.exists_for(ListTools, &name, caller.identity())
-        {
+        let Some(name) = request.target() else { return next.run().await };
+        if !self.lists.exists_for(ListTools, &name, caller.identity()) {
+            // The usual error names every tool, and a host may show that to its model.
+            return Err(Error::not_found(format!(
+                "Unknown tool {}. See `tools/list`.",
+                Quoted(&name)
+            )));
+        }
+        if self.apps.is_view_only(&name) && !shows_views(caller) {
             return Err(needs_views(&name));
         }
         next.run().await

@@ -123,3 +123,11 @@ async fn the_extension_is_advertised() {
     let discovered = client.introduce(NEWEST, json!({})).await;
     assert_eq!(discovered["capabilities"]["extensions"], json!({ EXTENSION: {} }));
 }
+
+#[tokio::test]
+async fn the_error_for_an_unknown_tool_names_none_that_is_view_only() {
+    let mut client = connect(&shop(), NEWEST, json!({})).await;
+    let error = client.error("tools/call", json!({ "name": "serach" })).await;
+    assert_eq!(error.code, -32602);
+    assert_eq!(error.message, "Unknown tool `serach`. See `tools/list`.");
+}
