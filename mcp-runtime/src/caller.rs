@@ -11,7 +11,7 @@ use crate::{Error, ErrorKind, error::REQUIRED_SCOPES};
 
 /// Who a request is made for, as the transport established it. The default is nobody in particular.
 ///
-/// Lists may differ by identity and by nothing else, so this is all that a filter is shown.
+/// A list must not differ by connection, so this is all that a registry's filter is shown.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Identity(Option<Arc<Principal>>);
 
