@@ -1,13 +1,16 @@
 //! `cargo xtask outside`: building on the project as a stranger would, in a scratch copy.
 
+mod hidden;
+
 use std::{fs, path::Path, process::Command};
 
 use anyhow::{Context, Result, ensure};
-use xtask::{cargo, screen::line};
+use xtask::{cargo, piped, screen::line};
 
 use super::toolchains;
 
 const PRIMITIVES: [&str; 3] = ["mcp-tools", "mcp-resources", "mcp-prompts"];
+const EXTENSIONS: [&str; 2] = ["mcp-tasks", "mcp-apps"];
 
 pub(crate) fn run() -> Result<()> {
     let scratch = tempfile::tempdir()?;
@@ -15,6 +18,7 @@ pub(crate) fn run() -> Result<()> {
     copy_the_tree(&copy)?;
     new_primitives_pass_and_touch_nothing(&copy)?;
     a_crate_outside_serves_an_official_client(&copy, &scratch.path().join("outside"))?;
+    extensions_need_only_the_documented_api(&copy, scratch.path())?;
     each_primitive_stands_alone(&copy, &scratch.path().join("aside"))
 }
 
@@ -32,10 +36,14 @@ fn copy_the_tree(copy: &Path) -> Result<()> {
         }
     }
     git(copy, &["init", "--quiet"])?;
-    git(copy, &["config", "user.name", "check"])?;
-    git(copy, &["config", "user.email", "check@example.com"])?;
-    git(copy, &["add", "--all"])?;
-    git(copy, &["commit", "--quiet", "--no-gpg-sign", "--message=Copy"])?;
+    commit_all(copy)
+}
+
+fn commit_all(repository: &Path) -> Result<()> {
+    git(repository, &["config", "user.name", "check"])?;
+    git(repository, &["config", "user.email", "check@example.com"])?;
+    git(repository, &["add", "--all"])?;
+    git(repository, &["commit", "--quiet", "--no-gpg-sign", "--message=Copy"])?;
     Ok(())
 }
 
@@ -88,12 +96,73 @@ fn first_code_block<'a>(markdown: &'a str, language: &str) -> Option<&'a str> {
     Some(code)
 }
 
+/// The extensions get a workspace of their own. What our docs hide is deprecated for it, and it denies using that.
+fn extensions_need_only_the_documented_api(copy: &Path, scratch: &Path) -> Result<()> {
+    let library = scratch.join("library");
+    git(scratch, &["clone", "--quiet", &copy.to_string_lossy(), "library"])?;
+    for file in git(&library, &["ls-files", "mcp-*/src/*.rs"])?.lines() {
+        hidden::deprecate_in(&library.join(file)).with_context(|| format!("in {file}"))?;
+    }
+    commit_all(&library)?;
+
+    let workspace = scratch.join("apart");
+    fs::create_dir_all(workspace.join("extensions"))?;
+    for name in EXTENSIONS {
+        let folder = Path::new("extensions").join(name);
+        fs::rename(library.join(&folder), workspace.join(&folder))?;
+    }
+    fs::write(workspace.join("Cargo.toml"), manifest_by_git_url(&library)?)?;
+    // With the same versions, the outside crates that are compiled already will do.
+    fs::copy(copy.join("Cargo.lock"), workspace.join("Cargo.lock"))?;
+
+    let test = ["test", "--quiet", "--workspace", "--all-features"];
+    cargo::run(cargo_in(&workspace).args(test))?;
+    a_use_of_what_is_hidden_is_refused(&workspace)?;
+    for name in EXTENSIONS {
+        line(format!("ok  {name} passes its tests on our crates by git URL, with nothing hidden"));
+    }
+    Ok(())
+}
+
+/// A workspace of `extensions/*`, which has our other crates from the repository `library`.
+fn manifest_by_git_url(library: &Path) -> Result<String> {
+    let mut manifest = "[workspace]\nresolver = \"3\"\nmembers = [\"extensions/*\"]\n".to_owned();
+    for setting in workspace_settings(library)?.lines() {
+        match setting.split_once(" = { path = ") {
+            Some((name, _)) if !EXTENSIONS.contains(&name) => {
+                manifest += &format!("{name} = {{ git = \"file://{}\" }}\n", library.display());
+            }
+            _ => manifest += &format!("{setting}\n"),
+        }
+        if setting == "[workspace.lints.rust]" {
+            manifest += "deprecated = \"deny\"\n";
+        }
+    }
+    Ok(manifest)
+}
+
+/// The check above is worth something only if it can fail.
+fn a_use_of_what_is_hidden_is_refused(workspace: &Path) -> Result<()> {
+    let tests = workspace.join("extensions").join(EXTENSIONS[0]).join("tests");
+    fs::write(tests.join("hidden.rs"), hidden::USES.join("\n"))?;
+    let build = ["test", "--workspace", "--all-features", "--test=hidden", "--no-run"];
+    let built = piped::run(cargo_in(workspace).args(build), "")?;
+    let refusals = built.stderr.matches(hidden::NOTE).count();
+    let is_refused = !built.succeeded && refusals == hidden::USES.len();
+    ensure!(is_refused, "a use of what is hidden went unnoticed:\n{}", built.stderr);
+    Ok(())
+}
+
+/// All of the workspace's manifest but its members.
+fn workspace_settings(root: &Path) -> Result<String> {
+    let manifest = fs::read_to_string(root.join("Cargo.toml"))?;
+    let start = manifest.find("[workspace.package]").context("no [workspace.package]")?;
+    Ok(manifest[start..].to_owned())
+}
+
 /// For each, the other two are moved `aside`, and the workspace has no other member.
 fn each_primitive_stands_alone(copy: &Path, aside: &Path) -> Result<()> {
-    let manifest = fs::read_to_string(copy.join("Cargo.toml"))?;
-    let start = manifest.find("[workspace.package]").context("no [workspace.package]")?;
-    let settings = &manifest[start..];
-
+    let settings = workspace_settings(copy)?;
     fs::create_dir(aside)?;
     for name in PRIMITIVES {
         fs::rename(copy.join(name), aside.join(name))?;
