@@ -65,7 +65,7 @@ impl Pinned {
 }
 
 /// Keeps other processes from building, until it is dropped.
-fn lock_builds() -> Result<File> {
+pub fn lock_builds() -> Result<File> {
     let target = root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
     fs::create_dir_all(&target)?;
     let lock = File::create(target.join("xtask.lock"))?;

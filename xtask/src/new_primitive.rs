@@ -22,17 +22,22 @@ macro_rules! template {
     };
 }
 
-const TEMPLATES: [Template; 9] = [
+const TEMPLATES: [Template; 10] = [
     template!("Cargo.toml"),
     template!("README.md"),
     template!("src/lib.rs"),
     template!("src/wire.rs"),
+    template!("src/methods.rs"),
     template!("src/handler.rs"),
     template!("src/entry.rs"),
     template!("src/registry.rs"),
     template!("examples/@snake@_server.rs"),
     template!("tests/serving.rs"),
 ];
+
+/// A shell command that sends the new primitive's method to its example.
+const TRY_IT: &str = "echo 'send @name@/get name=hello arguments.who=Ana' | \
+    cargo xtask explore -- cargo run -q -p mcp-@name@ --example @snake@_server";
 
 const MAX_NAME_LENGTH: usize = 32;
 
@@ -79,9 +84,11 @@ pub(crate) fn run(name: &str, singular: Option<&str>, decider: Decider) -> Resul
         let _ = fs::remove_dir_all(&folder);
         return Err(error);
     }
-    let next_steps = format!("Try `cargo test --package {package}`, and read docs/extending.md.");
-    line(format!("Wrote extensions/{package}. {next_steps}"));
+    line(format!("Wrote extensions/{package}."));
     line(format!("One of them is called `{singular}`; --singular gives another word."));
+    line("Send it a request, or leave out the `echo` to type your own:");
+    line(format!("\n    {}\n", placeholders.fill(TRY_IT)));
+    line(format!("Then try `cargo test --package {package}`, and read docs/extending.md."));
     Ok(())
 }
 
@@ -146,7 +153,7 @@ fn singular_of(name: &str) -> String {
 
 /// Each placeholder of the templates, and what replaces it.
 struct Placeholders {
-    values: [(&'static str, String); 8],
+    values: [(&'static str, String); 9],
 }
 
 impl Placeholders {
@@ -161,6 +168,8 @@ impl Placeholders {
             one = format!("{one}Item");
         }
         let values = [
+            // It comes first, since it has placeholders of its own.
+            ("@try@", TRY_IT.to_owned()),
             ("@name@", name.to_owned()),
             ("@snake@", name.replace('-', "_")),
             ("@word@", singular.replace('-', " ")),

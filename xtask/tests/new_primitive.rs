@@ -1,6 +1,6 @@
 //! `cargo xtask new-primitive`, in an empty stand-in for the workspace.
 //!
-//! `cargo xtask outside` compiles and tests what it writes.
+//! `cargo xtask outside` compiles and tests what it writes, and the tests of `explore` run the command that it prints.
 #![allow(clippy::unwrap_used)]
 
 use std::{fs, path::Path, process::Command};

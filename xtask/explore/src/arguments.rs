@@ -6,7 +6,7 @@ use serde_json::Value;
 
 const HOW_TO_NAME: &str = "write name=value, with quotes around spaces";
 
-/// An argument that a tool or a prompt takes.
+/// An argument that a tool, a prompt or a method takes.
 pub(crate) struct Parameter {
     pub(crate) name: String,
     pub(crate) required: bool,
@@ -16,6 +16,10 @@ pub(crate) struct Parameter {
 }
 
 impl Parameter {
+    pub(crate) fn text(name: &str) -> Self {
+        Self { name: name.to_owned(), required: false, is_text: true, choices: Vec::new() }
+    }
+
     pub(crate) fn of_tool(tool: &ToolInfo) -> Vec<Self> {
         let required = tool.input_schema.get("required").and_then(Value::as_array);
         let properties = tool.input_schema.get("properties").and_then(Value::as_object);

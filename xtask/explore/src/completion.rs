@@ -10,11 +10,11 @@ use tokio::runtime::Handle;
 use crate::{
     arguments::{self, Parameter},
     inventory::Inventory,
-    show,
+    methods, show,
 };
 
-const COMMANDS: [&str; 8] =
-    ["call ", "context", "help", "list", "quit", "reconnect", "say ", "wire"];
+const COMMANDS: [&str; 9] =
+    ["call ", "context", "help", "list", "quit", "reconnect", "say ", "send ", "wire"];
 const ESCAPED_IN_URIS: &AsciiSet =
     &CONTROLS.add(b' ').add(b'%').add(b'?').add(b'#').add(b'&').add(b'/');
 const SUGGESTION_TIMEOUT: Duration = Duration::from_secs(2);
@@ -35,6 +35,8 @@ impl Completer {
             [] => self.first_word(word),
             ["call"] => self.tool_name(word),
             ["call", tool, ..] => self.tool_argument(tool, line, word),
+            ["send"] => self.method_name(word),
+            ["send", method, ..] => method_parameter(method, line, word),
             [command, ..] => match command.strip_prefix('/') {
                 Some(prompt) => {
                     let earlier = before.trim_start().strip_prefix(command).unwrap_or_default();
@@ -58,6 +60,10 @@ impl Completer {
 
     fn tool_name(&self, word: &str) -> Vec<String> {
         starting_with(word, self.inventory.tools.iter().map(|tool| format!("{} ", tool.name)))
+    }
+
+    fn method_name(&self, word: &str) -> Vec<String> {
+        starting_with(word, self.inventory.methods.iter().map(|method| format!("{method} ")))
     }
 
     /// MCP has no completion for tools, so the values come from the tool's schema.
@@ -120,6 +126,10 @@ impl Completer {
             Ok(Err(_)) | Err(_) => Vec::new(),
         }
     }
+}
+
+fn method_parameter(method: &str, line: &str, word: &str) -> Vec<String> {
+    argument(line, word, &methods::parameters(method), |_, _| Vec::new())
 }
 
 /// The names that `line` does not have yet, or once `word` has a `=`, the values.
@@ -194,7 +204,32 @@ fn variable_at_end<'a>(template: &'a str, typed: &'a str) -> Option<(&'a str, &'
 
 #[cfg(test)]
 mod tests {
+    use mcp_host::{Host, Implementation};
+    use mcp_runtime::{Identity, Server};
+    use mcp_tasks::Tasks;
+
     use super::*;
+
+    #[test]
+    fn send_completes_the_server_s_methods_and_their_parameters() {
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let _entered = runtime.enter();
+        let info = Implementation::new("test", "1");
+        let server = Server::builder(info.clone()).with(Tasks::new()).build().unwrap();
+        let connecting = Host::builder(info).connect(server.connect(Identity::default()));
+        let host = runtime.block_on(connecting).unwrap();
+        let completer = Completer {
+            runtime: runtime.handle().clone(),
+            seats: host.seats(),
+            inventory: Arc::new(runtime.block_on(Inventory::fetch(&host)).unwrap()),
+        };
+
+        let candidates = |line| completer.complete(line).1;
+        assert_eq!(candidates("se"), ["send "]);
+        assert_eq!(candidates("send t"), ["tasks/get ", "tasks/update ", "tasks/cancel "]);
+        assert_eq!(candidates("send tasks/get "), ["taskId="]);
+        assert!(candidates("send tasks/get taskId=1 ").is_empty());
+    }
 
     #[test]
     fn the_cursor_is_placed_in_a_template() {

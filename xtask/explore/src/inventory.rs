@@ -6,9 +6,14 @@ use mcp_protocol::{
     resources::{ResourceInfo, TemplateInfo},
     tools::ToolInfo,
 };
-use xtask::screen::Painted;
+use serde_json::Value;
+use xtask::screen::{BOLD, Painted};
 
-use crate::{arguments::Parameter, show};
+use crate::{
+    arguments::Parameter,
+    methods::{self, Extension},
+    show,
+};
 
 #[derive(Default)]
 pub(crate) struct Inventory {
@@ -16,12 +21,19 @@ pub(crate) struct Inventory {
     pub(crate) resources: Vec<ResourceInfo>,
     pub(crate) templates: Vec<TemplateInfo>,
     pub(crate) prompts: Vec<PromptInfo>,
+    extensions: Vec<Extension>,
+    /// Those that the server is known to have, its extensions' included.
+    pub(crate) methods: Vec<String>,
 }
 
 impl Inventory {
     pub(crate) async fn fetch(host: &Host) -> Result<Self, Error> {
         let Seats { model, application, user } = host.seats();
-        let mut found = Self::default();
+        let mut found = Self {
+            extensions: methods::extensions(host.capabilities()),
+            methods: methods::offered(host.capabilities()),
+            ..Self::default()
+        };
         if host.capabilities().has(&["tools"]) {
             found.tools = model.tools().await?;
         }
@@ -67,6 +79,21 @@ impl Inventory {
             let usage = format!("/{}{}", prompt.name, usage(&Parameter::of_prompt(prompt)));
             print_entry(&usage, prompt.description.as_deref());
         }
+
+        for extension in &self.extensions {
+            print_extension(extension);
+        }
+    }
+}
+
+fn print_extension(extension: &Extension) {
+    let mut heading = format!("EXTENSION {}", extension.id);
+    if !extension.settings.is_empty() {
+        heading += &format!(" {}", Value::from(extension.settings.clone()));
+    }
+    show::styled(BOLD, &heading);
+    for method in &extension.methods {
+        show::indented(&format!("send {method}"));
     }
 }
 

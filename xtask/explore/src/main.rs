@@ -4,12 +4,15 @@
 //! compile.
 
 mod arguments;
+mod compile;
 mod completion;
 mod conversation;
 mod field;
 mod inventory;
 mod keyboard;
+mod methods;
 mod questions;
+mod send;
 mod session;
 mod show;
 mod target;

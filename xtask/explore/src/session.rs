@@ -1,4 +1,4 @@
-//! The commands. Each of the three that reach the server goes through its own seat.
+//! The commands. Each of the three primitives is used from its own seat.
 
 use std::{pin::pin, sync::Arc};
 
@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use mcp_host::{Application, Asked, Error, Host, Model, Notice, Notices, Seats, User};
 use mcp_protocol::{
     Role,
+    jsonrpc::code,
     reporting::{LogMessage, Progress},
 };
 use serde_json::Value;
@@ -18,7 +19,7 @@ use crate::{
     conversation::Conversation,
     inventory::Inventory,
     keyboard::Keyboard,
-    questions, show,
+    questions, send, show,
     target::Connector,
 };
 
@@ -27,9 +28,11 @@ const HELP: &str = "\
 @URI                    attach a resource, as the application
 call NAME name=value …  call a tool, as the model; \
                         values may go unnamed, in order, or as one JSON object
+send METHOD key=value … send any method, such as an extension's; \
+                        a.b=1 nests, and what reads as JSON is JSON
 say TEXT                type a message of your own, as the user
 context                 what the model would have seen so far, and who put it there
-list                    what the server offers
+list                    what the server offers, its extensions included
 wire                    show or hide the traffic
 reconnect               connect afresh
 quit                    Tab completes, and Ctrl-C cancels a request";
@@ -105,6 +108,10 @@ impl Session {
             "call" => {
                 let (tool, typed) = split_first_word(rest);
                 self.call_tool(tool, typed)?;
+            }
+            "send" => {
+                let (method, typed) = split_first_word(rest);
+                self.send(method, typed)?;
             }
             "say" => self.conversation.add::<User>("typed:".to_owned(), rest.to_owned()),
             "context" => self.conversation.print(),
@@ -232,6 +239,18 @@ impl Session {
         Ok(())
     }
 
+    /// Who decides on a method is not on the wire, so its result stays out of the conversation.
+    fn send(&mut self, method: &str, typed: &str) -> Result<()> {
+        let is_named = !method.is_empty() && !method.contains(['=', '{']);
+        ensure!(is_named, "say which method to send, as in `send tools/list`; Tab shows some");
+        let params = send::parse_params(method, typed)?;
+
+        let any_seat = self.host.seats().application;
+        let result = self.wait(send::request(&any_seat, method, params))?;
+        send::print_result(result);
+        Ok(())
+    }
+
     /// Waits for `request`, answering questions and showing notifications on the way.
     fn wait<T>(&mut self, request: impl Future<Output = Result<T, Error>>) -> Result<T> {
         let mut request = pin!(request);
@@ -271,8 +290,13 @@ impl Session {
 }
 
 fn show_error(error: &anyhow::Error) {
-    let is_closed = matches!(error.downcast_ref(), Some(Error::Closed));
-    let advice = if is_closed { "; try `reconnect`" } else { "" };
+    let advice = match error.downcast_ref() {
+        Some(Error::Closed) => "; try `reconnect`",
+        Some(Error::Server(error)) if error.code == code::METHOD_NOT_FOUND => {
+            "; `list` shows what the server offers"
+        }
+        _ => "",
+    };
     show::styled(BOLD, &format!("error: {error:#}{advice}"));
 }
 

@@ -14,12 +14,13 @@ use std::{
 use anyhow::Result;
 use mcp_host::{Host, HostBuilder, Implementation, Model, Revision, User};
 use mcp_protocol::reporting::LogLevel;
+use mcp_tasks::host::WaitForTasks;
 use xtask::{
     screen::{DIM, arrow},
     site::Site,
 };
 
-use crate::show;
+use crate::{compile, show};
 
 /// A longer line of a server's log is shown in pieces.
 const MAX_LOG_LINE_BYTES: u64 = 4096;
@@ -28,7 +29,7 @@ const MAX_LOG_LINE_BYTES: u64 = 4096;
 pub(crate) struct Target {
     /// The server's URL [default: Reservo, on a temporary database]
     url: Option<String>,
-    /// A command that starts the server on stdio
+    /// A command that starts the server on stdio. If it is `cargo run`, compiling may take any time
     #[arg(last = true, conflicts_with = "url")]
     command: Vec<OsString>,
     /// A bearer token for the URL
@@ -69,6 +70,7 @@ impl Connector {
             return spawn(builder, site.command(site.reservo())).await;
         }
         if let Some((program, arguments)) = self.target.command.split_first() {
+            let _lock = compile::ahead_of(program, arguments)?;
             let mut command = Command::new(program);
             command.args(arguments);
             return spawn(builder, command).await;
@@ -95,6 +97,7 @@ impl Connector {
             .timeout(Duration::from_secs(self.target.timeout.into()))
             .answers(User)
             .answers(Model)
+            .with(WaitForTasks)
             .progress()
             .log_level(LogLevel::Warning)
             .on_wire(move |direction, frame| {

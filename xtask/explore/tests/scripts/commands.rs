@@ -1,52 +1,11 @@
-//! `explore` with a script for its input, against good servers and bad ones.
-#![allow(clippy::unwrap_used)]
-
-use std::{fs, process::Command};
+//! The commands of the three seats, against good servers and bad ones.
 
 use xtask::{
-    cargo,
-    piped::{self, Finished},
+    piped::Finished,
     site::{Morning, Site},
 };
 
-fn explore(arguments: &[&str], script: &str, zone: &str) -> Finished {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_explore"));
-    command.args(arguments).env("TZ", zone).env_remove("CLICOLOR_FORCE");
-    command.env("CARGO_MANIFEST_DIR", env!("CARGO_MANIFEST_DIR"));
-    piped::run(&mut command, script).unwrap()
-}
-
-/// A transcript is a `console` block that starts with `$ cargo xtask explore`.
-#[test]
-fn every_transcript_in_the_docs_is_real() {
-    let mut checked = 0;
-    for entry in fs::read_dir(cargo::root().join("docs")).unwrap() {
-        let Ok(page) = fs::read_to_string(entry.unwrap().path()) else { continue };
-        for rest in page.split("```console\n").skip(1) {
-            let (transcript, _) = rest.split_once("```").unwrap();
-            replay(transcript);
-            checked += 1;
-        }
-    }
-    assert!(checked >= 4);
-}
-
-/// What follows a `> ` was typed.
-fn replay(transcript: &str) {
-    let (command, expected) = transcript.split_once('\n').unwrap();
-    let arguments = command.strip_prefix("$ cargo xtask explore").unwrap();
-    // A server that `cargo run` starts may have to be compiled before it answers.
-    let arguments = format!("--timeout 1800 {arguments}");
-    let arguments: Vec<&str> = arguments.split_whitespace().collect();
-    let mut script = String::new();
-    for line in expected.lines() {
-        if let Some((_, typed)) = line.split_once("> ") {
-            script += &format!("{typed}\n");
-        }
-    }
-    let run = explore(&arguments, &script, "UTC0");
-    assert_eq!(run.stdout, expected, "{}", run.stderr);
-}
+use crate::harness::explore;
 
 #[test]
 fn a_failed_command_sets_the_exit_code_and_the_rest_still_run() {
@@ -108,4 +67,39 @@ fn it_survives_a_server_that_prints_rubbish_and_dies() {
     let run = explore(&["--", "sh", "-c", "echo hello"], "list\n", "UTC0");
     assert!(!run.succeeded, "{}", run.stderr);
     assert!(run.stderr.contains("closed the connection"), "{}", run.stderr);
+}
+
+/// A stand-in for cargo, whose `run` serves only what its `build` has made.
+#[cfg(unix)]
+#[test]
+fn a_server_that_cargo_runs_is_built_before_the_host_waits_for_it() {
+    use std::{fs, os::unix::fs::symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    // Called as `cargo build`, the shell runs the script `build`.
+    let cargo = folder.path().join("cargo");
+    symlink("/bin/sh", &cargo).unwrap();
+    let build = r#"[ "$2" = sound ] || exit 101; echo "$@" > built"#;
+    let run = r#"
+        [ -e built ] && read line || exit
+        echo '{"jsonrpc":"2.0","id":1,"result":{"supportedVersions":["2026-07-28"],' \
+            '"capabilities":{}}}'
+        read line
+    "#;
+    fs::write(folder.path().join("build"), build).unwrap();
+    fs::write(folder.path().join("run"), run).unwrap();
+    let cargo_run = |package| {
+        let mut explore = crate::harness::command();
+        explore.current_dir(&folder).args(["--list", "--"]).arg(&cargo);
+        explore.args(["run", "-q", "-p", package, "--", "--port=1"]);
+        xtask::piped::run(&mut explore, "").unwrap()
+    };
+
+    let broken = cargo_run("broken");
+    assert!(!broken.succeeded);
+    assert!(broken.stderr.contains("was not built"), "{}", broken.stderr);
+
+    let sound = cargo_run("sound");
+    assert!(sound.succeeded, "{}", sound.stderr);
+    assert_eq!(fs::read_to_string(folder.path().join("built")).unwrap(), "-p sound\n");
 }

@@ -1,0 +1,8 @@
+//! `explore` with a script for its input.
+#![allow(clippy::unwrap_used)]
+
+mod commands;
+mod extensions;
+mod generated;
+mod harness;
+mod transcripts;
