@@ -1,8 +1,10 @@
-//! A client for tests: plain JSON, in memory, on any revision.
+//! For tests: a [`TestRequest`] runs one handler with its own types, and a [`Client`] talks to a whole server.
 //!
-//! It shows exactly what went over the wire, and panics where a test should fail. The cause of an internal error is in
-//! the test's output, unless the test has set up `tracing` itself.
+//! Both panic where a test should fail. The cause of an internal error is in the test's output, unless the test has
+//! set up `tracing` itself.
 #![allow(clippy::expect_used, clippy::panic)]
+
+mod request;
 
 use std::{collections::VecDeque, fmt, sync::atomic::Ordering};
 
@@ -10,9 +12,10 @@ use mcp_protocol::{Feature, Revision, jsonrpc::ErrorObject, meta};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, Lines};
 
+pub use self::request::TestRequest;
 use crate::{Identity, Server};
 
-/// One connection to a server.
+/// One connection to a server: plain JSON, in memory, on any revision. It shows exactly what went over the wire.
 pub struct Client {
     input: Lines<BufReader<Box<dyn AsyncRead + Send + Unpin>>>,
     output: Option<Box<dyn AsyncWrite + Send + Unpin>>,

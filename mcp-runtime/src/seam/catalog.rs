@@ -1,10 +1,14 @@
 //! The list that every primitive keeps: paged, filtered by caller, and free to change while serving.
 
+mod follower;
+mod merge;
+
 use std::{collections::BTreeMap, fmt, future::ready, sync::Arc};
 
 use mcp_protocol::{CacheHint, CacheScope, ListMethod, Method, PageParams};
 use parking_lot::{Mutex, RwLock};
 
+use self::follower::Followers;
 use super::{
     Context, Listed, Mount, Reply, Route, Topic, cursor,
     lists::List,
@@ -20,7 +24,11 @@ pub struct Catalog<E> {
     state: Arc<RwLock<State<E>>>,
     changed: Option<Topic>,
     kept: Arc<Mutex<Vec<Box<dyn Send>>>>,
+    /// The catalogs that this one is merged into.
+    followers: Followers,
 }
+
+type OnRemove = Arc<dyn Fn(&str) + Send + Sync>;
 
 struct State<E> {
     by_position: BTreeMap<u64, Arc<ListItem<E>>>,
@@ -30,6 +38,9 @@ struct State<E> {
     /// Whether an entry was ever hidden from anonymous callers.
     is_filtered: bool,
     mistakes: Vec<BuildError>,
+    /// Whether it is on a server, whose build a mistake can no longer fail.
+    is_registered: bool,
+    on_remove: Vec<OnRemove>,
 }
 
 /// The entries that one caller may see, from some position on.
@@ -49,27 +60,35 @@ impl<E: Listed> Catalog<E> {
             cache: CacheHint::default(),
             is_filtered: false,
             mistakes: Vec::new(),
+            is_registered: false,
+            on_remove: Vec::new(),
         };
-        Self { state: Arc::new(RwLock::new(state)), changed: changed.into(), kept: Arc::default() }
+        Self {
+            state: Arc::new(RwLock::new(state)),
+            changed: changed.into(),
+            kept: Arc::default(),
+            followers: Followers::default(),
+        }
     }
 
     /// Adds an entry while the server is put together. A bad or duplicate one fails the build.
     pub fn declare(&self, entry: Result<E, BuildError>) {
         match entry {
-            Ok(entry) if self.contains(entry.key()) => {
-                let message = format!("there are two {}s `{}`", E::NOUN, entry.key());
-                self.state.write().mistakes.push(BuildError::new(message));
-            }
+            Ok(entry) if self.contains(entry.key()) => self.add_mistake(duplicate(&entry)),
             Ok(entry) => self.insert(entry),
-            Err(mistake) => self.state.write().mistakes.push(mistake),
+            Err(mistake) => self.add_mistake(mistake),
         }
     }
 
     /// Adds an entry, or replaces the one with its key in place, and tells subscribers.
     pub fn insert(&self, entry: E) {
+        self.insert_item(ListItem::new(entry));
+    }
+
+    fn insert_item(&self, item: ListItem<E>) {
+        let entry = Arc::clone(&item.entry);
         let is_hidden = !entry.allows(&Identity::default());
         let key = entry.key().to_owned();
-        let item = ListItem::new(entry);
 
         let mut state = self.state.write();
         state.is_filtered |= is_hidden;
@@ -81,7 +100,7 @@ impl<E: Listed> Catalog<E> {
         state.by_key.insert(key, (position, Arc::clone(&item.entry)));
         state.by_position.insert(position, Arc::new(item));
         drop(state);
-        self.notify_subscribers();
+        self.announce_change(entry.key());
     }
 
     /// Removes an entry and tells subscribers, if it was there.
@@ -89,9 +108,18 @@ impl<E: Listed> Catalog<E> {
         let mut state = self.state.write();
         let Some((position, _)) = state.by_key.remove(key) else { return false };
         state.by_position.remove(&position);
+        let callbacks = state.on_remove.clone();
         drop(state);
-        self.notify_subscribers();
+        for callback in callbacks {
+            callback(key);
+        }
+        self.announce_change(key);
         true
+    }
+
+    /// Calls `callback` with the key of each entry that is removed, such as to keep an index of them in step.
+    pub fn on_remove(&self, callback: impl Fn(&str) + Send + Sync + 'static) {
+        self.state.write().on_remove.push(Arc::new(callback));
     }
 
     /// Whether there is an entry `key`, for anyone.
@@ -112,8 +140,7 @@ impl<E: Listed> Catalog<E> {
 
     /// The entry `key`, if it exists for `identity`.
     pub fn get(&self, key: &str, identity: &Identity) -> Option<Arc<E>> {
-        let (_, entry) = self.state.read().by_key.get(key).cloned()?;
-        entry.allows(identity).then_some(entry)
+        self.entry(key).filter(|entry| entry.allows(identity))
     }
 
     /// Like [`get`](Self::get), with an error that names the entries that do exist.
@@ -142,6 +169,7 @@ impl<E: Listed> Catalog<E> {
     /// Lets clients subscribe to the list's changes, and fails the build if an entry was [declared](Self::declare)
     /// with a mistake.
     pub fn register(&self, mount: &mut Mount) {
+        self.state.write().is_registered = true;
         for mistake in self.state.write().mistakes.drain(..) {
             mount.mistake(mistake);
         }
@@ -161,9 +189,23 @@ impl<E: Listed> Catalog<E> {
         }));
     }
 
-    fn notify_subscribers(&self) {
+    fn entry(&self, key: &str) -> Option<Arc<E>> {
+        self.state.read().by_key.get(key).map(|(_, entry)| Arc::clone(entry))
+    }
+
+    fn add_mistake(&self, mistake: BuildError) {
+        for follower in self.followers.alive() {
+            follower.report(mistake.clone());
+        }
+        self.state.write().mistakes.push(mistake);
+    }
+
+    fn announce_change(&self, key: &str) {
         if let Some(topic) = &self.changed {
             topic.notify();
+        }
+        for follower in self.followers.alive() {
+            follower.update(key);
         }
     }
 
@@ -204,6 +246,10 @@ impl<E: Listed> Catalog<E> {
     }
 }
 
+fn duplicate<E: Listed>(entry: &E) -> BuildError {
+    BuildError::new(format!("there are two {}s `{}`", E::NOUN, entry.key()))
+}
+
 impl<E: Listed> List<<E::List as ListMethod>::Item> for Catalog<E> {
     fn items(&self) -> Vec<<E::List as ListMethod>::Item> {
         self.state.read().by_position.values().map(|item| item.entry.info()).collect()
@@ -224,6 +270,7 @@ impl<E> Clone for Catalog<E> {
             state: Arc::clone(&self.state),
             changed: self.changed.clone(),
             kept: Arc::clone(&self.kept),
+            followers: self.followers.clone(),
         }
     }
 }
