@@ -1,5 +1,7 @@
 //! A prompt in the registry: checked once, and with its types erased.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use mcp_protocol::{
     completion::CompleteParams,
@@ -14,11 +16,12 @@ use crate::{
     output::{self, sealed::Output},
 };
 
+#[derive(Clone)]
 pub(crate) struct Entry {
     /// Without its arguments, which `input` has.
     info: PromptInfo,
-    input: Input,
-    prompt: Box<dyn Erased>,
+    input: Arc<Input>,
+    prompt: Arc<dyn Erased>,
 }
 
 impl Entry {
@@ -29,7 +32,7 @@ impl Entry {
 
         check_name(&info.name).map_err(mistake)?;
         let input = Input::of::<P>(written_arguments).map_err(mistake)?;
-        Ok(Self { info, input, prompt: Box::new(prompt) })
+        Ok(Self { info, input: Arc::new(input), prompt: Arc::new(prompt) })
     }
 
     pub(crate) async fn get(
@@ -47,7 +50,19 @@ impl Entry {
         cx: Context,
     ) -> Result<Vec<String>, Error> {
         self.input.ensure_known(&typing.argument.name)?;
-        self.prompt.complete(typing, cx).await
+        let choices = typing.matching(self.input.choices(&typing.argument.name));
+        let suggestions = self.prompt.complete(typing, cx).await?;
+        // An enum completes itself, unless the prompt knows better.
+        Ok(if suggestions.is_empty() { choices } else { suggestions })
+    }
+
+    /// A copy for a [merged](crate::Prompts::merge_with_prefix) registry.
+    pub(crate) fn with_prefix(&self, prefix: &str) -> Result<Self, BuildError> {
+        let mut entry = self.clone();
+        entry.info.name.insert_str(0, prefix);
+        let name = &entry.info.name;
+        check_name(name).map_err(|why| BuildError::new(format!("prompt `{name}`: {why}")))?;
+        Ok(entry)
     }
 }
 

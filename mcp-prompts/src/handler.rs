@@ -11,9 +11,14 @@ use serde::de::DeserializeOwned;
 use crate::PromptOutput;
 
 /// Messages that the user may decide to start with.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a prompt",
+    note = "a tool goes into `Tools`, and a resource into `Resources`",
+    note = "to make a prompt, use `mcp_prompts::from_fn` or implement `Prompt`"
+)]
 #[async_trait]
 pub trait Prompt: Send + Sync + 'static {
-    /// Its arguments: a struct of `String` and `Option<String>`. Their doc comments describe them.
+    /// Its arguments: a struct of texts, numbers, booleans and enums. Their doc comments describe them.
     type Args: DeserializeOwned + JsonSchema + Send;
     /// What it returns.
     type Output: PromptOutput;

@@ -1,15 +1,18 @@
 //! What goes into a prompt: a flat list of texts, with no types, because a person types them.
+//!
+//! A field that is an enum or a number is parsed from its text, in `input/`.
+
+mod fields;
+mod typed;
 
 use std::collections::HashSet;
 
 use mcp_protocol::{JsonObject, jsonrpc::Raw, prompts::PromptArgument};
-use mcp_runtime::{
-    BuildError, Error, Quoted,
-    schema::{Schema, field_with_alias},
-};
+use mcp_runtime::{BuildError, Error, Quoted, schema::field_with_alias};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use self::fields::Fields;
 use crate::Prompt;
 
 /// The limit of values in `arguments` that came as a string.
@@ -17,27 +20,32 @@ const MAX_PARSED_VALUES: usize = 10_000;
 
 /// What one prompt takes.
 pub(crate) struct Input {
-    arguments: Vec<PromptArgument>,
+    fields: Fields,
 }
 
 impl Input {
     /// The input of a `P`: the arguments `written` by hand, or else the fields of its type.
     pub(crate) fn of<P: Prompt>(written: Option<Vec<PromptArgument>>) -> Result<Self, BuildError> {
-        let arguments = match written {
-            Some(arguments) => arguments,
-            None => derive_arguments::<P>()?,
+        let fields = match written {
+            Some(arguments) => Fields::written(arguments),
+            None => Fields::of::<P::Args>()?,
         };
         let mut names = HashSet::new();
-        for argument in &arguments {
+        for argument in &fields.arguments {
             if !names.insert(&argument.name) {
                 return Err(BuildError::new(format!("it has two arguments `{}`", argument.name)));
             }
         }
-        Ok(Self { arguments })
+        Ok(Self { fields })
     }
 
     pub(crate) fn arguments(&self) -> &[PromptArgument] {
-        &self.arguments
+        &self.fields.arguments
+    }
+
+    /// All that the argument `name` takes, if it is an enum or a boolean.
+    pub(crate) fn choices(&self, name: &str) -> &[String] {
+        self.fields.choices(name)
     }
 
     pub(crate) fn decode<A: DeserializeOwned>(&self, arguments: Option<Value>) -> Result<A, Error> {
@@ -48,13 +56,12 @@ impl Input {
                 texts.insert(name, text.into());
             }
         }
-        for argument in &self.arguments {
+        for argument in self.arguments() {
             if argument.required == Some(true) && !texts.contains_key(&argument.name) {
                 return Err(missing(argument));
             }
         }
-        let args = A::deserialize(texts);
-        args.map_err(|error| Error::invalid_argument(format!("Invalid arguments: {error}.")))
+        self.fields.decode(texts)
     }
 
     pub(crate) fn ensure_known(&self, name: &str) -> Result<(), Error> {
@@ -73,11 +80,11 @@ impl Input {
     }
 
     fn has(&self, name: &str) -> bool {
-        self.arguments.iter().any(|argument| argument.name == name)
+        self.arguments().iter().any(|argument| argument.name == name)
     }
 
     fn unknown(&self, name: &str) -> Error {
-        let names: Vec<&str> = self.arguments.iter().map(|known| known.name.as_str()).collect();
+        let names: Vec<&str> = self.arguments().iter().map(|known| known.name.as_str()).collect();
         let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
         let message = format!("There is no argument {}. This prompt takes: {known}.", Quoted(name));
         Error::invalid_argument(message)
@@ -113,27 +120,4 @@ fn into_object(arguments: Option<Value>) -> Result<JsonObject, Error> {
         Some(_) => None,
     };
     object.ok_or_else(|| Error::invalid_argument("`arguments` must be an object of texts."))
-}
-
-/// Of a field's schema only the name, the title, the description and whether it is required are kept.
-fn derive_arguments<P: Prompt>() -> Result<Vec<PromptArgument>, BuildError> {
-    let schema = Schema::input::<P::Args>()?;
-    let json = Value::from(schema.json());
-    let required = json["required"].as_array().cloned().unwrap_or_default();
-
-    let mut arguments = Vec::new();
-    for name in schema.properties() {
-        let field = &json["properties"][name];
-        // Any text must fit, such as the `$1` with which a host fetches a prompt to fill in later.
-        let has_choices = field.get("enum").is_some() || field.get("oneOf").is_some();
-        if field["type"] != "string" || has_choices {
-            let why = format!("an argument has no type, so `{name}` must be a `String`");
-            return Err(BuildError::new(why));
-        }
-        let mut argument = PromptArgument::new(name).required(required.contains(&name.into()));
-        argument.title = field["title"].as_str().map(str::to_owned);
-        argument.description = field["description"].as_str().map(str::to_owned);
-        arguments.push(argument);
-    }
-    Ok(arguments)
 }

@@ -159,15 +159,14 @@ async fn a_prompt_built_at_run_time_is_announced() {
 fn a_mistake_in_a_prompt_fails_the_build_and_names_the_prompt() {
     #[derive(Deserialize, JsonSchema)]
     struct Typed {
-        count: u8,
+        names: Vec<String>,
     }
     let typed =
-        from_fn(
-            PromptInfo::new("t", ""),
-            |args: Typed, _| async move { Ok(args.count.to_string()) },
-        );
+        from_fn(PromptInfo::new("t", ""), |args: Typed, _| async move { Ok(args.names.concat()) });
     let error = build(Prompts::new().with(typed)).unwrap_err();
-    assert_eq!(error, "prompt `t`: an argument has no type, so `count` must be a `String`");
+    assert!(
+        error.starts_with("prompt `t`: an argument is one text, so `names` must be a `String`")
+    );
     let spaced =
         from_fn(PromptInfo::new("a b", ""), |_: NoArguments, _| async { Ok(String::new()) });
     assert!(build(Prompts::new().with(spaced)).unwrap_err().contains("one word"));

@@ -16,11 +16,12 @@ use crate::{
     output::{self, sealed::Output},
 };
 
+#[derive(Clone)]
 pub(crate) struct Entry {
     /// A fixed URI is in its normal spelling here, and a template as it was written.
     info: ResourceInfo,
-    pub(crate) input: Input,
-    resource: Box<dyn Erased>,
+    pub(crate) input: Arc<Input>,
+    resource: Arc<dyn Erased>,
 }
 
 /// The entry that a URI leads to, and the values that the URI gives its variables.
@@ -38,7 +39,7 @@ impl Entry {
         if input.template.is_none() {
             info.uri = uri::normalize(&info.uri).into();
         }
-        Ok(Self { info, input, resource: Box::new(resource) })
+        Ok(Self { info, input: Arc::new(input), resource: Arc::new(resource) })
     }
 
     pub(crate) fn is_template(&self) -> bool {
@@ -66,6 +67,13 @@ impl Entry {
 
     pub(crate) fn cache(&self) -> CacheHint {
         self.resource.cache()
+    }
+
+    /// A copy for a [merged](crate::Resources::merge_with_prefix) registry.
+    pub(crate) fn with_prefix(&self, prefix: &str) -> Self {
+        let mut entry = self.clone();
+        entry.info.name.insert_str(0, prefix);
+        entry
     }
 }
 

@@ -11,6 +11,11 @@ use serde::de::DeserializeOwned;
 use crate::ResourceOutput;
 
 /// Something that the application may decide to show the model.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a resource",
+    note = "a tool goes into `Tools`, and a prompt into `Prompts`",
+    note = "to make a resource, use `mcp_resources::from_fn` or implement `Resource`"
+)]
 #[async_trait]
 pub trait Resource: Send + Sync + 'static {
     /// The variables of its URI template: a struct. For a fixed URI, [`NoArguments`](crate::NoArguments).

@@ -3,17 +3,15 @@
 mod router;
 mod subscriptions;
 mod templates;
+mod updates;
 
 use std::{collections::HashSet, sync::Arc};
 
-use mcp_protocol::{
-    CacheHint, JsonObject,
-    resources::{ResourceListChanged, ResourceUpdated},
-};
+use mcp_protocol::{CacheHint, JsonObject, resources::ResourceListChanged};
 use mcp_runtime::{BuildError, Catalog, Error, Identity, Listed, Quoted, Topic, log};
 use parking_lot::Mutex;
 
-use self::templates::Templates;
+use self::{templates::Templates, updates::Updates};
 use crate::{
     Resource,
     entry::{Entry, Match},
@@ -26,7 +24,7 @@ pub struct Resources {
     /// Those that have a fixed URI.
     pub(crate) catalog: Catalog<Entry>,
     pub(crate) templates: Templates,
-    updated: Topic,
+    pub(crate) updates: Arc<Updates>,
     /// The URIs of those that were found, as in a folder, and not declared.
     found: Arc<Mutex<HashSet<String>>>,
 }
@@ -38,7 +36,7 @@ impl Resources {
         Self {
             catalog: Catalog::new(list_changed.clone()),
             templates: Templates::new(list_changed),
-            updated: Topic::new(ResourceUpdated),
+            updates: Arc::new(Updates::new()),
             found: Arc::default(),
         }
     }

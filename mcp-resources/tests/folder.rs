@@ -130,3 +130,15 @@ async fn a_declared_resource_stays_whether_a_file_with_its_uri_comes_or_goes() {
         assert_eq!(read(&mut client, uri).await.unwrap()["text"], "declared");
     }
 }
+
+#[tokio::test]
+async fn a_folder_is_still_followed_once_its_registry_is_merged() {
+    let site = site();
+    let docs = Resources::new().with_folder("docs://", Tree::new(site.path().join("docs")));
+    let server = Server::builder(Implementation::new("r", "1")).with(Resources::new().merge(docs));
+    let mut client = Client::connect(&server.build().unwrap(), Revision::V2025_11_25).await;
+
+    fs::write(site.path().join("docs/b.md"), "# B").unwrap();
+    assert_eq!(client.next().await["method"], "notifications/resources/list_changed");
+    assert!(read(&mut client, "docs://b.md").await.is_some());
+}

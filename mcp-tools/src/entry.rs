@@ -1,5 +1,7 @@
 //! A tool in the registry: checked once, and with its types erased.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use mcp_protocol::{
     headers::Mirror,
@@ -15,14 +17,15 @@ use crate::{
 
 const MAX_NAME_BYTES: usize = 128;
 
+#[derive(Clone)]
 pub(crate) struct Entry {
     /// Without its schemas, which the next two have.
     info: ToolInfo,
-    input: Input,
-    output: Option<Schema>,
+    input: Arc<Input>,
+    output: Option<Arc<Schema>>,
     /// The arguments that HTTP headers must repeat. Most tools have none.
     pub(crate) mirrors: Vec<Mirror>,
-    tool: Box<dyn Erased>,
+    tool: Arc<dyn Erased>,
 }
 
 impl Entry {
@@ -40,11 +43,26 @@ impl Entry {
             Some(schema) => Some(Schema::written(schema).map_err(mistake)?),
             None => T::Output::schema().map_err(mistake)?,
         };
-        Ok(Self { info, input, output, mirrors, tool: Box::new(tool) })
+        Ok(Self {
+            info,
+            input: Arc::new(input),
+            output: output.map(Arc::new),
+            mirrors,
+            tool: Arc::new(tool),
+        })
     }
 
     pub(crate) async fn call(&self, arguments: Arguments<'_>, cx: Context) -> Result<Reply, Error> {
         self.tool.call(self, arguments, cx).await
+    }
+
+    /// A copy for a [merged](crate::Tools::merge_with_prefix) registry.
+    pub(crate) fn with_prefix(&self, prefix: &str) -> Result<Self, BuildError> {
+        let mut entry = self.clone();
+        entry.info.name.insert_str(0, prefix);
+        let name = &entry.info.name;
+        check_name(name).map_err(|why| BuildError::new(format!("tool `{name}`: {why}")))?;
+        Ok(entry)
     }
 }
 
@@ -70,7 +88,7 @@ impl<T: Tool> Erased for T {
     ) -> Result<Reply, Error> {
         let args = entry.input.decode(arguments)?;
         let output = Tool::call(self, args, cx).await?;
-        output.into_reply(entry.output.as_ref())
+        output.into_reply(entry.output.as_deref())
     }
 
     fn allows(&self, identity: &Identity) -> bool {
@@ -90,7 +108,7 @@ impl Listed for Entry {
     fn info(&self) -> ToolInfo {
         let mut info = self.info.clone();
         info.input_schema = self.input.schema();
-        info.output_schema = self.output.as_ref().map(Schema::json);
+        info.output_schema = self.output.as_deref().map(Schema::json);
         info
     }
 

@@ -11,17 +11,35 @@ use crate::{Tool, ToolOutput};
 
 /// A [`Tool`] that is listed as `info` and runs `call`.
 ///
-/// For `choices` or `allows`, implement the trait.
+/// An `async` closure can capture nothing, so for state use [`from_fn_with_state`].
+/// For `choices` or `allows`, see [`ToolExt`](crate::ToolExt).
 pub fn from_fn<A, O, F>(
     info: ToolInfo,
-    call: impl Fn(A, Context) -> F + Send + Sync + 'static,
-) -> impl Tool
+    call: impl Fn(A, Context) -> F + Send + Sync + 'static, // For state: `from_fn_with_state`.
+) -> impl Tool<Args = A, Output = O>
 where
     A: DeserializeOwned + JsonSchema + Send + 'static,
     O: ToolOutput,
     F: Future<Output = Result<O, Error>> + Send + 'static,
 {
     FromFn { info, call, args: PhantomData }
+}
+
+/// Like [`from_fn`], and `call` gets a clone of `state` first. It is an `async` closure or an `async fn`.
+///
+/// Put what must be shared into an [`Arc`](std::sync::Arc).
+pub fn from_fn_with_state<S, A, O, F>(
+    info: ToolInfo,
+    state: S,
+    call: impl Fn(S, A, Context) -> F + Send + Sync + 'static,
+) -> impl Tool<Args = A, Output = O>
+where
+    S: Clone + Send + Sync + 'static,
+    A: DeserializeOwned + JsonSchema + Send + 'static,
+    O: ToolOutput,
+    F: Future<Output = Result<O, Error>> + Send + 'static,
+{
+    from_fn(info, move |args, cx| call(state.clone(), args, cx))
 }
 
 struct FromFn<A, C> {

@@ -11,6 +11,11 @@ use serde::de::DeserializeOwned;
 use crate::ToolOutput;
 
 /// Something that the model may decide to do.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tool",
+    note = "a resource goes into `Resources`, and a prompt into `Prompts`",
+    note = "to make a tool, use `mcp_tools::from_fn` or implement `Tool`"
+)]
 #[async_trait]
 pub trait Tool: Send + Sync + 'static {
     /// Its arguments: a struct. The types and doc comments of the fields become the input schema.

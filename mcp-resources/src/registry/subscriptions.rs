@@ -29,25 +29,27 @@ impl Resources {
     }
 
     /// Tells each subscriber for whose URI and identity `concerns` is true.
+    ///
+    /// If this registry is [merged](Self::merge) into another, `concerns` sees every subscription to that one.
     pub fn updated_where(&self, concerns: impl Fn(&str, &Identity) -> bool) {
-        self.updated
-            .notify_where(|subscribed, identity| concerns(&normalize(subscribed), identity));
+        self.updates
+            .notify_where(&|subscribed, identity| concerns(&normalize(subscribed), identity));
     }
 
     /// Whether anyone has subscribed to a resource, for changes that are costly to look for.
     pub fn has_subscribers(&self) -> bool {
-        self.updated.has_subscribers()
+        self.updates.has_subscribers()
     }
 
     /// Waits until someone has.
     pub async fn subscribed(&self) {
-        self.updated.subscribed().await;
+        self.updates.subscribed().await;
     }
 
     /// Lets a client subscribe to any URI that it could read. The runtime has each era's methods for that.
     pub(crate) fn allow_subscriptions(&self, mount: &mut Mount) {
         let resources = self.clone();
-        mount.guarded_topic(&self.updated, move |uri, identity| {
+        mount.guarded_topic(&self.updates.topic, move |uri, identity| {
             resources.find(uri, identity).is_ok()
         });
     }

@@ -21,22 +21,38 @@ pub(crate) struct TemplateEntry {
 
 impl Templates {
     pub(super) fn new(list_changed: Topic) -> Self {
-        Self { catalog: Catalog::new(list_changed), router: Arc::default() }
+        let templates = Self { catalog: Catalog::new(list_changed), router: Arc::default() };
+        let router = Arc::clone(&templates.router);
+        templates.catalog.on_remove(move |template| router.write().remove(template));
+        templates
     }
 
     pub(super) fn declare(&self, entry: Entry) {
-        self.add_route(&entry);
+        add_route(&self.router, &entry);
         self.catalog.declare(Ok(TemplateEntry { entry: Arc::new(entry) }));
     }
 
     pub(super) fn insert(&self, entry: Entry) {
-        self.add_route(&entry);
+        add_route(&self.router, &entry);
         self.catalog.insert(TemplateEntry { entry: Arc::new(entry) });
     }
 
     pub(super) fn remove(&self, template: &str) -> bool {
-        self.router.write().remove(template);
         self.catalog.remove(template)
+    }
+
+    /// Adds a `copy` of each template of `other`, now and later.
+    pub(crate) fn merge(
+        &self,
+        other: &Self,
+        copy: impl Fn(&Entry) -> Entry + Send + Sync + 'static,
+    ) {
+        let router = Arc::clone(&self.router);
+        self.catalog.merge(&other.catalog, move |template| {
+            let entry = copy(&template.entry);
+            add_route(&router, &entry);
+            Ok(TemplateEntry { entry: Arc::new(entry) })
+        });
     }
 
     /// The most specific template that a normalized `uri` fits.
@@ -47,11 +63,11 @@ impl Templates {
             Some(Match { entry: Arc::clone(&template.entry), variables })
         })
     }
+}
 
-    fn add_route(&self, entry: &Entry) {
-        if let Some(template) = &entry.input.template {
-            self.router.write().add(entry.key(), template);
-        }
+fn add_route(router: &RwLock<Router>, entry: &Entry) {
+    if let Some(template) = &entry.input.template {
+        router.write().add(entry.key(), template);
     }
 }
 
