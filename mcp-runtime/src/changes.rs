@@ -142,9 +142,14 @@ impl Drop for Subscriber {
     }
 }
 
+/// How long `max_items` subscribed items may be together.
+pub(crate) fn max_bytes_of(max_items: usize) -> usize {
+    max_items.saturating_mul(BYTES_PER_ITEM).max(MIN_BYTES_FOR_ITEMS)
+}
+
 fn ensure_within_limit(items: &[&str], max_items: usize) -> Result<(), Error> {
     let bytes: usize = items.iter().map(|item| item.len()).sum();
-    let max_bytes = max_items.saturating_mul(BYTES_PER_ITEM).max(MIN_BYTES_FOR_ITEMS);
+    let max_bytes = max_bytes_of(max_items);
     if items.len() <= max_items && bytes <= max_bytes {
         return Ok(());
     }

@@ -38,8 +38,8 @@ use crate::{
 const DEFAULT_POLL_INTERVAL: Duration = Duration::from_secs(1);
 const MIN_POLL_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_POLL_INTERVAL: Duration = Duration::from_secs(300);
-/// How many polls in a row may be lost on the way, or be turned away as too many.
-const MAX_FAILED_POLLS: u32 = 5;
+/// How often a request is sent again that was lost on the way, or was turned away as one too many.
+const MAX_RETRIES: u32 = 5;
 const MAX_QUESTIONS: usize = 1024;
 
 /// Declares the extension, and has `call_tool` wait for a task's result. Dropping that call cancels the task.
@@ -147,7 +147,7 @@ impl TaskHandle {
         // A server may show a question again for a while after its answer.
         let mut answered = HashSet::new();
         loop {
-            let task = self.get_with_retries().await?;
+            let task = with_retries(|| self.get()).await?;
             if task.status.is_final() {
                 return Ok(task);
             }
@@ -162,24 +162,29 @@ impl TaskHandle {
                 }
                 if is_new {
                     let answers = JsonObject::from_iter([(key, self.link.ask(question).await?)]);
-                    self.link.send(UpdateTask, UpdateParams::new(&self.id, answers)).await?;
+                    let update = UpdateParams::new(&self.id, answers);
+                    with_retries(|| self.link.send(UpdateTask, update.clone())).await?;
                 }
             }
             tokio::time::sleep(interval.clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL)).await;
         }
     }
+}
 
-    async fn get_with_retries(&self) -> Result<Task, Error> {
-        for failures in 0..MAX_FAILED_POLLS {
-            match self.get().await {
-                Err(error) if may_pass(&error) => {
-                    tokio::time::sleep(DEFAULT_POLL_INTERVAL * 2_u32.pow(failures)).await;
-                }
-                outcome => return outcome,
+/// Both `tasks/get` and `tasks/update` are safe to send again.
+async fn with_retries<T, F>(send: impl Fn() -> F) -> Result<T, Error>
+where
+    F: Future<Output = Result<T, Error>>,
+{
+    for retries in 0..MAX_RETRIES {
+        match send().await {
+            Err(error) if may_pass(&error) => {
+                tokio::time::sleep(DEFAULT_POLL_INTERVAL * 2_u32.pow(retries)).await;
             }
+            outcome => return outcome,
         }
-        self.get().await
     }
+    send().await
 }
 
 fn may_pass(error: &Error) -> bool {

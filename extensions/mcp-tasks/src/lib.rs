@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+mod budget;
+mod call;
 #[cfg(feature = "host")]
 pub mod host;
 mod memory;
@@ -7,6 +9,7 @@ mod methods;
 mod record;
 mod registry;
 mod runner;
+mod size;
 mod store;
 mod tracker;
 mod wire;

@@ -13,7 +13,8 @@ const SMALL_RECORD_BYTES: usize = 8 << 10;
 
 /// Tasks in memory. They end with the process.
 ///
-/// A caller who is at a limit loses their oldest finished task to make room. Nobody loses one to another caller.
+/// A write that is past a limit makes room among its own caller's finished tasks, the oldest first, and never among
+/// another's.
 #[derive(Debug, Default)]
 pub struct MemoryStore {
     limits: MemoryLimits,
@@ -62,9 +63,10 @@ struct Usage {
     bytes: usize,
 }
 
-/// What a write adds to the table.
-#[derive(Clone, Copy)]
-struct Growth {
+/// What the table would hold after a write.
+struct Totals {
+    own_tasks: usize,
+    own_bytes: usize,
     tasks: usize,
     bytes: usize,
 }
@@ -87,48 +89,55 @@ impl MemoryStore {
         table
     }
 
+    /// Makes room for `record` to add `more_tasks` and `more_bytes`. A write that is refused costs no other task.
     fn make_room(
         &self,
         table: &mut Table,
         record: &TaskRecord,
-        growth: Growth,
+        more_tasks: usize,
+        more_bytes: usize,
     ) -> Result<(), Error> {
         let owner = record.owner().map(str::to_owned);
-        // What could never fit must not cost its caller their other results.
-        let can_fit = growth.bytes <= self.limits.bytes_per_caller.min(self.limits.bytes);
-        while let Some(limit) = self.limit_in_the_way(table, &owner, growth) {
-            match table.oldest_finished(&owner) {
-                Some(id) if can_fit => table.remove(&id),
-                _ => {
-                    return Err(Error::new(
-                        ErrorKind::Busy,
-                        format!("That is past the limit of {limit}."),
-                    ));
-                }
-            }
+        let no_usage = Usage::default();
+        let usage = table.by_owner.get(&owner).unwrap_or(&no_usage);
+        let mut totals = Totals {
+            own_tasks: usage.ids.len() + more_tasks,
+            own_bytes: usage.bytes + more_bytes,
+            tasks: table.by_id.len() + more_tasks,
+            bytes: table.bytes + more_bytes,
+        };
+        let own_entries = usage.ids.iter().filter_map(|id| table.by_id.get(id));
+        let mut finished = own_entries.filter(|entry| entry.record.task().status.is_final());
+
+        let mut evicted = Vec::new();
+        while let Some(limit) = self.limit_passed(&totals, more_bytes <= SMALL_RECORD_BYTES) {
+            let Some(entry) = finished.next() else {
+                return Err(Error::new(
+                    ErrorKind::Busy,
+                    format!("That is past the limit of {limit}."),
+                ));
+            };
+            totals.own_tasks -= 1;
+            totals.own_bytes -= entry.size;
+            totals.tasks -= 1;
+            totals.bytes -= entry.size;
+            evicted.push(entry.record.id().to_owned());
+        }
+        for id in evicted {
+            table.remove(&id);
         }
         Ok(())
     }
 
-    fn limit_in_the_way(
-        &self,
-        table: &Table,
-        owner: &Option<String>,
-        growth: Growth,
-    ) -> Option<String> {
+    fn limit_passed(&self, totals: &Totals, is_small: bool) -> Option<String> {
         let MemoryLimits { tasks_per_caller, bytes_per_caller, tasks, bytes } = self.limits;
-        let usage = table.by_owner.get(owner);
-        let own_tasks = usage.map_or(0, |usage| usage.ids.len());
-        let own_bytes = usage.map_or(0, |usage| usage.bytes);
-        let is_small = growth.bytes <= SMALL_RECORD_BYTES;
-
-        if own_tasks + growth.tasks > tasks_per_caller {
+        if totals.own_tasks > tasks_per_caller {
             Some(format!("{tasks_per_caller} unfinished tasks for one caller"))
-        } else if table.by_id.len() + growth.tasks > tasks {
+        } else if totals.tasks > tasks {
             Some(format!("{tasks} tasks on this server"))
-        } else if !is_small && own_bytes + growth.bytes > bytes_per_caller {
+        } else if !is_small && totals.own_bytes > bytes_per_caller {
             Some(format!("{bytes_per_caller} bytes in one caller's tasks"))
-        } else if !is_small && table.bytes + growth.bytes > bytes {
+        } else if !is_small && totals.bytes > bytes {
             Some(format!("{bytes} bytes in this server's tasks"))
         } else {
             None
@@ -141,7 +150,7 @@ impl TaskStore for MemoryStore {
     async fn insert(&self, record: TaskRecord) -> Result<(), Error> {
         let size = record.size();
         let mut table = self.without_expired();
-        self.make_room(&mut table, &record, Growth { tasks: 1, bytes: size })?;
+        self.make_room(&mut table, &record, 1, size)?;
         let expires = Instant::now() + record.time_left();
         table.insert(Entry { record, size, expires });
         Ok(())
@@ -159,8 +168,8 @@ impl TaskStore for MemoryStore {
             return Ok(false);
         }
         let expires = old.expires;
-        let growth = Growth { tasks: 0, bytes: size.saturating_sub(old.size) };
-        self.make_room(&mut table, &record, growth)?;
+        let growth = size.saturating_sub(old.size);
+        self.make_room(&mut table, &record, 0, growth)?;
         table.remove(record.id());
         table.insert(Entry { record, size, expires });
         Ok(true)
@@ -194,12 +203,5 @@ impl Table {
         if usage.ids.is_empty() {
             self.by_owner.remove(&owner);
         }
-    }
-
-    fn oldest_finished(&self, owner: &Option<String>) -> Option<String> {
-        let is_finished = |id: &&String| {
-            self.by_id.get(*id).is_some_and(|entry| entry.record.task().status.is_final())
-        };
-        self.by_owner.get(owner)?.ids.iter().find(is_finished).cloned()
     }
 }

@@ -1,6 +1,6 @@
 //! The methods that a host sends, the function that serves each, and the two methods that are wrapped.
 
-use std::{future::pending, sync::Arc};
+use std::{collections::BTreeSet, future::pending, sync::Arc};
 
 use mcp_protocol::{
     Empty, Feature,
@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::{
     CancelTask, EXTENSION, GetTask, TaskChanged, TaskParams, TaskRecord, Tasks, UpdateParams,
-    UpdateTask, runner::RunAsTask, tracker::Tracker,
+    UpdateTask, call::RunAsTask, tracker::Tracker,
 };
 
 impl Primitive for Tasks {
@@ -31,7 +31,7 @@ impl Primitive for Tasks {
 
         mount.wrap(Listen, SubscribeToTasks { tracker: Arc::clone(&tasks.tracker) });
         if !tasks.tools.is_empty() {
-            mount.wrap(CallTool, RunAsTask { tasks: Arc::clone(&tasks), lists: mount.lists() });
+            mount.wrap(CallTool, RunAsTask::new(Arc::clone(&tasks), mount.lists()));
         }
         mount.check(move |lists| check_tools_exist(&tasks, lists));
     }
@@ -78,7 +78,7 @@ async fn find(tasks: &Tasks, id: &str, cx: &Context) -> Result<TaskRecord, Error
     tasks.tracker.find(id, cx.caller().identity()).await
 }
 
-/// Wraps `subscriptions/listen`. Any id may be named there, and only its owner ever hears of a task.
+/// Wraps `subscriptions/listen`, where only a task's owner may name it.
 struct SubscribeToTasks {
     tracker: Arc<Tracker>,
 }
@@ -86,18 +86,16 @@ struct SubscribeToTasks {
 #[async_trait]
 impl Middleware for SubscribeToTasks {
     async fn handle(&self, request: &Request, next: Next<'_>) -> Result<Reply, Error> {
-        let filter: Filter = Route::decode(request.params())?;
-        let Some(Value::Array(ids)) = filter.notifications.get(TaskChanged::FILTER) else {
-            return next.run().await;
-        };
+        let Some(ids) = task_ids(request)? else { return next.run().await };
         request.caller().require_extension(EXTENSION)?;
+        for id in &ids {
+            self.tracker.find(id, request.caller().identity()).await?;
+        }
 
         // A task may have ended before its caller has subscribed, so each is sent once at the start.
         let catch_up = async {
-            for id in ids.iter().filter_map(Value::as_str) {
-                if self.tracker.find(id, request.caller().identity()).await.is_ok() {
-                    self.tracker.announce(id).await?;
-                }
+            for id in &ids {
+                self.tracker.announce(id).await?;
             }
             pending().await
         };
@@ -108,4 +106,13 @@ impl Middleware for SubscribeToTasks {
             outcome = catch_up => outcome,
         }
     }
+}
+
+/// None if the request is not about tasks.
+fn task_ids(request: &Request) -> Result<Option<BTreeSet<String>>, Error> {
+    let filter: Filter = Route::decode(request.params())?;
+    let Some(Value::Array(ids)) = filter.notifications.get(TaskChanged::FILTER) else {
+        return Ok(None);
+    };
+    Ok(Some(ids.iter().filter_map(Value::as_str).map(str::to_owned).collect()))
 }

@@ -6,8 +6,9 @@ use jiff::Timestamp;
 use mcp_protocol::{JsonObject, input::InputRequest, jsonrpc::ErrorObject};
 use mcp_runtime::{Error, Identity, OrFail};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::{Status, Task};
+use crate::{Status, Task, size::size_in_memory};
 
 const MAX_TTL: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 const MAX_MESSAGE_CHARS: usize = 500;
@@ -22,8 +23,6 @@ pub struct TaskRecord {
     expires: i64,
     /// To the latest round of questions.
     pub(crate) answers: JsonObject,
-    /// The size of the parameters that its handler holds while it runs.
-    pub(crate) request_bytes: usize,
 }
 
 impl TaskRecord {
@@ -52,7 +51,6 @@ impl TaskRecord {
             version: 0,
             expires: now.as_millisecond().saturating_add_unsigned(ttl_ms),
             answers: JsonObject::new(),
-            request_bytes: 0,
         })
     }
 
@@ -82,10 +80,9 @@ impl TaskRecord {
         Duration::from_millis(u64::try_from(left).unwrap_or(0))
     }
 
-    /// About how many bytes the server holds for it: its JSON, and while its handler runs, the request.
+    /// About how many bytes it takes in memory.
     pub fn size(&self) -> usize {
-        let json_bytes = serde_json::to_vec(self).map_or(0, |json| json.len());
-        json_bytes.saturating_add(self.request_bytes)
+        size_in_memory(&json!(self))
     }
 
     pub(crate) fn belongs_to(&self, identity: &Identity) -> bool {
@@ -142,7 +139,6 @@ impl TaskRecord {
         self.task.status_message = None;
         self.task.input_requests = None;
         self.answers.clear();
-        self.request_bytes = 0;
     }
 }
 

@@ -11,7 +11,7 @@ use std::{
 
 use mcp_runtime::{Error, Identity, PayloadTopic};
 use parking_lot::Mutex;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 
 use crate::{TaskChanged, TaskRecord, TaskStore};
 
@@ -32,6 +32,8 @@ struct Signal {
     /// Held from reading a task to telling subscribers, so that they never hear an older state last.
     turn: tokio::sync::Mutex<()>,
     changed: Notify,
+    /// Whether this process has ended the task.
+    has_ended: watch::Sender<bool>,
 }
 
 impl Tracker {
@@ -74,6 +76,7 @@ impl Tracker {
             }
             record.next_version();
             if self.store.replace(record.clone()).await? {
+                signal.has_ended.send_replace(record.task.status.is_final());
                 signal.changed.notify_waiters();
                 self.tell_subscribers(&record)?;
                 return Ok(Some(record));
@@ -92,6 +95,17 @@ impl Tracker {
         match self.get(id).await? {
             Some(record) => self.tell_subscribers(&record),
             None => Ok(()),
+        }
+    }
+
+    /// Waits until the task has ended or is gone. If this process ends it, that is seen without a trip to the store.
+    pub(crate) async fn wait_until_ended(&self, id: &str) {
+        let signal = self.signal(id);
+        let mut has_ended = signal.has_ended.subscribe();
+        tokio::select! {
+            biased;
+            _ = has_ended.wait_for(|has_ended| *has_ended) => {}
+            _ = self.wait_until(id, |record| record.task.status.is_final()) => {}
         }
     }
 

@@ -9,7 +9,7 @@ use mcp_protocol::{
     reporting::SetLevel,
 };
 
-use super::{call::Call, client::ensure_small_enough_to_keep, router::Builtin, subscribe};
+use super::{call::Call, router::Builtin, subscribe};
 use crate::{Error, Reply, Route, Work};
 
 pub(super) fn start(
@@ -29,8 +29,7 @@ pub(super) fn start(
             subscribe::unsubscribe(call, topic, &item(params, key)?)
         }
         Builtin::Listen => {
-            // The request is held for as long as its stream lasts.
-            ensure_small_enough_to_keep(params, "_meta")?;
+            subscribe::ensure_may_stay_open(call, params)?;
             return Ok(Box::pin(subscribe::listen(Arc::clone(call), Route::decode(params)?)));
         }
     };

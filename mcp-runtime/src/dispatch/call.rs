@@ -19,7 +19,7 @@ use super::{
     router::RouteEntry, running::Status,
 };
 use crate::{
-    Caller, Error, Limits, Reply,
+    Caller, Error, ErrorKind, Limits, Reply,
     caller::Client,
     middleware::ProgressSink,
     questions::{self, OpenQuestion, Record},
@@ -196,6 +196,13 @@ impl RequestHandle for Call {
         self.questions.lock().ensure_answered()?;
         if self.status.is_cancelled() {
             return Err(Error::failed("The request was cancelled."));
+        }
+        // A closing endpoint does not wait for a detached call, and could cut its action short. The end of one
+        // client's stream is no end of the server.
+        let is_server_closing = self.connection.channel != Channel::Multiplexed
+            && self.connection.dispatcher.shutdown.closing.is_cancelled();
+        if self.detached.is_some() && is_server_closing {
+            return Err(Error::new(ErrorKind::Busy, "The server is closing, so nothing was done."));
         }
         Ok(())
     }

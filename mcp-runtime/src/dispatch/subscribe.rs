@@ -4,14 +4,35 @@ use std::sync::Arc;
 
 use mcp_protocol::{
     Empty, JsonObject, Notification,
+    jsonrpc::Fields,
     lifecycle::Cancelled,
     meta::SUBSCRIPTION_ID,
     subscriptions::{Acknowledged, Filter},
 };
 use serde_json::{Value, json};
 
-use super::{Channel, call::Call};
-use crate::{Error, Quoted, Reply, changes::Subscriber, seam::MountedTopic};
+use super::{Channel, call::Call, client::ensure_small_enough_to_keep};
+use crate::{
+    Error, ErrorKind, Quoted, Reply,
+    changes::{Subscriber, max_bytes_of},
+    seam::MountedTopic,
+};
+
+/// How many times as long as its items a request may be. The rest is for its `_meta`, quotes and escapes.
+const REQUEST_BYTES_PER_ITEM_BYTE: usize = 4;
+
+/// A `subscriptions/listen` is held for as long as its stream lasts, by middleware too, so it must be small.
+pub(super) fn ensure_may_stay_open(call: &Call, params: &Fields<'_>) -> Result<(), Error> {
+    ensure_small_enough_to_keep(params, "_meta")?;
+    let max_items = call.server().limits.subscribed_items;
+    let max_bytes = max_bytes_of(max_items).saturating_mul(REQUEST_BYTES_PER_ITEM_BYTE);
+    if params.raw().json().len() <= max_bytes {
+        return Ok(());
+    }
+    let message =
+        format!("The limit is {max_items} subscribed items, in a request of {max_bytes} bytes.");
+    Err(Error::new(ErrorKind::Busy, message))
+}
 
 /// Stays open until the client cancels it or the server closes.
 pub(super) async fn listen(call: Arc<Call>, filter: Filter) -> Result<Reply, Error> {
@@ -27,6 +48,7 @@ pub(super) async fn listen(call: Arc<Call>, filter: Filter) -> Result<Reply, Err
     let subscriber = Subscriber::new(connection.identity.clone());
     let max_items = server.limits.subscribed_items;
     let accepted = subscriber.subscribe_to_filter(&filter, &server.topics, max_items)?;
+    drop(filter);
 
     let meta = object_of(SUBSCRIPTION_ID, json!(call.id));
     let send = |method: &str, mut params: JsonObject| {

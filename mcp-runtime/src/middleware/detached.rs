@@ -23,7 +23,8 @@ impl Next<'_> {
     /// Takes the rest of the request away, to run later or elsewhere, while you answer the request yourself.
     ///
     /// The handler's progress goes to `on_progress`: how much is done, of what total, and a message. Its log messages
-    /// are dropped.
+    /// are dropped. `on_progress` is kept until the handler, its action and its offloaded work have all ended, so it
+    /// can own a permit that counts them.
     pub fn detach(
         self,
         on_progress: impl Fn(f64, Option<f64>, Option<&str>) + Send + Sync + 'static,

@@ -5,13 +5,18 @@ use std::{future::ready, sync::Arc};
 use mcp_protocol::{Feature, JsonObject, Revision, jsonrpc::ErrorObject};
 use mcp_runtime::{
     Error, Identity, Mount, Reply, Server, ServerBuilder, async_trait,
-    middleware::{Middleware, Next, Request},
+    http::Endpoint,
+    middleware::{Detached, Middleware, Next, Request},
     testing::Client,
 };
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use tokio::sync::mpsc;
 
-use crate::fixture::{Echo, Mounts, Run, mistake, running};
+use crate::{
+    fixture::{Echo, Mounts, Run, mistake, running},
+    web,
+};
 
 fn wrapped(server: ServerBuilder, middleware: impl Middleware) -> Server {
     server.with(Mounts(|mount: &mut Mount| mount.wrap(Run, middleware))).build().unwrap()
@@ -108,17 +113,18 @@ async fn an_extension_that_is_held_back_is_neither_advertised_nor_had() {
     }
 }
 
+struct Detach(mpsc::UnboundedSender<Detached>);
+#[async_trait]
+impl Middleware for Detach {
+    async fn handle(&self, _: &Request, next: Next<'_>) -> Result<Reply, Error> {
+        self.0.send(next.detach(|_, _, _| {}))?;
+        Ok(Reply::new(json!({ "accepted": true })))
+    }
+}
+
 #[tokio::test]
 async fn a_detached_handler_outlives_its_connection_and_can_still_ask() {
-    struct Detach(tokio::sync::mpsc::UnboundedSender<mcp_runtime::middleware::Detached>);
-    #[async_trait]
-    impl Middleware for Detach {
-        async fn handle(&self, _: &Request, next: Next<'_>) -> Result<Reply, Error> {
-            self.0.send(next.detach(|_, _, _| {}))?;
-            Ok(Reply::new(json!({ "accepted": true })))
-        }
-    }
-    let (sender, mut detached) = tokio::sync::mpsc::unbounded_channel();
+    let (sender, mut detached) = mpsc::unbounded_channel();
     let asking = running(async |params, cx| {
         cx.confirm("sure", format!("Buy {}?", params["item"]))?;
         cx.act(async { Err::<Value, _>(Error::failed("Sold out.")) }).await
@@ -134,4 +140,16 @@ async fn a_detached_handler_outlives_its_connection_and_can_still_ask() {
         ready(Ok(JsonObject::from_iter([("sure".to_owned(), yes)])))
     });
     assert_eq!(outcome.await.unwrap_err().message(), "Sold out.");
+}
+
+#[tokio::test]
+async fn a_detached_handler_begins_no_action_once_its_endpoint_is_closing() {
+    let (sender, mut detached) = mpsc::unbounded_channel();
+    let acting = running(async |_, cx| cx.act(async { Ok(json!({})) }).await);
+    let endpoint = Endpoint::builder(wrapped(acting, Detach(sender))).build();
+    web::stateless(&endpoint, "test/run", json!({}), &[]).await;
+    endpoint.drain().await;
+
+    let outcome = detached.recv().await.unwrap().run(|_| ready(Ok(JsonObject::new()))).await;
+    assert_eq!(outcome.unwrap_err().message(), "The server is closing, so nothing was done.");
 }

@@ -1,13 +1,9 @@
-//! Tasks that something else finishes, and a store that two replicas share.
-
-use std::sync::Arc;
+//! Tasks that something else finishes.
 
 use mcp_protocol::{Revision, jsonrpc::ErrorObject};
 use mcp_runtime::testing::Client;
-use mcp_tasks::{MemoryStore, OrTask, TaskRecord, TaskStore, Tasks};
-use mcp_tools::{
-    CallToolResult, Content, Error, NoArguments, Server, ToolInfo, Tools, async_trait, from_fn,
-};
+use mcp_tasks::{OrTask, Tasks};
+use mcp_tools::{CallToolResult, Content, NoArguments, Server, ToolInfo, Tools, from_fn};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
@@ -66,50 +62,4 @@ async fn a_cancellation_reaches_the_hook_once_and_stands() {
     assert!(withdrawn.is_empty());
     assert!(!tasks.complete(id(&task), approved()).await.unwrap());
     assert_eq!(after(0, &mut client, &task).await["status"], "cancelled");
-}
-
-/// One store for several replicas, which has each record go through JSON as a database would.
-#[derive(Clone, Default)]
-struct Shared(Arc<MemoryStore>);
-
-fn through_json(record: &TaskRecord) -> TaskRecord {
-    serde_json::from_str(&serde_json::to_string(record).unwrap()).unwrap()
-}
-
-#[async_trait]
-impl TaskStore for Shared {
-    async fn insert(&self, record: TaskRecord) -> Result<(), Error> {
-        self.0.insert(through_json(&record)).await
-    }
-
-    async fn get(&self, id: &str) -> Result<Option<TaskRecord>, Error> {
-        tokio::task::yield_now().await;
-        self.0.get(id).await
-    }
-
-    async fn replace(&self, record: TaskRecord) -> Result<bool, Error> {
-        tokio::task::yield_now().await;
-        self.0.replace(through_json(&record)).await
-    }
-
-    async fn remove(&self, id: &str) -> Result<(), Error> {
-        self.0.remove(id).await
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn answers_that_reach_two_replicas_at_once_both_count() {
-    let store = Shared::default();
-    let mut here = client_of(&server_with(Tasks::with_store(store.clone())), "ana").await;
-    let mut there = client_of(&server_with(Tasks::with_store(store)), "ana").await;
-    let task = start(&mut here, "ask", json!({})).await;
-    assert_eq!(open_keys(&after(0, &mut there, &task).await), ["1-a", "1-b"]);
-
-    tokio::join!(
-        answer(&mut here, &task, json!({ "1-a": yes() })),
-        answer(&mut there, &task, json!({ "1-b": yes() })),
-    );
-    assert_eq!(open_keys(&after(1, &mut there, &task).await), ["2-c"]);
-    answer(&mut there, &task, json!({ "2-c": yes() })).await;
-    assert_eq!(after(1, &mut there, &task).await["status"], "completed");
 }

@@ -6,3 +6,4 @@ mod handing_out;
 mod host;
 mod limits;
 mod running;
+mod stores;

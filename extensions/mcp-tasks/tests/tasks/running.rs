@@ -11,7 +11,7 @@ use mcp_tasks::{EXTENSION, Tasks};
 use mcp_tools::{
     Context, Error, Identity, NoArguments, Tool, ToolInfo, Tools, async_trait, from_fn,
 };
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::sync::mpsc;
 
 use crate::fixture::*;
@@ -178,14 +178,12 @@ async fn only_the_owner_hears_of_a_task_and_a_late_subscriber_misses_nothing() {
     let mut ben = client_of(&server, "ben").await;
     let task = start(&mut ana, "fail", json!({})).await;
     let filter = json!({ "notifications": { "taskIds": [task["taskId"]] } });
-    let is_a_task = |message: &&Value| message["method"] == "notifications/tasks";
 
     ana.start("subscriptions/listen", filter.clone()).await;
-    ben.start("subscriptions/listen", filter.clone()).await;
+    assert_eq!(ben.error("subscriptions/listen", filter.clone()).await.code, -32602);
     assert_eq!(ana.next().await["method"], "notifications/subscriptions/acknowledged");
     assert_eq!(ana.next().await["params"]["status"], "working");
     assert_eq!(ana.next().await["params"]["result"]["content"][0]["text"], "Out of paper.");
-    assert_eq!(ben.finish().await.iter().filter(is_a_task).count(), 0);
 
     let mut late = client_of(&server, "ana").await;
     late.start("subscriptions/listen", filter).await;
