@@ -81,6 +81,7 @@ trait Erased: Send + Sync {
 
 #[async_trait]
 impl<P: Prompt> Erased for P {
+    /// This is where your code runs: JSON becomes its `Args`, and its `Output` becomes a result.
     async fn get(
         &self,
         input: &Input,

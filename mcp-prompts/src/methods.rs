@@ -1,4 +1,7 @@
 //! The methods that a host sends, and the function that serves each.
+//!
+//! `mount` runs once, when the server is built, and gives the runtime a `Route` for each method. The runtime then decodes
+//! a request's `params` as the type that the function takes. A `Reply` holds the method's result, whatever its type.
 
 use std::sync::Arc;
 
@@ -17,6 +20,7 @@ impl Primitive for Prompts {
     fn mount(self, mount: &mut Mount) {
         let prompts = Arc::new(self);
         mount.capability("prompts", json!({ "listChanged": true }));
+        // From now on clients can hear when the list changes.
         prompts.catalog.register(mount);
 
         mount.route(Route::with_state(ListPrompts, &prompts, list_prompts));
@@ -45,6 +49,7 @@ struct GetParams {
 
 /// `prompts/get`: the user has picked a prompt, and filled in its blanks.
 async fn get_prompt(prompts: Arc<Prompts>, params: GetParams, cx: Context) -> Result<Reply, Error> {
+    // An unknown name is an error, which lists the names that there are.
     let prompt = prompts.catalog.find(&params.name, cx.caller().identity())?;
     // A failure is a protocol error, for the user to read. No model has seen the request.
     let result = prompt.get(params.arguments, cx).await?;

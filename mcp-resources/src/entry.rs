@@ -94,6 +94,7 @@ trait Erased: Send + Sync {
 
 #[async_trait]
 impl<R: Resource> Erased for R {
+    /// This is where your code runs: JSON becomes its `Args`, and its `Output` becomes a result.
     async fn read(
         &self,
         input: &Input,

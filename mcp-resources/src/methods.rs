@@ -1,4 +1,7 @@
 //! The methods that a host sends, and the function that serves each.
+//!
+//! `mount` runs once, when the server is built, and gives the runtime a `Route` for each method. The runtime then decodes
+//! a request's `params` as the type that the function takes. A `Reply` holds the method's result, whatever its type.
 
 use std::sync::Arc;
 
@@ -16,6 +19,7 @@ impl Primitive for Resources {
     fn mount(self, mount: &mut Mount) {
         let resources = Arc::new(self);
         mount.capability("resources", json!({ "listChanged": true, "subscribe": true }));
+        // From now on clients can hear when the list changes.
         resources.catalog.register(mount);
         resources.templates.catalog.register(mount);
         resources.allow_subscriptions(mount);
@@ -56,9 +60,9 @@ async fn read_resource(
     let uri = &params.uri;
     // A failure is a protocol error, for the application to deal with.
     let failed = |error| with_uri(error, uri);
-    let found = resources.find(uri, cx.caller().identity()).map_err(failed)?;
-    let result = found.entry.read(uri, found.variables, cx).await.map_err(failed)?;
-    Ok(Reply::new(result).cache(found.entry.cache()))
+    let resource = resources.find(uri, cx.caller().identity()).map_err(failed)?;
+    let result = resource.entry.read(uri, resource.variables, cx).await.map_err(failed)?;
+    Ok(Reply::new(result).cache(resource.entry.cache()))
 }
 
 /// The spec wants the URI in the data of a "not found".

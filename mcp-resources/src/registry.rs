@@ -58,6 +58,28 @@ impl Resources {
         self
     }
 
+    /// The resource at `uri`. A fixed URI comes first, and then the most specific template.
+    pub(crate) fn find(&self, uri: &str, identity: &Identity) -> Result<Match, Error> {
+        if uri.len() > MAX_URI_BYTES {
+            let message = format!("The URI is longer than the limit of {MAX_URI_BYTES} bytes.");
+            return Err(Error::invalid_argument(message));
+        }
+        if let Some(entry) = self.find_fixed(uri, identity) {
+            return Ok(Match { entry, variables: JsonObject::new() });
+        }
+        if let Some(matched) = self.templates.find(&normalize(uri), identity) {
+            return Ok(matched);
+        }
+        Err(Error::not_found(format!(
+            "No resource at {}. See `resources/list` and `resources/templates/list`.",
+            Quoted(uri)
+        )))
+    }
+
+    pub(crate) fn find_fixed(&self, uri: &str, identity: &Identity) -> Option<Arc<Entry>> {
+        self.catalog.get(&normalize(uri), identity)
+    }
+
     /// Lets clients cache the lists.
     #[must_use]
     pub fn cache(self, hint: CacheHint) -> Self {
@@ -95,28 +117,6 @@ impl Resources {
     /// Removes a resource or a template and tells clients, if it was there.
     pub fn remove(&self, uri: &str) -> bool {
         self.remove_found(&normalize(uri)) || self.remove_entry(uri)
-    }
-
-    /// The resource at `uri`. A fixed URI comes first, and then the most specific template.
-    pub(crate) fn find(&self, uri: &str, identity: &Identity) -> Result<Match, Error> {
-        if uri.len() > MAX_URI_BYTES {
-            let message = format!("The URI is longer than the limit of {MAX_URI_BYTES} bytes.");
-            return Err(Error::invalid_argument(message));
-        }
-        if let Some(entry) = self.find_fixed(uri, identity) {
-            return Ok(Match { entry, variables: JsonObject::new() });
-        }
-        if let Some(found) = self.templates.find(&normalize(uri), identity) {
-            return Ok(found);
-        }
-        Err(Error::not_found(format!(
-            "No resource at {}. See `resources/list` and `resources/templates/list`.",
-            Quoted(uri)
-        )))
-    }
-
-    pub(crate) fn find_fixed(&self, uri: &str, identity: &Identity) -> Option<Arc<Entry>> {
-        self.catalog.get(&normalize(uri), identity)
     }
 
     /// Removes the resource at `uri` if it was found, and not declared.

@@ -80,6 +80,7 @@ trait Erased: Send + Sync {
 
 #[async_trait]
 impl<T: Tool> Erased for T {
+    /// This is where your code runs: JSON becomes its `Args`, and its `Output` becomes a result.
     async fn call(
         &self,
         entry: &Entry,

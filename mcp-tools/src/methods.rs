@@ -1,4 +1,7 @@
 //! The methods that a host sends, and the function that serves each.
+//!
+//! `mount` runs once, when the server is built, and gives the runtime a `Route` for each method. The runtime then decodes
+//! a request's `params` as the type that the function takes. A `Reply` holds the method's result, whatever its type.
 
 mod headers;
 
@@ -19,12 +22,11 @@ impl Primitive for Tools {
     fn mount(self, mount: &mut Mount) {
         let tools = Arc::new(self);
         mount.capability("tools", json!({ "listChanged": true }));
+        // From now on clients can hear when the list changes.
         tools.catalog.register(mount);
 
-        let list = Route::with_state(ListTools, &tools, list_tools);
-        let call = Route::with_state(CallTool, &tools, call_tool);
-        mount.route(list);
-        mount.route(headers::with_mirroring(call, &tools));
+        mount.route(Route::with_state(ListTools, &tools, list_tools));
+        mount.route(Route::with_state(CallTool, &tools, call_tool).mirror(headers::of(&tools)));
     }
 }
 
@@ -43,6 +45,7 @@ struct CallParams {
 
 /// `tools/call`: the model has chosen a tool, and written its arguments.
 async fn call_tool(tools: Arc<Tools>, params: CallParams, cx: Context) -> Result<Reply, Error> {
+    // An unknown name is a protocol error, which lists the names that there are.
     let tool = tools.catalog.find(&params.name, cx.caller().identity())?;
     let sent = params.arguments.as_ref().map(RawBuf::as_raw);
     let arguments = Arguments { sent, ignored: &tools.ignored_arguments };

@@ -60,6 +60,8 @@ pub(crate) mod sealed {
     }
 }
 
+// A text becomes one block of content, and blocks become a `CallToolResult`.
+
 impl Output for &'static str {
     fn into_reply(self, schema: Option<&Schema>) -> Result<Reply, Error> {
         self.to_owned().into_reply(schema)
@@ -122,6 +124,7 @@ impl Output for CallToolResult {
                 return Err(Error::internal(why));
             }
         }
+        // The runtime adds keys of its own to `_meta`, and counts failures for the log.
         let meta = self.meta.take();
         Ok(Reply::new(self).meta(meta).failure(has_failed))
     }
@@ -150,7 +153,9 @@ fn encode(data: &impl Serialize, schema: Option<&Schema>) -> Result<Encoded, Err
     }
 }
 
-/// Whether the model could get past `error` by calling again. The rest are for the host to deal with.
+/// Whether the model could get past `error` by calling again, as with a wrong argument or a room that is taken.
+///
+/// It could not if the server is at fault, or if the host must act: by asking the user, or by signing in.
 pub(crate) fn is_for_the_model(error: &Error) -> bool {
     use ErrorKind::{CannotAsk, InputRequired, Internal, MissingScope, Protocol};
     !matches!(error.kind(), CannotAsk | InputRequired | Internal | MissingScope | Protocol)

@@ -19,11 +19,11 @@ impl Resources {
         concerns: impl Fn(A, &Identity) -> bool,
     ) {
         self.updated_where(|subscribed, identity| {
-            let Ok(found) = self.find(subscribed, identity) else { return false };
-            if found.entry.key() != template {
+            let Ok(resource) = self.find(subscribed, identity) else { return false };
+            if resource.entry.key() != template {
                 return false;
             }
-            let args = found.entry.input.decode(found.variables);
+            let args = resource.entry.input.decode(resource.variables);
             args.is_ok_and(|args| concerns(args, identity))
         });
     }

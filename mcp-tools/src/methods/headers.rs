@@ -6,16 +6,14 @@
 use std::sync::Arc;
 
 use mcp_protocol::{headers::Mirror, jsonrpc::Fields};
-use mcp_runtime::{Identity, Mirrored, Route};
+use mcp_runtime::{Identity, Mirrored};
 use serde_json::Value;
 
 use crate::Tools;
 
-pub(super) fn with_mirroring(call: Route, tools: &Arc<Tools>) -> Route {
+pub(super) fn of(tools: &Arc<Tools>) -> impl Fn(&Fields<'_>, &Identity) -> Mirrored + use<> {
     let tools = Arc::clone(tools);
-    call.mirror(move |params, identity| {
-        expected_headers(&tools, params, identity).unwrap_or_default()
-    })
+    move |params, identity| expected_headers(&tools, params, identity).unwrap_or_default()
 }
 
 /// None if there are none.
