@@ -55,6 +55,33 @@ fn parse<T: DeserializeOwned>(
     let strict = serde_saphyr::from_str_with_options(yaml, options);
     strict.or_else(|_| serde_saphyr::from_str(yaml)).map_err(|error| {
         let line = error.location().and_then(|location| usize::try_from(location.line()).ok());
-        FileError::new(path, line.or(Some(opening_line)), error.without_snippet())
+        let line = line.unwrap_or(opening_line);
+        // It looks like a space, so the parser's own words would point at nothing.
+        let text = yaml.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        if text.contains('\u{a0}') {
+            let why = "a no-break space (U+00A0) stands here; type an ordinary space in its place";
+            return FileError::new(path, Some(line), why);
+        }
+        FileError::new(path, Some(line), error.without_snippet())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    fn read(text: &str) -> Result<String, String> {
+        let split = front_matter::<BTreeMap<String, String>>(Path::new("a.md"), text);
+        let (matter, _) = split.map_err(|error| error.to_string())?;
+        Ok(matter.unwrap()["name"].clone())
+    }
+
+    #[test]
+    fn a_no_break_space_is_named_where_it_breaks_the_yaml_and_kept_where_it_is_text() {
+        let error = read("\n---\nname:\u{a0}a\n---\n").unwrap_err();
+        assert!(error.starts_with("a.md:3: a no-break space"), "{error}");
+        assert_eq!(read("---\nname: a\u{a0}b\n---\n").unwrap(), "a\u{a0}b");
+    }
 }
