@@ -1,6 +1,10 @@
 //! The methods that a host sends, the function that serves each, and the two methods that are wrapped.
 
-use std::{collections::BTreeSet, future::pending, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    future::pending,
+    sync::{Arc, atomic::Ordering},
+};
 
 use mcp_protocol::{
     Empty, Feature,
@@ -21,6 +25,7 @@ use crate::{
 impl Primitive for Tasks {
     fn mount(self, mount: &mut Mount) {
         let tasks = Arc::new(self);
+        tasks.tracker.is_mounted.store(true, Ordering::Relaxed);
         mount.extension(EXTENSION, json!({}));
         mount.hold_back(EXTENSION, Feature::ResultTypes);
         mount.topic(tasks.tracker.subscribers.topic());

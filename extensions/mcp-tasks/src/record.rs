@@ -18,6 +18,8 @@ const MAX_MESSAGE_CHARS: usize = 500;
 pub struct TaskRecord {
     pub(crate) task: Task,
     owner: Option<String>,
+    /// Whether it waits for the server's own code to finish it. Otherwise a handler runs, and does so.
+    pub(crate) is_handed_out: bool,
     version: u64,
     /// In milliseconds since 1970.
     expires: i64,
@@ -48,6 +50,7 @@ impl TaskRecord {
         Ok(Self {
             task,
             owner: owner.subject().map(str::to_owned),
+            is_handed_out: false,
             version: 0,
             expires: now.as_millisecond().saturating_add_unsigned(ttl_ms),
             answers: JsonObject::new(),

@@ -1,6 +1,12 @@
 //! The tasks of a server: which tools run as one, and those that something else finishes.
 
-use std::{collections::BTreeMap, fmt, pin::Pin, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    fmt,
+    pin::Pin,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use mcp_protocol::{JsonObject, jsonrpc::ErrorObject, meta::ResultFields, tools::CallToolResult};
 use mcp_runtime::{Caller, Error, Reply};
@@ -101,28 +107,44 @@ impl Tasks {
         ttl: Duration,
     ) -> Result<Task, Error> {
         caller.require_extension(EXTENSION)?;
+        if !self.tracker.is_mounted.load(Ordering::Relaxed) {
+            return Err(Error::internal(
+                "no server has these `Tasks`: give the tool a clone of those that are mounted",
+            ));
+        }
         let mut record = TaskRecord::new(caller.identity(), ttl, self.poll_interval)?;
+        record.is_handed_out = true;
         record.set_message(message);
         let task = record.task.clone();
         self.tracker.store.insert(record).await?;
         Ok(task)
     }
 
-    /// Gives the task `id` its result. False if it has ended already, as by being cancelled, or has expired.
+    /// Gives its result to the task `id`, which was [handed out](Self::hand_out).
+    ///
+    /// False if there is no such task, as once it has expired, or if it has ended already, as by being cancelled.
     pub async fn complete(&self, id: &str, result: CallToolResult) -> Result<bool, Error> {
         let mut json = JsonObject::new();
         if let Value::Object(members) = json!(result) {
             json = members;
         }
         json.insert("resultType".to_owned(), ResultFields::COMPLETE.into());
-        let changed = self.tracker.change(id, |record| record.complete(json.clone())).await?;
-        Ok(changed.is_some())
+        self.finish(id, |record| record.complete(json.clone())).await
     }
 
     /// The same with a protocol error. A failure that the model should read is a [result](CallToolResult::error).
     pub async fn fail(&self, id: &str, error: ErrorObject) -> Result<bool, Error> {
-        let changed = self.tracker.change(id, |record| record.fail(error.clone())).await?;
-        Ok(changed.is_some())
+        self.finish(id, |record| record.fail(error.clone())).await
+    }
+
+    /// An id often comes from a caller, and must not end a task whose handler is at work.
+    async fn finish(&self, id: &str, end: impl Fn(&mut TaskRecord)) -> Result<bool, Error> {
+        let record = self.tracker.get(id).await?;
+        if !record.is_some_and(|record| record.is_handed_out) {
+            return Ok(false);
+        }
+        let ended = self.tracker.change(id, end).await?;
+        Ok(ended.is_some())
     }
 
     /// Says how the task `id` is going. False if it has ended, or has expired.

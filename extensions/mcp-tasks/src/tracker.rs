@@ -5,7 +5,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Weak},
+    sync::{Arc, Weak, atomic::AtomicBool},
     time::Duration,
 };
 
@@ -23,6 +23,8 @@ const RECHECK_INTERVAL: Duration = Duration::from_secs(1);
 pub(crate) struct Tracker {
     pub(crate) store: Box<dyn TaskStore>,
     pub(crate) subscribers: PayloadTopic<TaskChanged>,
+    /// Whether any server answers `tasks/get` from this store.
+    pub(crate) is_mounted: AtomicBool,
     /// For the tasks that something in this process is changing or waiting for.
     signals: Mutex<HashMap<String, Weak<Signal>>>,
 }
@@ -41,6 +43,7 @@ impl Tracker {
         Self {
             store: Box::new(store),
             subscribers: PayloadTopic::new(TaskChanged),
+            is_mounted: AtomicBool::new(false),
             signals: Mutex::default(),
         }
     }

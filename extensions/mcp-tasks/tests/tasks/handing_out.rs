@@ -3,23 +3,25 @@
 use mcp_protocol::{Revision, jsonrpc::ErrorObject};
 use mcp_runtime::testing::Client;
 use mcp_tasks::{OrTask, Tasks};
-use mcp_tools::{CallToolResult, Content, NoArguments, Server, ToolInfo, Tools, from_fn};
+use mcp_tools::{
+    CallToolResult, Content, NoArguments, Server, ToolInfo, Tools, from_fn_with_state,
+};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use crate::fixture::*;
 
-fn approvals(tasks: &Tasks) -> Server {
-    let for_the_tool = tasks.clone();
-    let request = from_fn(ToolInfo::new("request", ""), move |_: NoArguments, cx| {
-        let tasks = for_the_tool.clone();
-        async move {
-            let task =
-                tasks.hand_out(cx.caller(), "Waiting for approval.", SECOND * 86_400).await?;
-            Ok(OrTask::<String>::from(task))
-        }
+fn request_tool(tasks: &Tasks) -> Tools {
+    let info = ToolInfo::new("request", "");
+    let request = from_fn_with_state(info, tasks.clone(), async |tasks, _: NoArguments, cx| {
+        let task = tasks.hand_out(cx.caller(), "Waiting for approval.", SECOND * 86_400).await?;
+        Ok(OrTask::<String>::from(task))
     });
-    builder(Tools::new().with(request), tasks.clone()).build().unwrap()
+    Tools::new().with(request)
+}
+
+fn approvals(tasks: &Tasks) -> Server {
+    builder(request_tool(tasks), tasks.clone()).build().unwrap()
 }
 
 fn id(task: &Value) -> &str {
@@ -62,4 +64,22 @@ async fn a_cancellation_reaches_the_hook_once_and_stands() {
     assert!(withdrawn.is_empty());
     assert!(!tasks.complete(id(&task), approved()).await.unwrap());
     assert_eq!(after(0, &mut client, &task).await["status"], "cancelled");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_task_whose_handler_is_at_work_cannot_be_finished_from_outside() {
+    let tasks = Tasks::new();
+    let mut client = client_of(&server_with(tasks.clone()), "ana").await;
+    let task = start(&mut client, "ask", json!({})).await;
+
+    assert!(!tasks.complete(id(&task), approved()).await.unwrap());
+    assert!(!tasks.fail(id(&task), ErrorObject::new(-32603, "no")).await.unwrap());
+    assert_eq!(after(1, &mut client, &task).await["status"], "input_required");
+}
+
+#[tokio::test(start_paused = true)]
+async fn tasks_that_no_server_has_hand_out_none() {
+    let server = builder(request_tool(&Tasks::new()), Tasks::new()).build().unwrap();
+    let mut client = client_of(&server, "ana").await;
+    assert_eq!(client.error("tools/call", call("request", json!({}))).await.code, -32603);
 }
