@@ -1,29 +1,7 @@
 //! The host's half: keeping a view's tools from the model, and calling them for the view.
 //!
 //! Drawing the view in a sandbox, and passing its messages on, is the application's own work.
-//!
-//! ```no_run
-//! use mcp_apps::host::{ShowViews, call_for_view};
-//! use mcp_apps::{ToolMeta, ViewMeta};
-//! use mcp_host::{Host, Implementation, Seats};
-//! use serde_json::json;
-//!
-//! # async fn example(command: std::process::Command) -> Result<(), mcp_host::Error> {
-//! let host = Host::builder(Implementation::new("chat", "1.0.0")).with(ShowViews).spawn(command).await?;
-//! let Seats { model, application, .. } = host.seats();
-//!
-//! for tool in model.tools().await? {
-//!     let Some(uri) = ToolMeta::of(&tool).resource_uri else { continue };
-//!     for view in application.read_resource(&uri).await? {
-//!         let sandbox = ViewMeta::from_meta(view.meta.as_ref())?;
-//!         println!("{:?} may reach {:?}", view.as_text(), sandbox.csp);
-//!     }
-//! }
-//!
-//! // When a view sends `tools/call`:
-//! let result = call_for_view(&application, "add_one", json!({})).await?;
-//! # Ok(()) }
-//! ```
+//! [The crate's front page](crate#on-the-host) has an example.
 
 use mcp_host::{Application, Error, Extension, Seat, ToolFilter};
 use mcp_protocol::{
@@ -69,7 +47,9 @@ pub async fn call_for_view(
 ) -> Result<CallToolResult, Error> {
     let tools = tools_for_views(application).await?;
     if !tools.iter().any(|tool| tool.name == name) {
-        return Err(Error::Unsupported(format!("the server has no tool `{name}` for views")));
+        return Err(Error::Unsupported(format!(
+            "the server lists no tool `{name}` for views, or this host lacks `ShowViews`"
+        )));
     }
     application.send(CallForView, CallToolParams::new(name).arguments(arguments)).await
 }

@@ -1,25 +1,6 @@
 //! The host's half: waiting for a task, or keeping its handle.
 //!
-//! With [`WaitForTasks`], `call_tool` returns a tool's result whether or not the server has made a task of it. The
-//! task's questions go to their seats like any other.
-//!
-//! ```no_run
-//! use mcp_host::{Host, Implementation};
-//! use mcp_tasks::host::{Started, TaskHandle, WaitForTasks, start_tool};
-//! use serde_json::json;
-//!
-//! # async fn example(command: std::process::Command) -> Result<(), mcp_host::Error> {
-//! let host = Host::builder(Implementation::new("agent", "1.0.0")).with(WaitForTasks).spawn(command).await?;
-//! let model = host.seats().model;
-//! let result = model.call_tool("build_report", json!({})).await?;
-//!
-//! // Or keep the id, and come back for the result, from another process if need be.
-//! if let Started::Task(task) = start_tool(&model, "build_report", json!({})).await? {
-//!     let id = task.id().to_owned();
-//!     let result = TaskHandle::resume(&model, id).wait().await?;
-//! }
-//! # Ok(()) }
-//! ```
+//! [The crate's front page](crate#on-the-host) has an example.
 
 use std::{collections::HashSet, time::Duration};
 

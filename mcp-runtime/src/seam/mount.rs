@@ -203,7 +203,9 @@ impl Mount {
     fn advertise(&mut self, path: &[&str], settings: Value) {
         let name = path.join(".");
         if self.capabilities.has(path) {
-            self.mistake(format_args!("the capability `{name}` is mounted twice"));
+            self.mistake(format_args!(
+                "the capability `{name}` is mounted twice: `merge` its registries into one"
+            ));
         } else if !settings.is_object() {
             self.mistake(format_args!("the settings of `{name}` must be an object"));
         }
