@@ -13,11 +13,21 @@ pub(crate) struct Parameter {
     /// Whether `3` stays the text "3".
     is_text: bool,
     pub(crate) choices: Vec<String>,
+    /// The JSON type that its schema names.
+    kind: Option<String>,
+    description: Option<String>,
 }
 
 impl Parameter {
     pub(crate) fn text(name: &str) -> Self {
-        Self { name: name.to_owned(), required: false, is_text: true, choices: Vec::new() }
+        Self {
+            name: name.to_owned(),
+            required: false,
+            is_text: true,
+            choices: Vec::new(),
+            kind: None,
+            description: None,
+        }
     }
 
     pub(crate) fn of_tool(tool: &ToolInfo) -> Vec<Self> {
@@ -30,6 +40,8 @@ impl Parameter {
                 required: required.is_some_and(|names| names.iter().any(|other| other == name)),
                 is_text: schema["type"] == "string",
                 choices: choices(schema),
+                kind: schema["type"].as_str().map(str::to_owned),
+                description: schema["description"].as_str().map(str::to_owned),
             });
         }
         parameters
@@ -39,13 +51,25 @@ impl Parameter {
         let mut parameters = Vec::new();
         for argument in prompt.arguments.iter().flatten() {
             parameters.push(Self {
-                name: argument.name.clone(),
                 required: argument.required == Some(true),
-                is_text: true,
-                choices: Vec::new(),
+                description: argument.description.clone(),
+                ..Self::text(&argument.name)
             });
         }
         parameters
+    }
+
+    /// Its name, whether it is needed, what it takes and what it is for.
+    pub(crate) fn describe(&self) -> String {
+        let need = if self.required { "required" } else { "optional" };
+        let mut facts = vec![need.to_owned()];
+        if self.choices.is_empty() {
+            facts.extend(self.kind.clone());
+        } else {
+            facts.push(self.choices.join(" | "));
+        }
+        let description = self.description.as_deref().unwrap_or_default();
+        format!("- {} ({}) {description}", self.name, facts.join(", "))
     }
 }
 

@@ -13,8 +13,8 @@ use crate::{
     methods, show,
 };
 
-const COMMANDS: [&str; 9] =
-    ["call ", "context", "help", "list", "quit", "reconnect", "say ", "send ", "wire"];
+const COMMANDS: [&str; 10] =
+    ["call ", "context", "describe ", "help", "list", "quit", "reconnect", "say ", "send ", "wire"];
 const ESCAPED_IN_URIS: &AsciiSet =
     &CONTROLS.add(b' ').add(b'%').add(b'?').add(b'#').add(b'&').add(b'/');
 const SUGGESTION_TIMEOUT: Duration = Duration::from_secs(2);
@@ -35,6 +35,7 @@ impl Completer {
             [] => self.first_word(word),
             ["call"] => self.tool_name(word),
             ["call", tool, ..] => self.tool_argument(tool, line, word),
+            ["describe"] => self.piece_name(word),
             ["send"] => self.method_name(word),
             ["send", method, ..] => method_parameter(method, line, word),
             [command, ..] => match command.strip_prefix('/') {
@@ -60,6 +61,15 @@ impl Completer {
 
     fn tool_name(&self, word: &str) -> Vec<String> {
         starting_with(word, self.inventory.tools.iter().map(|tool| format!("{} ", tool.name)))
+    }
+
+    fn piece_name(&self, word: &str) -> Vec<String> {
+        let Inventory { tools, resources, templates, prompts, .. } = &*self.inventory;
+        let mut names: Vec<&String> = tools.iter().map(|tool| &tool.name).collect();
+        names.extend(resources.iter().map(|resource| &resource.name));
+        names.extend(templates.iter().map(|template| &template.name));
+        names.extend(prompts.iter().map(|prompt| &prompt.name));
+        starting_with(word, names.into_iter().cloned())
     }
 
     fn method_name(&self, word: &str) -> Vec<String> {

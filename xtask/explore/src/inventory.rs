@@ -1,5 +1,6 @@
 //! What the server offers, each list fetched from its own seat.
 
+use anyhow::bail;
 use mcp_host::{Application, Error, Host, Model, Seats, User};
 use mcp_protocol::{
     prompts::PromptInfo,
@@ -12,6 +13,7 @@ use xtask::screen::{BOLD, Painted};
 use crate::{
     arguments::Parameter,
     methods::{self, Extension},
+    piece::Piece,
     show,
 };
 
@@ -58,27 +60,52 @@ impl Inventory {
         prompt.map(Parameter::of_prompt).unwrap_or_default()
     }
 
+    /// The pieces that have `typed` as their name or their URI. Those of two primitives may share a name.
+    pub(crate) fn pieces_called(&self, typed: &str) -> Vec<Piece<'_>> {
+        let tools = self.tools.iter().map(Piece::Tool);
+        let resources = self.resources.iter().map(Piece::Resource);
+        let templates = self.templates.iter().map(Piece::Template);
+        let prompts = self.prompts.iter().map(Piece::Prompt);
+        let pieces = tools.chain(resources).chain(templates).chain(prompts);
+        pieces.filter(|piece| piece.is_called(typed)).collect()
+    }
+
+    /// Fails if `typed` is listed, and never as a piece that `fits` the command.
+    ///
+    /// What is not listed at all is left for the server to judge.
+    pub(crate) fn check_seat(&self, typed: &str, fits: fn(&Piece) -> bool) -> anyhow::Result<()> {
+        let pieces = self.pieces_called(typed);
+        match pieces.first() {
+            Some(piece) if !pieces.iter().any(fits) => bail!(piece.advice(typed)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The URI that `typed` stands for, if it is a resource's listed name. Otherwise it is one itself.
+    pub(crate) fn uri_of(&self, typed: &str) -> anyhow::Result<String> {
+        if self.resources.iter().any(|resource| resource.uri == typed) {
+            return Ok(typed.to_owned());
+        }
+        let named = self.resources.iter().filter(|resource| resource.name == typed);
+        let uris: Vec<&str> = named.map(|resource| resource.uri.as_str()).collect();
+        match uris[..] {
+            [] => Ok(typed.to_owned()),
+            [uri] => Ok(uri.to_owned()),
+            _ => bail!("several resources have the name `{typed}`: @{}", uris.join(", @")),
+        }
+    }
+
     pub(crate) fn print(&self) {
         print_heading::<Model>("calls tools:", self.tools.len());
-        for tool in &self.tools {
-            let usage = format!("call {}{}", tool.name, usage(&Parameter::of_tool(tool)));
-            print_entry(&usage, tool.description.as_deref());
-        }
+        self.tools.iter().map(Piece::Tool).for_each(Piece::print_entry);
 
         let count = self.resources.len() + self.templates.len();
         print_heading::<Application>("attaches resources:", count);
-        for resource in &self.resources {
-            print_entry(&format!("@{}", resource.uri), resource.description.as_deref());
-        }
-        for template in &self.templates {
-            print_entry(&format!("@{}", template.uri_template), template.description.as_deref());
-        }
+        self.resources.iter().map(Piece::Resource).for_each(Piece::print_entry);
+        self.templates.iter().map(Piece::Template).for_each(Piece::print_entry);
 
         print_heading::<User>("picks prompts:", self.prompts.len());
-        for prompt in &self.prompts {
-            let usage = format!("/{}{}", prompt.name, usage(&Parameter::of_prompt(prompt)));
-            print_entry(&usage, prompt.description.as_deref());
-        }
+        self.prompts.iter().map(Piece::Prompt).for_each(Piece::print_entry);
 
         for extension in &self.extensions {
             print_extension(extension);
@@ -97,26 +124,7 @@ fn print_extension(extension: &Extension) {
     }
 }
 
-/// Each name after a space, with a `?` if it is optional.
-fn usage(parameters: &[Parameter]) -> String {
-    let mut usage = String::new();
-    for parameter in parameters {
-        let mark = if parameter.required { "" } else { "?" };
-        usage += &format!(" {}{mark}", parameter.name);
-    }
-    usage
-}
-
 fn print_heading<D: Painted>(heading: &str, count: usize) {
     let note = if count == 0 { " none" } else { "" };
     show::decided::<D>(&format!("{heading}{note}"));
-}
-
-/// Only the first line of the description is shown.
-fn print_entry(usage: &str, description: Option<&str>) {
-    show::indented(usage);
-    let mut lines = description.unwrap_or_default().lines().map(str::trim);
-    if let Some(summary) = lines.find(|line| !line.is_empty()) {
-        show::indented(&format!("    {summary}"));
-    }
 }

@@ -11,6 +11,7 @@ mod field;
 mod inventory;
 mod keyboard;
 mod methods;
+mod piece;
 mod questions;
 mod send;
 mod session;

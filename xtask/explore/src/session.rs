@@ -19,13 +19,14 @@ use crate::{
     conversation::Conversation,
     inventory::Inventory,
     keyboard::Keyboard,
+    piece::Piece,
     questions, send, show,
     target::Connector,
 };
 
 const HELP: &str = "\
 /NAME name=value …      pick a prompt, as the user
-@URI                    attach a resource, as the application
+@URI or @NAME           attach a resource, as the application
 call NAME name=value …  call a tool, as the model; \
                         values may go unnamed, in order, or as one JSON object
 send METHOD key=value … send any method, such as an extension's; \
@@ -33,6 +34,7 @@ send METHOD key=value … send any method, such as an extension's; \
 say TEXT                type a message of your own, as the user
 context                 what the model would have seen so far, and who put it there
 list                    what the server offers, its extensions included
+describe NAME           what a tool, a resource or a prompt is for, and what it takes
 wire                    show or hide the traffic
 reconnect               connect afresh
 quit                    Tab completes, and Ctrl-C cancels a request";
@@ -119,10 +121,14 @@ impl Session {
                 self.refresh_lists()?;
                 self.inventory.print();
             }
+            "describe" => self.describe(rest.trim_start_matches(['/', '@']))?,
             "wire" => self.switch_wire(rest),
             "reconnect" => self.reconnect()?,
             "help" | "?" => show::styled(PLAIN, HELP),
-            _ => bail!("there is no command `{command}`; `help` lists them"),
+            _ => match self.inventory.pieces_called(command).first() {
+                Some(piece) => bail!(piece.advice(command)),
+                None => bail!("there is no command `{command}`; `help` lists them"),
+            },
         }
         Ok(())
     }
@@ -187,7 +193,16 @@ impl Session {
         Ok(())
     }
 
+    fn describe(&self, name: &str) -> Result<()> {
+        ensure!(!name.is_empty(), "say what to describe; `list` shows what there is");
+        let pieces = self.inventory.pieces_called(name);
+        ensure!(!pieces.is_empty(), "the server lists no `{name}`; `list` shows what there is");
+        pieces.into_iter().for_each(Piece::describe);
+        Ok(())
+    }
+
     fn pick_prompt(&mut self, name: &str, typed: &str) -> Result<()> {
+        self.inventory.check_seat(name, |piece| matches!(piece, Piece::Prompt(_)))?;
         let parsed = arguments::parse(typed, &self.inventory.prompt_parameters(name))?;
         // A prompt takes only text.
         let names = parsed.keys().map(String::as_str);
@@ -208,9 +223,12 @@ impl Session {
         Ok(())
     }
 
-    fn attach_resource(&mut self, uri: &str) -> Result<()> {
+    fn attach_resource(&mut self, typed: &str) -> Result<()> {
+        self.inventory.check_seat(typed, |piece| matches!(piece, Piece::Resource(_)))?;
+        let uri = self.inventory.uri_of(typed)?;
+
         let application = self.host.seats().application;
-        let contents = self.wait(application.read_resource(uri))?;
+        let contents = self.wait(application.read_resource(&uri))?;
 
         let parts: Vec<String> = contents.iter().map(show::contents).collect();
         self.conversation.add::<Application>(format!("attached {uri}:"), parts.join("\n"));
@@ -220,6 +238,7 @@ impl Session {
 
     fn call_tool(&mut self, name: &str, typed: &str) -> Result<()> {
         ensure!(!name.is_empty(), "say which tool to call; `list` shows them");
+        self.inventory.check_seat(name, |piece| matches!(piece, Piece::Tool(_)))?;
         let parameters = self.inventory.tool_parameters(name);
         let arguments = Value::from(arguments::parse(typed, &parameters)?);
 

@@ -103,3 +103,42 @@ fn a_server_that_cargo_runs_is_built_before_the_host_waits_for_it() {
     assert!(sound.succeeded, "{}", sound.stderr);
     assert_eq!(fs::read_to_string(folder.path().join("built")).unwrap(), "-p sound\n");
 }
+
+#[test]
+fn a_piece_in_the_wrong_seat_is_answered_with_whose_it_is_and_no_request() {
+    let prompt = "is a prompt, which the user picks: /plan_booking room?";
+    let tool = "is a tool, which the model calls: call get_quote room";
+    let resource = "which the application attaches: @reservo://policies/membership-tiers";
+    for (command, advice) in [
+        ("call plan_booking", prompt),
+        ("@plan_booking", prompt),
+        ("plan_booking Focus", prompt),
+        ("/get_quote Focus pro 3", tool),
+        ("@get_quote", tool),
+        ("call membership-tiers", resource),
+        ("/reservo://policies/membership-tiers", resource),
+        ("@schedule", "is a resource template, which the application fills in and attaches: @"),
+    ] {
+        let run = explore(&[], &format!("wire\n{command}\n"), "UTC0");
+        assert!(!run.succeeded, "{}", run.stdout);
+        assert!(run.stdout.contains(advice), "{}", run.stdout);
+        assert!(!run.stdout.contains("--> {"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn a_resource_is_attached_by_its_listed_name() {
+    let run = explore(&[], "@cancellation-policy\n", "UTC0");
+    assert!(run.succeeded, "{}", run.stdout);
+    assert!(run.stdout.contains("attached reservo://policies/cancellation-policy:"));
+}
+
+#[test]
+fn describe_shows_what_a_piece_takes() {
+    let run = explore(&[], "describe get_quote\ndescribe /plan_booking\n", "UTC0");
+    assert!(run.succeeded, "{}", run.stdout);
+    for expected in ["MODEL calls this tool", "- hours (required, number)", "- room (optional)"] {
+        assert!(run.stdout.contains(expected), "{}", run.stdout);
+    }
+    assert!(!explore(&[], "describe nothing\n", "UTC0").succeeded);
+}
