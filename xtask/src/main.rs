@@ -34,6 +34,9 @@ enum Task {
     Study {
         /// Which one
         primitive: study::Primitive,
+        /// Speak this revision of the protocol, from 2024-11-05 to 2026-07-28 [default: the newest]
+        #[arg(long, value_name = "R")]
+        revision: Option<Revision>,
     },
     /// Take each seat by hand, against Reservo or any MCP server
     #[command(disable_help_flag = true)]
@@ -119,7 +122,7 @@ async fn main() -> ExitCode {
 async fn run(task: Task) -> Result<()> {
     match task {
         Task::Demo { wire, revision } => demo::run(wire, revision).await,
-        Task::Study { primitive } => study::run(primitive).await,
+        Task::Study { primitive, revision } => study::run(primitive, revision).await,
         Task::Schema { folder } => checks::schema::run(folder),
         // `explore` has its own options, and `release` needs the name of the task too.
         Task::Explore { .. } => hand_over("explore", args_os().skip(2)),

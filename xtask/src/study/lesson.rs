@@ -1,85 +1,145 @@
-//! What the three walks share: starting the server, showing the wire, and saying what to read next.
+//! What the three walks share: starting the server, showing a step, and saying what to do next.
 
-use std::process::Command;
-
-use anyhow::{Result, bail};
-use mcp_host::{Error, Host, Implementation};
-use serde_json::Value;
-use xtask::{
-    cargo::Pinned,
-    screen::{BOLD, DIM, PLAIN, Painted, arrow, line, wrapped},
+use std::{
+    fs,
+    io::{IsTerminal, stdin, stdout},
+    process::Command,
+    sync::mpsc::{Receiver, channel},
 };
 
-const LEGEND: &str = "Below, --> is sent and <-- is received. \
-    Every message also has a `_meta`, with the sender's name; it is shown once.";
+use anyhow::{Context, Result, bail};
+use mcp_host::{Direction, Error, Host, Implementation, Revision};
+use xtask::{
+    cargo::{self, Pinned},
+    screen::{BOLD, DIM, PLAIN, Painted, line, wrapped},
+};
 
-/// A walk through the example `example` of the crate `mcp-{primitive}`.
+use super::{
+    excerpt::excerpt,
+    wire::{Note, Wire},
+};
+
+const LEGEND: &str = "Each step shows the server's Rust, and then the traffic that it causes: \
+    --> is sent and <-- is received. What every message has is explained once, and then left out.";
+
+const INTRODUCTION: Step = Step {
+    says: "The server advertises what was mounted, and no other primitive.",
+    rust: &["let server"],
+    notes: &[
+        ("method", "The host's first request."),
+        ("tools", "The one capability."),
+        ("resources", "The one capability."),
+        ("prompts", "The one capability."),
+    ],
+};
+
+/// What a walk is about.
+pub(super) struct Subject {
+    pub(super) primitive: &'static str,
+    /// The server, among the examples of the crate `mcp-{primitive}`.
+    pub(super) example: &'static str,
+    /// How the decider comes to use the primitive.
+    pub(super) how: &'static str,
+    pub(super) change_to_try: &'static str,
+    /// What the crate's `input.rs` shows.
+    pub(super) about_input: &'static str,
+}
+
+/// What is shown around some requests.
+pub(super) struct Step {
+    pub(super) says: &'static str,
+    /// The first words of each part of the example that causes the answer.
+    pub(super) rust: &'static [&'static str],
+    pub(super) notes: &'static [Note],
+}
+
 pub(super) struct Lesson {
-    primitive: &'static str,
-    example: &'static str,
     pub(super) host: Host,
+    subject: Subject,
+    source: String,
+    frames: Receiver<(Direction, String)>,
+    wire: Wire,
     _server: Pinned,
 }
 
+impl Subject {
+    fn example_path(&self) -> String {
+        format!("mcp-{}/examples/{}.rs", self.primitive, self.example)
+    }
+}
+
 impl Lesson {
-    /// `how` says how the decider `D` comes to use the primitive.
     pub(super) async fn begin<D: Painted>(
-        primitive: &'static str,
-        example: &'static str,
-        how: &str,
+        subject: Subject,
+        revision: Option<Revision>,
     ) -> Result<Self> {
         // `xtask/study-servers` makes this program of the example.
-        let program = format!("study-{primitive}");
+        let program = format!("study-{}", subject.primitive);
         let server = Pinned::build(&launcher::build_arguments(&program))?;
-        let colour = D::COLOUR.bold();
-        line(format!("{colour}{}: the {} decides.{colour:#}", primitive.to_uppercase(), D::NAME));
-        wrapped("", PLAIN, how);
+        let path = subject.example_path();
+        let source = fs::read_to_string(cargo::root().join(&path)).context(path)?;
+
+        let (tap, frames) = channel();
+        let builder = Host::builder(Implementation::new("study", "1")).revision(revision);
+        let builder = builder.on_wire(move |direction, frame| {
+            // Once the lesson is over, nobody is there to see a frame.
+            let _ = tap.send((direction, frame.to_owned()));
+        });
+        let host = builder.spawn(Command::new(server.path())).await?;
+
+        let title = format!("{}: the {} decides.", subject.primitive.to_uppercase(), D::NAME);
+        wrapped("", D::COLOUR.bold(), &title);
+        wrapped("", PLAIN, subject.how);
         wrapped("", DIM, LEGEND);
 
-        step(&format!("What the server advertises: {primitive}, and no other primitive."));
-        let builder =
-            Host::builder(Implementation::new("study", "1")).on_wire(|direction, frame| {
-                wrapped(&format!("  {}", arrow(direction)), DIM, &without_meta(frame));
-            });
-        let host = builder.spawn(Command::new(server.path())).await?;
-        Ok(Self { primitive, example, host, _server: server })
+        let wire = Wire::new(D::COLOUR);
+        let mut lesson = Self { host, subject, source, frames, wire, _server: server };
+        lesson.show(&INTRODUCTION)?;
+        Ok(lesson)
     }
 
-    /// `about_input` says what the crate's `input.rs` shows.
-    pub(super) async fn end(self, about_input: &str) -> Result<()> {
-        let package = format!("mcp-{}", self.primitive);
-        step("Read next");
-        line(format!("  {package}/examples/{}.rs, the server that you just saw", self.example));
-        line(format!("  {package}/src/handler.rs, the trait"));
-        line(format!("  {package}/src/input.rs, {about_input}"));
+    /// Shows `step`, with the traffic since the step before.
+    pub(super) fn show(&mut self, step: &Step) -> Result<()> {
+        heading(step.says)?;
+        // A learner may have changed the example, and taken a part away.
+        for code in step.rust.iter().filter_map(|start| excerpt(&self.source, start)) {
+            line("");
+            line(textwrap::indent(&code, "  | "));
+        }
+        line("");
+        let frames: Vec<_> = self.frames.try_iter().collect();
+        self.wire.show(&frames, step.notes);
+        Ok(())
+    }
+
+    pub(super) async fn end(self) -> Result<()> {
+        let Subject { primitive, change_to_try, about_input, .. } = self.subject;
+        heading(&format!("Try a change in {}, and run this again", self.subject.example_path()))?;
+        wrapped("  ", PLAIN, change_to_try);
+        line(format!("\n{BOLD}Read next{BOLD:#}"));
+        line(format!("  mcp-{primitive}/src/handler.rs, the trait"));
+        line(format!("  mcp-{primitive}/src/input.rs, {about_input}"));
         Ok(self.host.close().await?)
     }
 }
 
-pub(super) fn step(what: &str) {
-    line("");
-    wrapped("", BOLD, what);
+/// In a terminal, the reader says when to go on.
+fn heading(text: &str) -> Result<()> {
+    if stdin().is_terminal() && stdout().is_terminal() {
+        line(format!("\n{DIM}Press Enter to go on.{DIM:#}"));
+        stdin().read_line(&mut String::new())?;
+    } else {
+        line("");
+    }
+    wrapped("", BOLD, text);
+    Ok(())
 }
 
-/// The step was to end in a protocol error.
+/// The request was to end in a protocol error.
 pub(super) fn expect_refusal<T>(outcome: Result<T, Error>) -> Result<()> {
     match outcome {
         Err(Error::Server(_)) => Ok(()),
         Err(other) => Err(other.into()),
         Ok(_) => bail!("the server should have refused that"),
     }
-}
-
-/// The frame as it is, but for the `_meta` of all after the first exchange.
-fn without_meta(frame: &str) -> String {
-    let Ok(mut message) = serde_json::from_str::<Value>(frame) else { return frame.to_owned() };
-    if message["id"] != 1 {
-        for part in ["params", "result"] {
-            if let Some(Value::Object(members)) = message.get_mut(part) {
-                members.shift_remove("_meta");
-            }
-        }
-    }
-    // Spaces after commas give the line places to break.
-    message.to_string().replace(",\"", ", \"")
 }
