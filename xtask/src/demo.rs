@@ -34,12 +34,17 @@ pub(crate) async fn run(wire: bool, revision: Option<Revision>) -> Result<()> {
         server.version,
         host.revision()
     ));
-    line("No language model runs here: the model's part is scripted. The answers are real.\n");
+    line(
+        "No language model runs here: the model and the user are scripted. The answers are real.\n",
+    );
 
     let seats = host.seats();
     the_user_picks_a_prompt(&seats.user).await?;
     the_application_attaches_the_policy(&seats.application).await?;
-    the_model_calls_tools(&seats.model).await?;
+    the_model_quotes(&seats.model).await?;
+    // This is said to the model, so no request goes to the server.
+    decides::<User>("agrees to the price at their own tier: \"Yes, book it.\"");
+    the_model_books(&seats.model).await?;
     who_decides(&seats).await?;
     line("\nNext: `cargo xtask study tools`, `resources` or `prompts`.");
     Ok(host.close().await?)
@@ -76,13 +81,16 @@ async fn the_application_attaches_the_policy(application: &Seat<Application>) ->
     Ok(())
 }
 
-async fn the_model_calls_tools(model: &Seat<Model>) -> Result<()> {
+async fn the_model_quotes(model: &Seat<Model>) -> Result<()> {
     for tier in ["basic", "pro"] {
         let arguments = json!({ "room": ROOM, "tier": tier, "hours": 3 });
         let quote = call(model, "get_quote", arguments).await?;
         answer(&format!("{} cents ({})", quote["price_cents"], text(&quote["currency"])));
     }
+    Ok(())
+}
 
+async fn the_model_books(model: &Seat<Model>) -> Result<()> {
     // Three days on, ten o'clock is open and can be cancelled for free, whatever the hour is now.
     let day = ZonedDateTime::now().date().checked_add(3.days())?;
     let arguments = json!({ "room": ROOM, "start": format!("{day}T10:00"), "hours": 3 });

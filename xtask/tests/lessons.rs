@@ -28,6 +28,7 @@ fn the_demo_plays_on_every_revision_and_around_the_clock_in_one_screen() {
             revision.as_str(),
             "scripted",
             "6000 cents",
+            "\"Yes, book it.\"\nMODEL        calls book_room",
             "isError",
             "7500 cents refunded",
             "membership-tiers",
@@ -51,17 +52,33 @@ fn the_demo_has_colours_on_request_and_shows_the_wire() {
 }
 
 #[test]
-fn each_study_shows_its_methods_and_a_mistake_and_points_at_real_files() {
-    for (primitive, expected) in [
-        ("tools", ["the model decides", r#""method":"tools/call""#, r#""isError":true"#]),
-        ("resources", ["the application decides", r#""method":"resources/read""#, "-32602"]),
-        ("prompts", ["the user decides", r#""method":"prompts/get""#, "-32602"]),
-    ] {
-        let shown = xtask(&["study", primitive], &[]);
-        for text in expected {
-            assert!(shown.contains(text), "no {text} in:\n{shown}");
+fn each_study_plays_on_every_revision() {
+    for revision in Revision::ALL {
+        for primitive in ["tools", "resources", "prompts"] {
+            let shown = xtask(&["study", primitive, "--revision", revision.as_str()], &[]);
+            assert!(shown.contains(&format!("rotocolVersion\": \"{revision}")), "{shown}");
         }
-        assert!(shown.lines().count() <= 80, "{shown}");
+    }
+}
+
+#[test]
+fn each_study_shows_the_rust_before_its_traffic_and_points_at_real_files() {
+    let tools = ["model decides", "| struct Amount", "\"tools/list\"", "\"isError\": true"];
+    let resources = ["application decides", "| async fn read", "\"resources/read\"", "-32602"];
+    let prompts = ["user decides", "| async fn get", "\"prompts/get\"", "-32602"];
+    for (primitive, expected) in [("tools", tools), ("resources", resources), ("prompts", prompts)]
+    {
+        let shown = xtask(&["study", primitive], &[]);
+        let mut rest = shown.as_str();
+        for text in expected.into_iter().chain(["Try a change"]) {
+            assert!(rest.contains(text), "no {text} in:\n{rest}");
+            (_, rest) = rest.split_once(text).unwrap();
+        }
+        for member in ["jsonrpc", "id", "_meta", "resultType", "ttlMs", "cacheScope"] {
+            assert_eq!(shown.matches(&format!("\"{member}\":")).count(), 1, "{member}: {shown}");
+        }
+        assert_each_step_has_its_rust_and_a_note(&shown);
+        assert!(!shown.contains("Press Enter"), "{shown}");
 
         let files: Vec<&str> =
             shown.split([' ', ',']).filter(|word| word.ends_with(".rs")).collect();
@@ -70,5 +87,13 @@ fn each_study_shows_its_methods_and_a_mistake_and_points_at_real_files() {
         for file in files {
             assert!(root.join(file).exists(), "{file}");
         }
+    }
+}
+
+fn assert_each_step_has_its_rust_and_a_note(shown: &str) {
+    let paragraphs: Vec<&str> = shown.split("\n\n").collect();
+    for pair in paragraphs.windows(2).filter(|pair| pair[1].starts_with("  --> ")) {
+        assert!(pair[0].starts_with("  | "), "no Rust before:\n{}", pair[1]);
+        assert!(pair[1].contains("  // "), "no note in:\n{}", pair[1]);
     }
 }
