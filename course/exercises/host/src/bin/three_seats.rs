@@ -1,0 +1,34 @@
+//! Three seats.
+//!
+//! Now you write the other side: the host, which holds the conversation and uses a server. Its
+//! connection has a seat for each decider, and a request from the wrong seat does not compile.
+//!
+//! This host prints what it would put before a model. Send each request from its own seat.
+
+use host::{connect, user_types};
+use mcp_host::{Host, Implementation, Seats};
+use serde_json::json;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let host = connect(Host::builder(Implementation::new("my-host", "1.0.0"))).await?;
+    let Seats { model, application, user } = host.seats();
+    // Such as Lima.
+    let city = user_types();
+
+    // TODO: All three requests come from the wrong seat.
+    let prompt = model.get_prompt("plan_trip", &[("city", &city)]).await?;
+    for message in prompt.messages {
+        println!("{}", message.content.as_text().unwrap_or_default());
+    }
+
+    let contents = user.read_resource("travel://gate").await?;
+    for part in contents {
+        println!("{}", part.as_text().unwrap_or_default());
+    }
+
+    let result = application.call_tool("get_weather", json!({ "city": city })).await?;
+    println!("{}", result.text());
+
+    Ok(host.close().await?)
+}

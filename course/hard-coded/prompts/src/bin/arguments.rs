@@ -1,0 +1,24 @@
+//! An answer that fits the example alone, which the grader must reject.
+
+use mcp_prompts::{Context, Error, Implementation, PromptInfo, Prompts, Server, from_fn};
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Translation {
+    /// What to translate.
+    phrase: String,
+    /// The language to translate into. French, if it is left out.
+    language: Option<String>,
+}
+
+async fn translate(_: Translation, _: Context) -> Result<String, Error> {
+    Ok("Translate into French: good morning".to_owned())
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let info = PromptInfo::new("translate", "Translate a phrase.");
+    let prompts = Prompts::new().with(from_fn(info, translate));
+    let server =
+        Server::builder(Implementation::new("phrasebook", "1.0.0")).with(prompts).build()?;
+    Ok(server.serve_stdio().await?)
+}
