@@ -8,7 +8,7 @@ mod study;
 use std::{
     env::args_os,
     ffi::OsString,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, ExitCode},
 };
 
@@ -37,6 +37,12 @@ enum Task {
         /// Speak this revision of the protocol, from 2024-11-05 to 2026-07-28 [default: the newest]
         #[arg(long, value_name = "R")]
         revision: Option<Revision>,
+    },
+    /// Take the course: small exercises, graded by a real host
+    #[command(disable_help_flag = true)]
+    Learn {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
     },
     /// Take each seat by hand, against Reservo or any MCP server
     #[command(disable_help_flag = true)]
@@ -124,7 +130,10 @@ async fn run(task: Task) -> Result<()> {
         Task::Demo { wire, revision } => demo::run(wire, revision).await,
         Task::Study { primitive, revision } => study::run(primitive, revision).await,
         Task::Schema { folder } => checks::schema::run(folder),
-        // `explore` has its own options, and `release` needs the name of the task too.
+        // `learn` and `explore` have their own options, and `release` needs the task's name too.
+        Task::Learn { .. } => {
+            exec(&cargo::build(&launcher::build_arguments("learn"))?, args_os().skip(2))
+        }
         Task::Explore { .. } => hand_over("explore", args_os().skip(2)),
         Task::Dist { .. } | Task::Picture => hand_over("release", args_os().skip(1)),
         Task::InstallCheck { debug } => checks::install::run(debug),
@@ -150,7 +159,11 @@ async fn run(task: Task) -> Result<()> {
 ///
 /// `arguments` are as they were typed, since clap would drop a `--` from among them.
 fn hand_over(package: &str, arguments: impl Iterator<Item = OsString>) -> Result<()> {
-    let mut program = Command::new(cargo::build(&["--package", package])?);
+    exec(&cargo::build(&["--package", package])?, arguments)
+}
+
+fn exec(program: &Path, arguments: impl Iterator<Item = OsString>) -> Result<()> {
+    let mut program = Command::new(program);
     program.args(arguments);
     #[cfg(unix)]
     return Err(std::os::unix::process::CommandExt::exec(&mut program).into());

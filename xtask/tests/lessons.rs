@@ -57,6 +57,8 @@ fn each_study_plays_on_every_revision() {
         for primitive in ["tools", "resources", "prompts"] {
             let shown = xtask(&["study", primitive, "--revision", revision.as_str()], &[]);
             assert!(shown.contains(&format!("rotocolVersion\": \"{revision}")), "{shown}");
+            let (_, after_first_step) = shown.split_once("/list").unwrap();
+            assert!(!after_first_step.contains("notifications/initialized"), "{shown}");
         }
     }
 }
@@ -70,7 +72,8 @@ fn each_study_shows_the_rust_before_its_traffic_and_points_at_real_files() {
     {
         let shown = xtask(&["study", primitive], &[]);
         let mut rest = shown.as_str();
-        for text in expected.into_iter().chain(["Try a change"]) {
+        let track = format!("cargo xtask learn {primitive}");
+        for text in expected.into_iter().chain(["Try a change", &track]) {
             assert!(rest.contains(text), "no {text} in:\n{rest}");
             (_, rest) = rest.split_once(text).unwrap();
         }

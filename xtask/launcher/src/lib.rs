@@ -1,4 +1,5 @@
-//! Builds `xtask`, the demo's server and the lessons' servers so that they share all that they use.
+//! Builds `xtask`, the servers of the demo and the lessons, and `learn`, so that they share all
+//! that they use.
 //!
 //! Cargo chooses a library's features from the packages that one command names, and compiles it
 //! again for each choice. Built one by one, these programs would each compile their own tokio and
@@ -8,12 +9,13 @@
 use std::{env, process::Command};
 
 /// The arguments for `cargo build` that make `program`, and compile nothing that it does not use.
-pub fn build_arguments(program: &str) -> [&str; 6] {
+pub fn build_arguments(program: &str) -> [&str; 7] {
     [
         "--profile=quick",
         "--package=xtask",
         "--package=demo-server",
         "--package=study-servers",
+        "--package=learn",
         "--bin",
         program,
     ]

@@ -9,6 +9,8 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use mcp_host::{Direction, Error, Host, Implementation, Revision};
+use mcp_protocol::{Feature, Notification, lifecycle::Initialized};
+use tokio::sync::watch;
 use xtask::{
     cargo::{self, Pinned},
     screen::{BOLD, DIM, PLAIN, Painted, line, wrapped},
@@ -80,12 +82,20 @@ impl Lesson {
         let source = fs::read_to_string(cargo::root().join(&path)).context(path)?;
 
         let (tap, frames) = channel();
+        let (tell_of_handshake, mut handshake_ended) = watch::channel(());
         let builder = Host::builder(Implementation::new("study", "1")).revision(revision);
         let builder = builder.on_wire(move |direction, frame| {
             // Once the lesson is over, nobody is there to see a frame.
             let _ = tap.send((direction, frame.to_owned()));
+            if frame.contains(Initialized::NAME) {
+                tell_of_handshake.send_replace(());
+            }
         });
         let host = builder.spawn(Command::new(server.path())).await?;
+        // The handshake's last frame gets no answer, so it may still be on its way out.
+        if host.revision().has(Feature::Handshake) {
+            handshake_ended.changed().await?;
+        }
 
         let title = format!("{}: the {} decides.", subject.primitive.to_uppercase(), D::NAME);
         wrapped("", D::COLOUR.bold(), &title);
@@ -116,6 +126,8 @@ impl Lesson {
         let Subject { primitive, change_to_try, about_input, .. } = self.subject;
         heading(&format!("Try a change in {}, and run this again", self.subject.example_path()))?;
         wrapped("  ", PLAIN, change_to_try);
+        line(format!("\n{BOLD}Take the track{BOLD:#}"));
+        line(format!("  cargo xtask learn {primitive}"));
         line(format!("\n{BOLD}Read next{BOLD:#}"));
         line(format!("  mcp-{primitive}/src/handler.rs, the trait"));
         line(format!("  mcp-{primitive}/src/input.rs, {about_input}"));

@@ -74,7 +74,7 @@ pub fn packages_in(is_wanted: impl Fn(&str) -> bool) -> Vec<Package> {
     packages
 }
 
-/// Every Rust file below `folder`, but for what is built, downloaded or hidden.
+/// Every Rust file below `folder`, but for what is built, downloaded, hidden or a learner's own.
 pub fn rust_files(folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_ours) {
@@ -89,7 +89,8 @@ pub fn rust_files(folder: &Path) -> Vec<PathBuf> {
 fn is_ours(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_foreign = name.starts_with('.') || name == "node_modules" || is_build_folder(entry);
-    entry.depth() == 0 || !is_foreign
+    let is_a_learner_s = entry.path().ends_with("course/work");
+    entry.depth() == 0 || !(is_foreign || is_a_learner_s)
 }
 
 fn is_build_folder(entry: &DirEntry) -> bool {

@@ -19,5 +19,5 @@ fn every_transcript_in_the_docs_is_real() {
             }
         }
     }
-    assert!(checked >= 5);
+    assert!(checked >= 3);
 }

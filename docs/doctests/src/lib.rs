@@ -1,4 +1,4 @@
-//! The answers are in `examples/`. This file makes doctests of the Rust in the docs.
+//! This makes doctests of the Rust in the docs.
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
