@@ -25,8 +25,8 @@ use crate::{
 
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
 
-const WELCOME: &str = "Each exercise is one file, with its task at the top. Open it in your editor. \
-    Whenever you save, it is compiled, and a real host connects to it and says what it found.";
+const WELCOME: &str = "Each exercise is one file, with its task at the top. Open it in your \
+    editor. Whenever you save, a real host connects to it and says what it found.";
 const COMMANDS: &str =
     "Save to be graded, or type: hint, solution, reset, skip, list, quit, or an exercise's name.";
 
