@@ -2,7 +2,12 @@
 
 use std::{fmt, process::Command, sync::Arc, time::Duration};
 
-use mcp_protocol::{Revision, lifecycle::Implementation, reporting::LogLevel};
+use mcp_protocol::{
+    Application, Revision,
+    input::{ListRootsResult, Root},
+    lifecycle::Implementation,
+    reporting::LogLevel,
+};
 use serde_json::json;
 use tokio::io::{AsyncRead, AsyncWrite};
 
@@ -15,7 +20,7 @@ use crate::{
     extension::Extension,
     host::Host,
     options::{Direction, Options},
-    questions::Answers,
+    questions::{Answers, Asked},
     transport::stream,
 };
 
@@ -23,10 +28,11 @@ use crate::{
 #[derive(Clone)]
 #[must_use]
 pub struct HostBuilder {
-    options: Options,
-    extensions: Vec<Arc<dyn Extension>>,
+    pub(crate) options: Options,
+    pub(crate) extensions: Vec<Arc<dyn Extension>>,
+    is_forms_only: bool,
     #[cfg(feature = "http")]
-    token: Option<String>,
+    http: http::Settings,
 }
 
 impl Host {
@@ -35,8 +41,9 @@ impl Host {
         HostBuilder {
             options: Options::new(info),
             extensions: Vec::new(),
+            is_forms_only: false,
             #[cfg(feature = "http")]
-            token: None,
+            http: http::Settings::default(),
         }
     }
 }
@@ -54,6 +61,40 @@ impl HostBuilder {
         for path in D::CAPABILITIES {
             self.options.capabilities.set(path, json!({}));
         }
+        if self.is_forms_only { self.forms_only() } else { self }
+    }
+
+    /// Like [`answers`](Self::answers), and hands each question to `on_question` as it comes.
+    ///
+    /// That works while connecting too, when there are no seats yet. It must not block: for an answer
+    /// that takes time, it passes the question on to a task or a channel.
+    pub fn answers_with<D: Answers>(
+        mut self,
+        seat: D,
+        on_question: impl Fn(Asked<D>) + Send + Sync + 'static,
+    ) -> Self {
+        *D::handler(&mut self.options.handlers) = Some(Arc::new(on_question));
+        self.answers(seat)
+    }
+
+    /// Tells the server that the user's seat fills in forms, and opens no URLs.
+    pub fn forms_only(mut self) -> Self {
+        self.is_forms_only = true;
+        self.options.capabilities.set(&["elicitation"], json!({ "form": {} }));
+        self
+    }
+
+    /// Answers every question for the application's roots with these.
+    pub fn roots(self, roots: impl IntoIterator<Item = Root>) -> Self {
+        let roots = ListRootsResult::new(roots.into_iter().collect());
+        self.answers_with(Application, move |asked| asked.answer(roots.clone()))
+    }
+
+    /// Checks each structured result against its tool's `outputSchema`, and each answer to a form
+    /// against the form. A request fails if one does not fit.
+    #[cfg(feature = "validation")]
+    pub fn check_schemas(mut self) -> Self {
+        self.options.checks_schemas = true;
         self
     }
 
@@ -70,8 +111,8 @@ impl HostBuilder {
         self
     }
 
-    /// How long a request may take, a minute by default. Time spent on the server's questions does
-    /// not count.
+    /// How long a request may take, a minute by default. Time spent on the server's questions or on
+    /// signing in does not count. A seat can [have its own](crate::Seat::with_timeout).
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.options.timeout = timeout;
         self
@@ -114,16 +155,38 @@ impl HostBuilder {
     /// loopback.
     #[cfg(feature = "http")]
     pub fn token(mut self, token: impl Into<String>) -> Self {
-        self.token = Some(token.into());
+        self.http.token = Some(token.into());
+        self
+    }
+
+    /// Sends this header with every HTTP request to the server. Its value is treated as a secret.
+    #[cfg(feature = "http")]
+    pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.http.headers.push((name.into(), value.into()));
+        self
+    }
+
+    /// Signs in when the server asks for it, unless there is a [`token`](Self::token) or an
+    /// `Authorization` [`header`](Self::header).
+    #[cfg(feature = "oauth")]
+    pub fn oauth(mut self, oauth: crate::oauth::OAuth) -> Self {
+        self.http.oauth = Some(oauth);
+        self
+    }
+
+    /// When a busy server answers with `Retry-After`, waits and sends the request again, for at most
+    /// `max_wait` in all. Without this, the wait is [in the error](Error::retry_after).
+    #[cfg(feature = "http")]
+    pub fn wait_when_busy(mut self, max_wait: Duration) -> Self {
+        self.http.max_wait = max_wait;
         self
     }
 
     /// Connects to the Streamable HTTP endpoint at `url`.
     #[cfg(feature = "http")]
     pub async fn http(self, url: &str) -> Result<Host, Error> {
-        let token = self.token.as_deref();
         let connection =
-            Connection::open(self.options.clone(), |weak| http::open(url, token, weak))?;
+            Connection::open(self.options.clone(), |weak| http::open(url, &self.http, weak))?;
         Ok(self.finish(era::negotiate(connection).await?))
     }
 

@@ -5,10 +5,10 @@
 
 mod server_requests;
 mod session_state;
+pub(crate) mod timer;
 
 use std::{
     collections::HashMap,
-    pin::pin,
     sync::{
         Arc, OnceLock, Weak,
         atomic::{AtomicU64, Ordering},
@@ -21,21 +21,23 @@ use mcp_protocol::{
     jsonrpc::{RequestId, write},
     lifecycle::{Cancelled, Discover, Initialize},
     meta::{RequestFields, RequestMeta},
+    tools::CallTool,
 };
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json};
-use tokio::{
-    sync::{broadcast, oneshot},
-    time::Instant,
-};
+use tokio::sync::{broadcast, oneshot};
 
-use self::{server_requests::ServerRequests, session_state::SessionState};
+use self::{
+    server_requests::ServerRequests,
+    session_state::SessionState,
+    timer::{Pauses, Timer},
+};
 use crate::{
-    error::{Error, with_timeout},
+    error::Error,
     notices::Notice,
-    options::{Direction, Options},
-    questions::{ANSWER_TIMEOUT, Queues},
+    options::{Direction, Options, ProgressHandler, RequestOptions},
+    questions::Queues,
     transport::{Outbound, Transport},
 };
 
@@ -50,25 +52,45 @@ pub(crate) struct Request {
     pub(crate) subject: Option<String>,
     /// What goes beside its parameters: the answers to the server's questions, and their state.
     pub(crate) fields: RequestFields,
+    pub(crate) options: RequestOptions,
 }
 
 impl Request {
     pub(crate) fn new(method: &str, params: Value) -> Self {
-        Self { method: method.to_owned(), params, subject: None, fields: RequestFields::default() }
+        Self {
+            method: method.to_owned(),
+            params,
+            subject: None,
+            fields: RequestFields::default(),
+            options: RequestOptions::default(),
+        }
+    }
+
+    /// The tool's name, if this is a call.
+    pub(crate) fn called_tool(&self) -> Option<String> {
+        let name = self.params["name"].as_str().unwrap_or_default();
+        (self.method == CallTool::NAME).then(|| name.to_owned())
     }
 }
 
-type Responder = oneshot::Sender<Result<Value, Error>>;
+/// A request that waits for its response.
+pub(crate) struct Pending {
+    pub(crate) responder: oneshot::Sender<Result<Value, Error>>,
+    on_progress: Option<ProgressHandler>,
+}
 
 /// Whoever waits to hear from the server. Dropping this tells them all that it is gone.
 struct Listeners {
-    pending: HashMap<RequestId, Responder>,
+    pending: HashMap<RequestId, Pending>,
     notices: broadcast::Sender<Notice>,
 }
 
 pub(crate) struct Connection {
     pub(crate) options: Options,
-    pub(crate) questions: Queues,
+    pub(crate) questions: Arc<Queues>,
+    pub(crate) pauses: Arc<Pauses>,
+    #[cfg(feature = "validation")]
+    pub(crate) output_schemas: crate::validation::OutputSchemas,
     pub(crate) server_requests: ServerRequests,
     pub(crate) session: SessionState,
     transport: OnceLock<Box<dyn Transport>>,
@@ -90,9 +112,16 @@ impl Connection {
             pending: HashMap::new(),
             notices: broadcast::Sender::new(MAX_UNREAD_NOTICES),
         };
+        let questions = match &options.membership {
+            Some(membership) => Arc::clone(&membership.questions),
+            None => Arc::new(Queues::new(options.handlers.clone())),
+        };
         let connection = Arc::new(Self {
             options,
-            questions: Queues::new(),
+            questions,
+            pauses: Arc::default(),
+            #[cfg(feature = "validation")]
+            output_schemas: Default::default(),
             server_requests: ServerRequests::default(),
             session: SessionState::default(),
             transport: OnceLock::new(),
@@ -124,33 +153,50 @@ impl Connection {
 
     /// One request and its response, within the timeout.
     pub(crate) async fn exchange(self: &Arc<Self>, request: &Request) -> Result<Value, Error> {
-        let timeout = self.options.timeout;
-        let started = Instant::now();
-        let mut response = pin!(self.exchange_untimed(self.next_id(), request));
-        loop {
-            let finished_before = self.server_requests.finished_questions();
-            if let Ok(outcome) = tokio::time::timeout(timeout, &mut response).await {
-                return outcome;
+        let RequestOptions { timeout, max_timeout, on_progress } = request.options.clone();
+        let timer = Arc::new(Timer::start(timeout.unwrap_or(self.options.timeout), max_timeout));
+        let extended = Arc::clone(&timer);
+        let on_progress: ProgressHandler = Arc::new(move |progress| {
+            extended.note_progress();
+            if let Some(on_progress) = &on_progress {
+                on_progress(progress);
             }
-            // In the handshake era a request stays open while its questions are answered.
-            let was_asking = self.server_requests.was_busy_since(finished_before);
-            if !was_asking || started.elapsed() >= ANSWER_TIMEOUT {
-                return Err(Error::Timeout(timeout));
-            }
-        }
+        });
+        let response = self.send_and_wait(self.next_id(), request, Some(on_progress));
+        timer.run(&self.pauses, response).await?
     }
 
-    /// One request and its response, however long that takes. Dropping the future cancels it.
+    /// The outcome of `work`, or [`Error::Timeout`]. A [pause](Pauses) does not count.
+    pub(crate) async fn within<T>(
+        &self,
+        timeout: Duration,
+        work: impl Future<Output = T>,
+    ) -> Result<T, Error> {
+        Timer::start(timeout, None).run(&self.pauses, work).await
+    }
+
+    /// One request and its response, however long that takes.
     pub(crate) async fn exchange_untimed(
         self: &Arc<Self>,
         id: RequestId,
         request: &Request,
     ) -> Result<Value, Error> {
-        let mut response = self.add_pending(id.clone())?;
+        self.send_and_wait(id, request, None).await
+    }
+
+    /// Dropping the future cancels the request.
+    async fn send_and_wait(
+        self: &Arc<Self>,
+        id: RequestId,
+        request: &Request,
+        on_progress: Option<ProgressHandler>,
+    ) -> Result<Value, Error> {
+        let (responder, mut response) = oneshot::channel();
+        self.add_pending(id.clone(), Pending { responder, on_progress })?;
         let _cancel = CancelOnDrop { connection: self, id: &id, method: &request.method };
 
         let mut fields = request.fields.clone();
-        fields.meta = self.meta(&id);
+        fields.meta = self.meta(&id, request);
         let params = json!(write::Merged { first: &request.params, second: fields });
         let message = json!(write::Call { id: Some(&id), method: &request.method, params });
 
@@ -169,10 +215,10 @@ impl Connection {
     }
 
     /// A request's `_meta`. With no handshake, it is how the server learns who is calling.
-    fn meta(&self, id: &RequestId) -> Option<RequestMeta> {
+    fn meta(&self, id: &RequestId, request: &Request) -> Option<RequestMeta> {
         let revision = self.revision();
         let mut meta = RequestMeta::default();
-        if self.options.wants_progress {
+        if self.options.wants_progress || request.options.wants_progress() {
             meta.progress_token = Some(id.clone());
         }
         if !revision.has(Feature::Handshake) {
@@ -186,7 +232,7 @@ impl Connection {
 
     pub(crate) async fn notify(&self, method: &str, params: &impl Serialize) -> Result<(), Error> {
         let message = json!(write::Call { id: None, method, params });
-        with_timeout(self.options.timeout, self.send(message, None)).await
+        self.within(self.options.timeout, self.send(message, None)).await?
     }
 
     pub(crate) async fn send(&self, message: Value, subject: Option<String>) -> Result<(), Error> {
@@ -204,7 +250,8 @@ impl Connection {
         if has_ended || !error.may_be_transient() {
             return None;
         }
-        self.transport().ok()?.retry_delay()
+        let delay = self.transport().ok()?.retry_delay()?;
+        Some(delay.max(error.retry_after().unwrap_or_default()))
     }
 
     /// Shows a frame to whoever watches the wire.
@@ -214,17 +261,19 @@ impl Connection {
         }
     }
 
-    fn add_pending(&self, id: RequestId) -> Result<oneshot::Receiver<Result<Value, Error>>, Error> {
-        let mut listeners = self.listeners.lock();
-        let listeners = listeners.as_mut().ok_or(Error::Closed)?;
-        let (responder, response) = oneshot::channel();
-        listeners.pending.insert(id, responder);
-        Ok(response)
+    fn add_pending(&self, id: RequestId, pending: Pending) -> Result<(), Error> {
+        self.listeners.lock().as_mut().ok_or(Error::Closed)?.pending.insert(id, pending);
+        Ok(())
     }
 
     /// Stops waiting for a response. None if nobody was.
-    pub(crate) fn take_pending(&self, id: &RequestId) -> Option<Responder> {
+    pub(crate) fn take_pending(&self, id: &RequestId) -> Option<Pending> {
         self.listeners.lock().as_mut()?.pending.remove(id)
+    }
+
+    /// A request's progress token is its id.
+    pub(crate) fn progress_handler(&self, token: &RequestId) -> Option<ProgressHandler> {
+        self.listeners.lock().as_ref()?.pending.get(token)?.on_progress.clone()
     }
 
     /// Every notification from now on.
@@ -247,7 +296,10 @@ impl Connection {
     pub(crate) fn end(&self) {
         *self.listeners.lock() = None;
         self.server_requests.cancel_all();
-        self.questions.close();
+        // Queues that several servers share outlast each of them.
+        if self.options.membership.is_none() {
+            self.questions.close();
+        }
     }
 
     pub(crate) async fn close(&self) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use std::{pin::pin, sync::Arc, time::Duration};
 
 use mcp_protocol::{
     Feature, Method, Revision,
-    jsonrpc::code,
+    jsonrpc::{ErrorObject, code},
     lifecycle::{Discover, DiscoverResult, Implementation},
     meta::SERVER_INFO,
 };
@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::{
     connection::{Connection, Request},
-    error::{Error, with_timeout},
+    error::Error,
     host::Host,
     session,
 };
@@ -29,17 +29,35 @@ pub(crate) async fn negotiate(connection: Arc<Connection>) -> Result<Host, Error
     if connection.has_handshake() {
         return handshake(connection).await;
     }
-    let discover = Request::new(Discover::NAME, json!({}));
-    let mut probe = pin!(connection.exchange_untimed(connection.next_id(), &discover));
+    let mut probe = pin!(discover(&connection));
     let timeout = connection.options.timeout;
     if connection.options.pinned_revision.is_some() {
-        let response = with_timeout(timeout, probe).await;
+        let response = connection.within(timeout, probe).await?;
         return follow_probe(Arc::clone(&connection), response).await;
     }
-    match tokio::time::timeout(timeout.min(PROBE_TIMEOUT), &mut probe).await {
+    match connection.within(timeout.min(PROBE_TIMEOUT), &mut probe).await {
         Ok(response) => follow_probe(Arc::clone(&connection), response).await,
         Err(_) => race_with_handshake(&connection, probe).await,
     }
+}
+
+/// Sends `server/discover`. A refusal that lists the very revision which it refuses gets a second
+/// try, as the spec has a host pick one from that list: replicas may differ during an upgrade.
+async fn discover(connection: &Arc<Connection>) -> Result<Value, Error> {
+    let request = Request::new(Discover::NAME, json!({}));
+    let revision = connection.revision().to_string();
+    match connection.exchange_untimed(connection.next_id(), &request).await {
+        Err(Error::Server(error)) if supported_by(&error).contains(&revision) => {
+            connection.exchange_untimed(connection.next_id(), &request).await
+        }
+        response => response,
+    }
+}
+
+/// The revisions that a server names when it refuses one.
+fn supported_by(error: &ErrorObject) -> Vec<String> {
+    let Some(data) = &error.data else { return Vec::new() };
+    Vec::deserialize(&data["supported"]).unwrap_or_default()
 }
 
 /// Connects in the handshake era.
@@ -63,9 +81,7 @@ async fn follow_probe(
     let result = match response {
         Ok(result) => result,
         Err(Error::Server(error)) if error.code == code::UNSUPPORTED_VERSION => {
-            let data = error.data.unwrap_or_default();
-            let supported = Vec::deserialize(&data["supported"]).unwrap_or_default();
-            return fall_back(connection, &supported).await;
+            return fall_back(connection, &supported_by(&error)).await;
         }
         Err(error) if may_fall_back && may_mean_an_older_server(&error) => {
             return handshake(connection).await;
@@ -121,7 +137,7 @@ async fn race_with_handshake(
                 return outcome;
             }
             // A stateless server has refused `initialize`, so it will answer the probe.
-            let response = with_timeout(connection.options.timeout, probe).await;
+            let response = connection.within(connection.options.timeout, probe).await.flatten();
             if !offers_latest(&response) {
                 return outcome;
             }

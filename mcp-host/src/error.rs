@@ -31,14 +31,22 @@ pub enum Error {
     #[error("the connection broke: {0}")]
     Interrupted(String),
     /// The server answered with an HTTP status that is no success, such as 401.
-    #[error("HTTP {status}: {message}")]
+    #[error("HTTP {status}: {message}{}", advice_to_wait(*retry_after))]
     #[non_exhaustive]
     Http {
         /// The status.
         status: u16,
         /// What the server said.
         message: String,
+        /// How long the server's `Retry-After` asks the host to wait.
+        retry_after: Option<Duration>,
     },
+    /// The server wants a token, and signing in has failed or was refused. The request has not run.
+    #[error("cannot sign in: {0}")]
+    SignIn(String),
+    /// A file of servers cannot be used.
+    #[error("{0}")]
+    Config(String),
     /// No answer came in this time. The request was cancelled.
     #[error("the server did not answer within {0:?}")]
     Timeout(Duration),
@@ -58,6 +66,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// How long a busy server has asked the host to wait before it tries again.
+    pub fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::Http { retry_after, .. } => *retry_after,
+            _ => None,
+        }
+    }
+
     /// Whether the request or its response was lost on the way.
     pub(crate) fn is_connection_failure(&self) -> bool {
         matches!(self, Self::Closed | Self::Unreachable(_) | Self::Interrupted(_))
@@ -79,10 +95,7 @@ impl From<serde_json::Error> for Error {
     }
 }
 
-/// The outcome of `work`, or [`Error::Timeout`].
-pub(crate) async fn with_timeout<T>(
-    timeout: Duration,
-    work: impl Future<Output = Result<T, Error>>,
-) -> Result<T, Error> {
-    tokio::time::timeout(timeout, work).await.unwrap_or(Err(Error::Timeout(timeout)))
+fn advice_to_wait(retry_after: Option<Duration>) -> String {
+    let advice = |delay: Duration| format!(" (try again in {} s)", delay.as_secs());
+    retry_after.map(advice).unwrap_or_default()
 }

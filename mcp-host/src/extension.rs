@@ -45,12 +45,13 @@ pub(crate) type Extensions = Arc<[Arc<dyn Extension>]>;
 /// A connection as an extension uses it, for what no seat decides.
 #[derive(Clone)]
 pub struct Link {
-    connection: Arc<Connection>,
+    /// None for a seat of several servers.
+    connection: Option<Arc<Connection>>,
 }
 
 impl Link {
-    pub(crate) fn new(connection: &Arc<Connection>) -> Self {
-        Self { connection: Arc::clone(connection) }
+    pub(crate) fn new(connection: Option<&Arc<Connection>>) -> Self {
+        Self { connection: connection.cloned() }
     }
 
     /// Sends a method that belongs to no seat.
@@ -58,12 +59,17 @@ impl Link {
     where
         M: Method<Decider = Plumbing>,
     {
-        request::send::<M>(&self.connection, &params).await
+        request::send::<M>(self.connection()?, request::encode::<M>(&params)?).await
     }
 
     /// Puts a question of the server's to the seat that answers its kind, and returns the result to send back.
     pub async fn ask(&self, question: InputRequest) -> Result<Value, Error> {
-        request::answer(&self.connection, question).await
+        request::answer(self.connection()?, question).await
+    }
+
+    fn connection(&self) -> Result<&Arc<Connection>, Error> {
+        let advice = "this seat has several servers; take the seat of one from `Servers::host`";
+        self.connection.as_ref().ok_or_else(|| Error::Unsupported(advice.to_owned()))
     }
 }
 

@@ -9,10 +9,12 @@ use crate::{
     error::Error,
     extension::Extensions,
     notices::Notices,
-    seat::{Seat, Seats},
+    seat::Seats,
+    target::{Route, Target},
 };
 
 /// A connection to one server.
+#[derive(Clone)]
 pub struct Host {
     pub(crate) connection: Arc<Connection>,
     pub(crate) server: Option<Implementation>,
@@ -24,12 +26,7 @@ pub struct Host {
 impl Host {
     /// The three seats. Hand each to the part of your program that plays its role.
     pub fn seats(&self) -> Seats {
-        let connection = &self.connection;
-        Seats {
-            model: Seat::new(connection, &self.extensions).with_tool_filters(),
-            application: Seat::new(connection, &self.extensions),
-            user: Seat::new(connection, &self.extensions),
-        }
+        Seats::of(Target::new(Route::One(Arc::clone(&self.connection)), &self.extensions))
     }
 
     /// The revision that is spoken.

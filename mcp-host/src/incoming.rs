@@ -7,6 +7,7 @@ use mcp_protocol::{
     input::InputRequest,
     jsonrpc::{ErrorObject, Frame, Message, Request, RequestId, Response, code, write},
     lifecycle::{Cancelled, Ping},
+    reporting::Progress,
 };
 use serde_json::{Value, json};
 
@@ -52,13 +53,13 @@ fn dispatch(connection: &Arc<Connection>, message: Message<'_>) {
 
 fn on_response(connection: &Connection, response: Response<'_>) {
     let Some(id) = response.id else { return };
-    let Some(responder) = connection.take_pending(&id) else { return };
+    let Some(pending) = connection.take_pending(&id) else { return };
     let outcome = match response.outcome {
         Ok(result) => result.decode().map_err(Error::from),
         Err(error) => Err(Error::Server(error)),
     };
     // The request's future may just have been dropped.
-    let _ = responder.send(outcome);
+    let _ = pending.responder.send(outcome);
 }
 
 fn on_notification(connection: &Connection, notice: Notice) {
@@ -69,6 +70,11 @@ fn on_notification(connection: &Connection, notice: Notice) {
             // A stateless server has no requests of its own. This is how it ends a subscription.
             connection.take_pending(&cancelled.request_id);
         }
+    }
+    if let Some(progress) = notice.decode::<Progress>()
+        && let Some(on_progress) = connection.progress_handler(&progress.progress_token)
+    {
+        on_progress(&progress);
     }
     connection.publish_notice(notice);
 }
@@ -110,9 +116,9 @@ async fn answer(
         return Ok(json!({}));
     }
     let question = decode_question(method, params)?;
-    let outcome = routing::ask(connection, question).await;
-    connection.server_requests.count_finished_question();
-    outcome
+    // The request that caused the question stays open meanwhile.
+    let _pause = connection.pauses.begin();
+    routing::ask(connection, question).await
 }
 
 fn decode_question(method: &str, params: Value) -> Result<InputRequest, ErrorObject> {

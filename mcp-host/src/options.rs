@@ -1,8 +1,14 @@
-//! The settings of a connection: what the builder collects, and the rest of the crate reads.
+//! The settings of a connection, which the builder collects, and those of one seat's requests.
 
 use std::{sync::Arc, time::Duration};
 
-use mcp_protocol::{Capabilities, Revision, lifecycle::Implementation, reporting::LogLevel};
+use mcp_protocol::{
+    Capabilities, Revision,
+    lifecycle::Implementation,
+    reporting::{LogLevel, Progress},
+};
+
+use crate::questions::{Handlers, Queues};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -28,6 +34,36 @@ pub(crate) struct Options {
     pub(crate) log_level: Option<LogLevel>,
     pub(crate) wants_progress: bool,
     pub(crate) tap: Option<WireTap>,
+    pub(crate) handlers: Handlers,
+    #[cfg(feature = "validation")]
+    pub(crate) checks_schemas: bool,
+    /// Set if this is one of several servers.
+    pub(crate) membership: Option<Membership>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Membership {
+    pub(crate) name: Arc<str>,
+    /// Where the questions of all those servers wait.
+    pub(crate) questions: Arc<Queues>,
+}
+
+/// A function that is told how far one request has come.
+pub(crate) type ProgressHandler = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// What a seat sets for its own requests.
+#[derive(Clone, Default)]
+pub(crate) struct RequestOptions {
+    /// In place of the connection's.
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) max_timeout: Option<Duration>,
+    pub(crate) on_progress: Option<ProgressHandler>,
+}
+
+impl RequestOptions {
+    pub(crate) fn wants_progress(&self) -> bool {
+        self.max_timeout.is_some() || self.on_progress.is_some()
+    }
 }
 
 impl Options {
@@ -40,6 +76,15 @@ impl Options {
             log_level: None,
             wants_progress: false,
             tap: None,
+            handlers: Handlers::default(),
+            #[cfg(feature = "validation")]
+            checks_schemas: false,
+            membership: None,
         }
+    }
+
+    /// The name that the server has among several.
+    pub(crate) fn server_name(&self) -> Option<Arc<str>> {
+        self.membership.as_ref().map(|membership| Arc::clone(&membership.name))
     }
 }

@@ -6,7 +6,10 @@
 pub(crate) mod routing;
 
 use std::{
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -18,7 +21,10 @@ use mcp_protocol::{
 };
 use parking_lot::Mutex;
 use serde::Serialize;
-use tokio::sync::{mpsc, oneshot};
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{sleep, timeout},
+};
 
 pub(crate) const MAX_OPEN_QUESTIONS: usize = 64;
 /// How long a question may wait for its answer.
@@ -51,6 +57,7 @@ impl Answers for Application {
 #[derive(Debug)]
 pub struct Asked<D: Answers> {
     question: D::Question,
+    server: Option<Arc<str>>,
     reply: oneshot::Sender<D::Answer>,
 }
 
@@ -60,10 +67,35 @@ impl<D: Answers> Asked<D> {
         &self.question
     }
 
+    /// Which server asks, if it is one of [several](crate::Servers). The user must be told.
+    pub fn server(&self) -> Option<&str> {
+        self.server.as_deref()
+    }
+
     /// Answers it. If the question was withdrawn meanwhile, the answer goes nowhere.
     pub fn answer(self, answer: D::Answer) {
         let _ = self.reply.send(answer);
     }
+}
+
+#[cfg(feature = "validation")]
+impl Asked<User> {
+    /// What is wrong with `answer` by the form's schema, for the user to mend before it is sent.
+    pub fn check(&self, answer: &ElicitResult) -> Result<(), String> {
+        crate::validation::check_answer(&self.question, answer)
+    }
+}
+
+/// A function that takes a seat's questions, in place of its queue.
+pub(crate) type Handler<D> = Option<Arc<dyn Fn(Asked<D>) + Send + Sync>>;
+
+/// The handler of each seat that has one.
+#[derive(Clone, Default)]
+#[allow(missing_debug_implementations)]
+pub struct Handlers {
+    user: Handler<User>,
+    model: Handler<Model>,
+    application: Handler<Application>,
 }
 
 /// The private half of [`Answers`], which seals it.
@@ -76,6 +108,10 @@ pub trait HasQueue: Sized {
     fn queue(queues: &Queues) -> &Queue<Self>
     where
         Self: Answers;
+
+    fn handler(handlers: &mut Handlers) -> &mut Handler<Self>
+    where
+        Self: Answers;
 }
 
 impl HasQueue for User {
@@ -83,6 +119,10 @@ impl HasQueue for User {
 
     fn queue(queues: &Queues) -> &Queue<Self> {
         &queues.user
+    }
+
+    fn handler(handlers: &mut Handlers) -> &mut Handler<Self> {
+        &mut handlers.user
     }
 }
 
@@ -92,6 +132,10 @@ impl HasQueue for Model {
     fn queue(queues: &Queues) -> &Queue<Self> {
         &queues.model
     }
+
+    fn handler(handlers: &mut Handlers) -> &mut Handler<Self> {
+        &mut handlers.model
+    }
 }
 
 impl HasQueue for Application {
@@ -99,6 +143,10 @@ impl HasQueue for Application {
 
     fn queue(queues: &Queues) -> &Queue<Self> {
         &queues.application
+    }
+
+    fn handler(handlers: &mut Handlers) -> &mut Handler<Self> {
+        &mut handlers.application
     }
 }
 
@@ -111,8 +159,12 @@ pub struct Queues {
 }
 
 impl Queues {
-    pub(crate) fn new() -> Self {
-        Self { user: Queue::new(), model: Queue::new(), application: Queue::new() }
+    pub(crate) fn new(handlers: Handlers) -> Self {
+        Self {
+            user: Queue::new(handlers.user),
+            model: Queue::new(handlers.model),
+            application: Queue::new(handlers.application),
+        }
     }
 
     pub(crate) fn close(&self) {
@@ -130,24 +182,64 @@ pub struct Queue<D: Answers> {
     receiver: tokio::sync::Mutex<mpsc::Receiver<Asked<D>>>,
     /// Whether anyone has ever come for a question.
     has_reader: AtomicBool,
+    handler: Handler<D>,
+}
+
+/// Why a question has no answer.
+pub(crate) enum NoAnswer {
+    /// Nobody has ever come for a question of this seat.
+    NoReader,
+    /// It was dropped, or waited too long.
+    NotGiven,
 }
 
 impl<D: Answers> Queue<D> {
-    fn new() -> Self {
+    fn new(handler: Handler<D>) -> Self {
         let (sender, receiver) = mpsc::channel(MAX_OPEN_QUESTIONS);
         Self {
             sender: Mutex::new(Some(sender)),
             receiver: tokio::sync::Mutex::new(receiver),
-            has_reader: AtomicBool::new(false),
+            has_reader: AtomicBool::new(handler.is_some()),
+            handler,
         }
     }
 
-    /// Queues a question and waits for its answer. None if it is dropped, or the queue is closed.
-    async fn ask(&self, question: D::Question) -> Option<D::Answer> {
-        let sender = self.sender.lock().clone()?;
+    /// Asks a question of `server`, and waits for the answer.
+    ///
+    /// A person may take long. But a queue that nobody has read by `reader_timeout` shows a mistake
+    /// in the host, so that is reported without the long wait.
+    pub(crate) async fn ask(
+        &self,
+        question: D::Question,
+        server: Option<Arc<str>>,
+        reader_timeout: Duration,
+    ) -> Result<D::Answer, NoAnswer> {
         let (reply, answer) = oneshot::channel();
-        sender.send(Asked { question, reply }).await.ok()?;
-        answer.await.ok()
+        let answered = async {
+            self.deliver(Asked { question, server, reply }).await;
+            answer.await
+        };
+        let has_no_reader = async {
+            sleep(reader_timeout).await;
+            !self.has_reader.load(Ordering::Relaxed)
+        };
+        tokio::select! {
+            answered = timeout(ANSWER_TIMEOUT, answered) => match answered {
+                Ok(Ok(answer)) => Ok(answer),
+                Ok(Err(_)) | Err(_) => Err(NoAnswer::NotGiven),
+            },
+            true = has_no_reader => Err(NoAnswer::NoReader),
+        }
+    }
+
+    /// If the queue is closed, the question is dropped.
+    async fn deliver(&self, asked: Asked<D>) {
+        let sender = self.sender.lock().clone();
+        if let Some(handler) = &self.handler {
+            handler(asked);
+        } else if let Some(sender) = sender {
+            let _ = sender.send(asked).await;
+        }
     }
 
     /// The next question that has not been withdrawn.
@@ -160,10 +252,6 @@ impl<D: Answers> Queue<D> {
                 return Some(asked);
             }
         }
-    }
-
-    fn has_reader(&self) -> bool {
-        self.has_reader.load(Ordering::Relaxed)
     }
 
     fn close(&self) {

@@ -15,6 +15,7 @@ use serde_json::Value;
 use crate::{
     connection::{Connection, Request},
     error::Error,
+    options::RequestOptions,
     questions::routing,
     session,
 };
@@ -36,7 +37,7 @@ impl Rules {
     pub(crate) const UNKNOWN_METHOD: Self = Self { may_ask: true, may_repeat: false };
 
     pub(crate) fn of<M: Method>() -> Self {
-        Self { may_ask: M::MAY_ASK, may_repeat: M::CACHEABLE }
+        Self { may_ask: M::MAY_ASK, may_repeat: M::REPEATABLE }
     }
 }
 
@@ -50,34 +51,26 @@ pub(crate) fn encode<M: Method>(params: &M::Params) -> Result<Request, Error> {
 /// Sends a request, and decodes its result.
 pub(crate) async fn send<M: Method>(
     connection: &Arc<Connection>,
-    params: &M::Params,
+    request: Request,
 ) -> Result<M::Result, Error> {
-    let result = send_for_any_result::<M>(connection, params).await?;
+    let result = send_until_answered(connection, request, Rules::of::<M>()).await?;
     Ok(serde_json::from_value(ensure_complete(M::NAME, result)?)?)
 }
 
-/// Sends a request, whose result may be of an extension's type.
-async fn send_for_any_result<M: Method>(
-    connection: &Arc<Connection>,
-    params: &M::Params,
-) -> Result<Value, Error> {
-    send_until_answered(connection, encode::<M>(params)?, Rules::of::<M>()).await
-}
-
-/// Follows a list's cursors to its last page. Each page goes through `edit` first.
+/// Follows a list's cursors to its last page, and returns the items as they came.
 pub(crate) async fn all_pages<M: ListMethod>(
     connection: &Arc<Connection>,
-    edit: impl Fn(&mut Value),
-) -> Result<Vec<M::Item>, Error> {
+    options: &RequestOptions,
+) -> Result<Vec<Value>, Error> {
     let mut items = Vec::new();
     let mut params = PageParams::default();
     let mut cursors = HashSet::new();
     loop {
-        let page = send_for_any_result::<M>(connection, &params).await?;
+        let request = Request { options: options.clone(), ..encode::<M>(&params)? };
+        let page = send_until_answered(connection, request, Rules::of::<M>()).await?;
         let mut page = ensure_complete(M::NAME, page)?;
-        edit(&mut page);
         if let Some(listed) = page.get_mut(M::FIELD) {
-            let listed: Option<Vec<M::Item>> = serde_json::from_value(listed.take())?;
+            let listed: Option<Vec<Value>> = serde_json::from_value(listed.take())?;
             items.extend(listed.unwrap_or_default());
         }
         let Some(cursor) = page["nextCursor"].as_str() else { return Ok(items) };
@@ -98,6 +91,10 @@ pub(crate) async fn send_until_answered(
     for _ in 0..=MAX_QUESTION_ROUNDS {
         let mut result = exchange_with_retry(connection, &request, rules).await?;
         connection.transport()?.inspect(&request.method, &mut result);
+        #[cfg(feature = "validation")]
+        if connection.options.checks_schemas && request.method == ListTools::NAME {
+            connection.output_schemas.learn_from(&result);
+        }
         if !rules.may_ask || result_type(&result) != ResultFields::INPUT_REQUIRED {
             return Ok(result);
         }
@@ -105,6 +102,28 @@ pub(crate) async fn send_until_answered(
         request.fields = answer_all(connection, questions).await?;
     }
     Err(Error::Protocol(format!("it was still asking after {MAX_QUESTION_ROUNDS} rounds")))
+}
+
+/// Fails if a `result` of `tool` does not fit that tool's `outputSchema`.
+#[cfg(feature = "validation")]
+pub(crate) async fn check_output(
+    connection: &Arc<Connection>,
+    tool: &str,
+    result: &Value,
+) -> Result<(), Error> {
+    let schemas = &connection.output_schemas;
+    if result["isError"] == true || schemas.check(tool, result) == Some(Ok(())) {
+        return Ok(());
+    }
+    // The tool is new to this host, or its schema may have changed.
+    refresh_tools(connection).await.map_err(|error| {
+        Error::Protocol(format!("`{tool}` has run, but its schema cannot be listed: {error}"))
+    })?;
+    schemas.check(tool, result).unwrap_or(Ok(())).map_err(|fault| {
+        Error::Protocol(format!(
+            "`{tool}` has run, but its result does not fit its schema: {fault}"
+        ))
+    })
 }
 
 pub(crate) fn ensure_complete(method: &str, result: Value) -> Result<Value, Error> {
@@ -189,7 +208,7 @@ fn refresh_tools(
     connection: &Arc<Connection>,
 ) -> Pin<Box<dyn Future<Output = Result<(), Error>> + Send + '_>> {
     Box::pin(async {
-        all_pages::<ListTools>(connection, |_| {}).await?;
+        all_pages::<ListTools>(connection, &RequestOptions::default()).await?;
         Ok(())
     })
 }

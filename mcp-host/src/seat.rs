@@ -3,12 +3,13 @@
 //! Every method's type names its decider, and a [`Seat`] takes only those of its own. So a host
 //! that calls a tool from the user's seat does not compile.
 
-use std::{fmt, marker::PhantomData, sync::Arc};
+use std::{fmt, marker::PhantomData, sync::Arc, time::Duration};
 
 use mcp_protocol::{
     Application, Decider, JsonObject, ListMethod, Method, Model, User,
     completion::{Complete, CompleteParams, Reference},
     prompts::{GetPrompt, GetPromptParams, GetPromptResult, ListPrompts, PromptInfo},
+    reporting::Progress,
     resources::{
         ListResources, ListTemplates, ReadResource, ResourceContents, ResourceInfo, TemplateInfo,
         UriParams,
@@ -18,12 +19,13 @@ use mcp_protocol::{
 use serde_json::Value;
 
 use crate::{
-    connection::{Connection, Request},
+    connection::Request,
     error::Error,
-    extension::{Extensions, Link},
+    extension::Link,
+    options::RequestOptions,
     questions::{Answers, Asked},
     request::{self, Rules},
-    tool_filter::ToolFilters,
+    target::Target,
 };
 
 /// The three seats of a connection.
@@ -37,11 +39,20 @@ pub struct Seats {
     pub user: Seat<User>,
 }
 
+impl Seats {
+    pub(crate) fn of(target: Target) -> Self {
+        Self {
+            model: Seat::new(target.clone().with_tool_filters()),
+            application: Seat::new(target.clone()),
+            user: Seat::new(target),
+        }
+    }
+}
+
 /// A connection as the decider `D` may use it.
 pub struct Seat<D> {
-    connection: Arc<Connection>,
-    extensions: Extensions,
-    tool_filters: ToolFilters,
+    target: Target,
+    options: RequestOptions,
     decider: PhantomData<D>,
 }
 
@@ -65,33 +76,19 @@ enum Nobody {}
 #[diagnostic::do_not_recommend]
 impl<D: Decider> MayDecide<Nobody> for D {}
 
-impl Seat<Model> {
-    pub(crate) fn with_tool_filters(self) -> Self {
-        let filters = self.extensions.iter().filter_map(|extension| extension.tool_filter());
-        Self { tool_filters: ToolFilters::new(filters), ..self }
-    }
-}
-
 impl<D: Decider> Seat<D> {
-    pub(crate) fn new(connection: &Arc<Connection>, extensions: &Extensions) -> Self {
-        Self {
-            connection: Arc::clone(connection),
-            extensions: Arc::clone(extensions),
-            tool_filters: ToolFilters::default(),
-            decider: PhantomData,
-        }
+    fn new(target: Target) -> Self {
+        Self { target, options: RequestOptions::default(), decider: PhantomData }
     }
 
     /// Sends any method that this seat decides on, that of a new primitive included.
     ///
     /// Dropping the future cancels the request.
-    pub async fn send<M: Method>(&self, method: M, params: M::Params) -> Result<M::Result, Error>
+    pub async fn send<M: Method>(&self, _method: M, params: M::Params) -> Result<M::Result, Error>
     where
         D: MayDecide<M::Decider>,
     {
-        let result = self.send_raw(method, params).await?;
-        let result = self.resolve(M::NAME, result).await?;
-        Ok(serde_json::from_value(request::ensure_complete(M::NAME, result)?)?)
+        self.target.send::<M>(self.with_options(request::encode::<M>(&params)?)).await
     }
 
     /// Like [`send`](Self::send), and returns the result as it came: of any `resultType`, and not
@@ -100,7 +97,8 @@ impl<D: Decider> Seat<D> {
     where
         D: MayDecide<M::Decider>,
     {
-        self.exchange(request::encode::<M>(&params)?, Rules::of::<M>()).await
+        let request = self.with_options(request::encode::<M>(&params)?);
+        self.target.send_raw(request, Rules::of::<M>()).await
     }
 
     /// Sends a method that you have no type for, and returns the result as it came. Nothing checks the seat.
@@ -114,28 +112,16 @@ impl<D: Decider> Seat<D> {
     ) -> Result<Value, Error> {
         let mut request = Request::new(method, params.into());
         request.subject = subject.map(str::to_owned);
-        self.exchange(request, Rules::UNKNOWN_METHOD).await
+        self.target.send_raw(self.with_options(request), Rules::UNKNOWN_METHOD).await
     }
 
     /// This seat's connection, for an extension to follow up on a result.
     pub fn link(&self) -> Link {
-        Link::new(&self.connection)
+        self.target.link()
     }
 
-    async fn exchange(&self, request: Request, rules: Rules) -> Result<Value, Error> {
-        self.tool_filters.check_call(&self.connection, &request).await?;
-        let method = request.method.clone();
-        let mut result = request::send_until_answered(&self.connection, request, rules).await?;
-        self.tool_filters.apply(&method, &mut result);
-        Ok(result)
-    }
-
-    async fn resolve(&self, method: &str, result: Value) -> Result<Value, Error> {
-        let result_type = request::result_type(&result);
-        match self.extensions.iter().find(|extension| extension.takes(method, result_type)) {
-            Some(extension) => extension.resolve(result, self.link()).await,
-            None => Ok(result),
-        }
+    fn with_options(&self, request: Request) -> Request {
+        Request { options: self.options.clone(), ..request }
     }
 
     /// Every item of a list that this seat decides on, from all its pages.
@@ -146,7 +132,7 @@ impl<D: Decider> Seat<D> {
     where
         D: MayDecide<M::Decider>,
     {
-        request::all_pages::<M>(&self.connection, |page| self.tool_filters.apply(M::NAME, page))
+        self.target.list::<M>(&self.options)
     }
 
     /// The tools.
@@ -262,26 +248,50 @@ impl<D: Decider> Seat<D> {
             let message = format!("wrong seat: the {decider} decides this, not the {}", D::NAME);
             return Err(Error::Unsupported(message));
         }
-        let result = request::send::<Complete<D>>(&self.connection, &params).await?;
-        Ok(result.completion.values)
+        let request = self.with_options(request::encode::<Complete<D>>(&params)?);
+        Ok(self.target.send::<Complete<D>>(request).await?.completion.values)
+    }
+}
+
+/// Each of these makes a copy of the seat, whose requests go by settings of their own.
+impl<D: Decider> Seat<D> {
+    /// A request may take this long, in place of the [host's timeout](crate::HostBuilder::timeout).
+    #[must_use]
+    pub fn with_timeout(&self, timeout: Duration) -> Self {
+        let mut seat = self.clone();
+        seat.options.timeout = Some(timeout);
+        seat
+    }
+
+    /// Each report of progress starts a request's timeout anew, until `max_timeout` has passed.
+    #[must_use]
+    pub fn with_max_timeout(&self, max_timeout: Duration) -> Self {
+        let mut seat = self.clone();
+        seat.options.max_timeout = Some(max_timeout);
+        seat
+    }
+
+    /// `on_progress` gets the reports of this copy's requests, and of no others.
+    ///
+    /// It must not block: nothing more is read from the server while it runs.
+    #[must_use]
+    pub fn with_progress(&self, on_progress: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        let mut seat = self.clone();
+        seat.options.on_progress = Some(Arc::new(on_progress));
+        seat
     }
 }
 
 impl<D: Answers> Seat<D> {
     /// The next question for this seat, or none once the connection has ended.
     pub async fn next_question(&self) -> Option<Asked<D>> {
-        D::queue(&self.connection.questions).next().await
+        D::queue(self.target.questions()).next().await
     }
 }
 
 impl<D> Clone for Seat<D> {
     fn clone(&self) -> Self {
-        Self {
-            connection: Arc::clone(&self.connection),
-            extensions: Arc::clone(&self.extensions),
-            tool_filters: self.tool_filters.clone(),
-            decider: PhantomData,
-        }
+        Self { target: self.target.clone(), options: self.options.clone(), decider: PhantomData }
     }
 }
 

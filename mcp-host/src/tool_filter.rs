@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mcp_protocol::{
     ListMethod, Method,
-    tools::{CallTool, ListTools, ToolInfo},
+    tools::{ListTools, ToolInfo},
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -28,12 +28,16 @@ impl ToolFilters {
     }
 
     /// If `result` is a page of tools, takes out those that do not pass.
-    pub(crate) fn apply(&self, method: &str, result: &mut Value) {
-        if self.0.is_empty() || method != ListTools::NAME {
-            return;
-        }
+    pub(crate) fn apply_to_page(&self, method: &str, result: &mut Value) {
         if let Some(Value::Array(tools)) = result.get_mut(ListTools::FIELD) {
-            tools.retain(|tool| ToolInfo::deserialize(tool).is_ok_and(|tool| self.allow(&tool)));
+            self.apply(method, tools);
+        }
+    }
+
+    /// If `items` are tools, takes out those that do not pass.
+    pub(crate) fn apply(&self, method: &str, items: &mut Vec<Value>) {
+        if !self.0.is_empty() && method == ListTools::NAME {
+            items.retain(|tool| ToolInfo::deserialize(tool).is_ok_and(|tool| self.allow(&tool)));
         }
     }
 
@@ -45,13 +49,13 @@ impl ToolFilters {
         connection: &Arc<Connection>,
         request: &Request,
     ) -> Result<(), Error> {
-        if self.0.is_empty() || request.method != CallTool::NAME {
+        if self.0.is_empty() {
             return Ok(());
         }
-        let name = request.params["name"].as_str().unwrap_or_default();
-        let apply = |page: &mut Value| self.apply(ListTools::NAME, page);
-        let tools = request::all_pages::<ListTools>(connection, apply).await?;
-        if tools.iter().any(|tool| tool.name == name) {
+        let Some(name) = request.called_tool() else { return Ok(()) };
+        let mut tools = request::all_pages::<ListTools>(connection, &Default::default()).await?;
+        self.apply(ListTools::NAME, &mut tools);
+        if tools.iter().any(|tool| tool["name"] == name) {
             return Ok(());
         }
         Err(Error::Unsupported(format!("the model has no tool `{name}`; see its list of tools")))

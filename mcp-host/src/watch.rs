@@ -21,13 +21,7 @@ use tokio::sync::{
 };
 
 use self::{items::ItemSubscriptions, listen::ListenRequest};
-use crate::{
-    connection::Connection,
-    error::{Error, with_timeout},
-    host::Host,
-    notices::Notice,
-    session,
-};
+use crate::{connection::Connection, error::Error, host::Host, notices::Notice, session};
 
 /// A subscription to the change `C`. Dropping it unsubscribes.
 ///
@@ -116,7 +110,10 @@ impl<C: Change> Watch<C> {
             change: PhantomData,
         };
         if watch.is_stateless() {
-            with_timeout(watch.connection.options.timeout, watch.wait_until_acknowledged()).await?;
+            let connection = Arc::clone(&watch.connection);
+            connection
+                .within(connection.options.timeout, watch.wait_until_acknowledged())
+                .await??;
         }
         Ok(watch)
     }

@@ -22,6 +22,7 @@ impl<D> Default for Complete<D> {
 
 impl<D: Decider> Method for Complete<D> {
     const NAME: &'static str = "completion/complete";
+    const REPEATABLE: bool = true;
     type Decider = D;
     type Params = CompleteParams;
     type Result = CompleteResult;

@@ -70,6 +70,14 @@ pub struct FormSchema {
     pub required: Option<Vec<String>>,
 }
 
+impl FormSchema {
+    /// The fields that have a default, with it. A host shows the form filled in with these.
+    pub fn defaults(&self) -> impl Iterator<Item = (&str, Value)> {
+        let fields = self.properties.iter();
+        fields.filter_map(|(name, field)| Some((name.as_str(), field.default.clone()?)))
+    }
+}
+
 /// One field of a form. Which keywords apply depends on its kind.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

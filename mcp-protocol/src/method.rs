@@ -51,6 +51,8 @@ pub trait Method: Send + Sync + 'static {
     const SUBJECT: Option<&'static str> = None;
     /// Whether the result carries `ttlMs` and `cacheScope`.
     const CACHEABLE: bool = false;
+    /// Whether it changes nothing, so that a host may send it again when its answer is lost.
+    const REPEATABLE: bool = Self::CACHEABLE;
     /// Whether the server may answer with questions. The core spec allows that for `tools/call`,
     /// `resources/read` and `prompts/get` alone.
     const MAY_ASK: bool = false;

@@ -34,6 +34,7 @@ pub struct GetPrompt;
 impl Method for GetPrompt {
     const NAME: &'static str = "prompts/get";
     const SUBJECT: Option<&'static str> = Some("name");
+    const REPEATABLE: bool = true;
     const MAY_ASK: bool = true;
     type Decider = User;
     type Params = GetPromptParams;

@@ -130,6 +130,10 @@ pub(crate) fn check_size(folder: &str, sizes: impl Iterator<Item = u64>) -> Resu
 
 /// A file as its skill lists it, with the digest by which a host verifies it.
 pub(crate) fn describe_file(path: &str, bytes: &[u8]) -> SkillFile {
+    SkillFile { uri: uri_of(path), digest: digest_of(bytes), size: bytes.len() as u64 }
+}
+
+pub(crate) fn digest_of(bytes: &[u8]) -> String {
     let hex: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-    SkillFile { uri: uri_of(path), digest: format!("sha256:{hex}"), size: bytes.len() as u64 }
+    format!("sha256:{hex}")
 }

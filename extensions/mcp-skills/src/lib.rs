@@ -3,6 +3,8 @@
 mod directories;
 mod entry;
 mod folder;
+#[cfg(feature = "host")]
+pub mod host;
 mod registry;
 mod uri;
 mod wire;

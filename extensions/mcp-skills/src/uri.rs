@@ -11,8 +11,12 @@ const PATH_DELIMITERS: [char; 14] =
 pub(crate) fn uri_of(path: &str) -> String {
     let authority_end = path.find('/').unwrap_or(path.len());
     let (authority, rest) = path.split_at(authority_end);
-    let mut uri = format!("skill://{}", encode_variable(authority));
-    for part in rest.split_inclusive(PATH_DELIMITERS) {
+    format!("skill://{}{}", encode_variable(authority), encode_path(rest))
+}
+
+pub(crate) fn encode_path(path: &str) -> String {
+    let mut uri = String::new();
+    for part in path.split_inclusive(PATH_DELIMITERS) {
         let text = part.trim_end_matches(PATH_DELIMITERS);
         let delimiter = &part[text.len()..];
         uri.push_str(&encode_variable(text));

@@ -1,9 +1,6 @@
 //! The server's own requests that the host is still answering. Only the handshake era has any.
 
-use std::{
-    collections::HashMap,
-    sync::atomic::{AtomicU64, Ordering},
-};
+use std::collections::HashMap;
 
 use mcp_protocol::jsonrpc::RequestId;
 use parking_lot::Mutex;
@@ -12,7 +9,6 @@ use tokio::task::AbortHandle;
 #[derive(Default)]
 pub(crate) struct ServerRequests {
     tasks: Mutex<HashMap<RequestId, AbortHandle>>,
-    finished_questions: AtomicU64,
 }
 
 impl ServerRequests {
@@ -46,18 +42,5 @@ impl ServerRequests {
         for (_, task) in self.tasks.lock().drain() {
             task.abort();
         }
-    }
-
-    pub(crate) fn count_finished_question(&self) {
-        self.finished_questions.fetch_add(1, Ordering::Relaxed);
-    }
-
-    pub(crate) fn finished_questions(&self) -> u64 {
-        self.finished_questions.load(Ordering::Relaxed)
-    }
-
-    /// Whether a request is open now, or a question was since `finished_before` was read.
-    pub(crate) fn was_busy_since(&self, finished_before: u64) -> bool {
-        self.finished_questions() != finished_before || !self.tasks.lock().is_empty()
     }
 }

@@ -1,8 +1,11 @@
 //! The Streamable HTTP transport: a POST for every message, with the response in its body.
 
+mod credentials;
 mod endpoint;
 mod get_stream;
 mod param_headers;
+mod sender;
+mod settings;
 mod sse;
 
 use std::{
@@ -21,8 +24,9 @@ use reqwest::{RequestBuilder, header::CONTENT_TYPE};
 use serde_json::Value;
 use tokio::{sync::oneshot, task::JoinSet};
 
+pub(crate) use self::settings::Settings;
 use self::{
-    endpoint::{Endpoint, transport_error},
+    endpoint::{Endpoint, LastEventId},
     param_headers::ParamHeaders,
 };
 use super::{Outbound, Transport};
@@ -30,6 +34,9 @@ use crate::{connection::Connection, error::Error, options::Direction};
 
 /// How long to wait for what a server need not offer: the GET stream, and the DELETE of a session.
 const OPTIONAL_REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// How often in a row resuming a stream may fail, before its request does.
+const MAX_FAILED_RESUMPTIONS: usize = 3;
 
 struct Http {
     endpoint: Arc<Endpoint>,
@@ -40,11 +47,11 @@ struct Http {
 
 pub(crate) fn open(
     url: &str,
-    token: Option<&str>,
+    settings: &Settings,
     connection: Weak<Connection>,
 ) -> Result<Box<dyn Transport>, Error> {
     Ok(Box::new(Http {
-        endpoint: Arc::new(Endpoint::new(url, token, connection)?),
+        endpoint: Arc::new(Endpoint::new(url, settings, connection)?),
         param_headers: ParamHeaders::default(),
         get_stream: Mutex::default(),
     }))
@@ -71,21 +78,26 @@ impl Transport for Http {
         let body = outbound.message.to_string();
         self.endpoint.connection()?.tap(Direction::Sent, body.as_bytes());
         let request = request.header(CONTENT_TYPE, "application/json").body(body);
-        let response = request.send().await.map_err(transport_error)?;
+        let answered = self.endpoint.sender.send(request).await?;
 
         // The old id stays until there is a new one, so that requests meanwhile learn that it is
         // lost.
-        if is_initialize && response.status().is_success() {
-            self.endpoint.take_session_id_from(&response);
+        if is_initialize && answered.response.status().is_success() {
+            self.endpoint.take_session_id_from(&answered.response);
         }
-        self.endpoint.read(response).await?;
+        let mut last_event_id = None;
+        let read = self.endpoint.read(answered, &mut last_event_id).await;
+        let is_request = method.is_some() && outbound.message.get("id").is_some();
+        let has_ended_or_broken = matches!(read, Ok(()) | Err(Error::Interrupted(_)));
+        if is_request && !is_stateless && has_ended_or_broken {
+            self.resume(outbound.revision, last_event_id).await;
+        }
+        read?;
 
         if method == Some(Initialized::NAME) {
             self.open_get_stream(outbound.revision).await;
         }
-        // A request's response comes in the body of its POST or never. If it did come, the
-        // connection has it already, and ignores this error.
-        let is_request = method.is_some() && outbound.message.get("id").is_some();
+        // If a request's response has come, the connection has it already, and ignores this error.
         if is_request { Err(Error::Closed) } else { Ok(()) }
     }
 
@@ -104,7 +116,9 @@ impl Transport for Http {
         if self.endpoint.has_session() {
             let delete = self.endpoint.request(reqwest::Method::DELETE, revision);
             // A server need not allow it, and forgets the session in time.
-            let _ = delete.timeout(OPTIONAL_REQUEST_TIMEOUT).send().await;
+            if let Ok(delete) = delete.timeout(OPTIONAL_REQUEST_TIMEOUT).build() {
+                let _ = self.endpoint.sender.send_once(&delete).await;
+            }
         }
         Ok(())
     }
@@ -128,6 +142,24 @@ impl Http {
             request = self.param_headers.add_to(request, name, &params["arguments"]);
         }
         request.header(headers::NAME, &*headers::encode(name))
+    }
+
+    /// In the handshake era, a server that numbers its events may end a request's stream early, and
+    /// send the rest to a GET. Once the response is there, the connection drops this future.
+    async fn resume(&self, revision: Revision, mut last_event_id: LastEventId) {
+        let mut failures = 0;
+        while last_event_id.is_some() && failures < MAX_FAILED_RESUMPTIONS {
+            tokio::time::sleep(self.endpoint.retry_delay()).await;
+            let outcome = match self.endpoint.get(revision, &last_event_id).await {
+                Ok(answered) => self.endpoint.read(answered, &mut last_event_id).await,
+                Err(error) => Err(error),
+            };
+            match outcome {
+                Ok(()) => failures = 0,
+                Err(error) if error.may_be_transient() => failures += 1,
+                Err(_) => return,
+            }
+        }
     }
 
     /// Waits until the stream is open, so that no change after the handshake is missed.

@@ -1,7 +1,6 @@
 //! The server's MCP endpoint: the headers that every request to it has, and reading its responses.
 
 use std::{
-    net::IpAddr,
     sync::{Arc, Weak},
     time::Duration,
 };
@@ -12,31 +11,39 @@ use mcp_protocol::{
 };
 use parking_lot::Mutex;
 use reqwest::{
-    Client, Method, RequestBuilder, Response, StatusCode, Url,
+    Method, RequestBuilder, Response, StatusCode,
     header::{ACCEPT, CONTENT_TYPE},
 };
 use serde::Deserialize;
 use serde_json::Value;
+use url::Url;
 
-use super::sse::SseParser;
+use super::{
+    credentials::secrets_in,
+    sender::{Answered, MIN_DELAY, Sender, retry_after},
+    settings::Settings,
+    sse::SseParser,
+};
 use crate::{
-    connection::Connection, error::Error, incoming, options::Direction, transport::MAX_FRAME_BYTES,
+    connection::Connection,
+    error::Error,
+    incoming,
+    options::Direction,
+    transport::MAX_FRAME_BYTES,
+    web::{self, transport_error},
 };
 
 const DEFAULT_RETRY_DELAY: Duration = Duration::from_secs(1);
-/// Without it, a server that asks for no delay would make the host spin.
-const MIN_RETRY_DELAY: Duration = Duration::from_millis(50);
 
 /// How much of a body that is no JSON-RPC error, such as a proxy's page, goes into an error.
 const MAX_QUOTED_CHARS: usize = 200;
 
-/// Some firewalls block a request that has none.
-const USER_AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
+/// The id of the last event on a stream, after which the server can resume it.
+pub(super) type LastEventId = Option<String>;
 
 pub(super) struct Endpoint {
-    client: Client,
+    pub(super) sender: Sender,
     url: Url,
-    token: Option<String>,
     session_id: Mutex<Option<String>>,
     retry_delay: Mutex<Duration>,
     connection: Weak<Connection>,
@@ -45,32 +52,13 @@ pub(super) struct Endpoint {
 impl Endpoint {
     pub(super) fn new(
         url: &str,
-        token: Option<&str>,
+        settings: &Settings,
         connection: Weak<Connection>,
     ) -> Result<Self, Error> {
         let url = parse_url(url)?;
-        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let is_loopback =
-            host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
-        let is_plaintext = url.scheme() == "http";
-        if token.is_some() && is_plaintext && !is_loopback {
-            let message = format!("a token is not sent to {host} in the clear; use https://");
-            return Err(Error::Unreachable(message));
-        }
-        // A redirect could carry the token somewhere else.
-        let mut client =
-            Client::builder().user_agent(USER_AGENT).redirect(reqwest::redirect::Policy::none());
-        if is_plaintext {
-            // This needs no certificates, which a machine may lack.
-            client = client.tls_certs_only([]);
-        }
-        if is_loopback {
-            client = client.no_proxy();
-        }
         Ok(Self {
-            client: client.build().map_err(transport_error)?,
+            sender: Sender::new(&url, settings, &*connection.upgrade().ok_or(Error::Closed)?)?,
             url,
-            token: token.map(str::to_owned),
             session_id: Mutex::default(),
             retry_delay: Mutex::new(DEFAULT_RETRY_DELAY),
             connection,
@@ -107,27 +95,44 @@ impl Endpoint {
         request.header(headers::PROTOCOL_VERSION, revision.as_str())
     }
 
-    fn bare_request(&self, method: Method) -> RequestBuilder {
-        let mut request = self.client.request(method, self.url.clone());
-        request = request.header(ACCEPT, "application/json, text/event-stream");
-        if let Some(token) = &self.token {
-            request = request.bearer_auth(token);
+    /// A GET opens the session's own stream, or resumes any stream after `last_event_id`.
+    pub(super) async fn get(
+        &self,
+        revision: Revision,
+        last_event_id: &LastEventId,
+    ) -> Result<Answered, Error> {
+        let mut request = self.request(Method::GET, revision);
+        if let Some(id) = last_event_id {
+            request = request.header("last-event-id", id);
         }
-        request
+        self.sender.send(request).await
     }
 
-    /// Hands every frame in `response` to the connection.
-    pub(super) async fn read(&self, response: Response) -> Result<(), Error> {
+    fn bare_request(&self, method: Method) -> RequestBuilder {
+        let request = self.sender.client.request(method, self.url.clone());
+        request.header(ACCEPT, "application/json, text/event-stream")
+    }
+
+    /// Hands every frame in a response to the connection.
+    pub(super) async fn read(
+        &self,
+        answered: Answered,
+        last_event_id: &mut LastEventId,
+    ) -> Result<(), Error> {
+        let Answered { response, credentials } = answered;
         let status = response.status();
+        let retry_after = retry_after(&response);
         let mut body = Vec::new();
         if is_event_stream(&response) {
-            self.read_events(response).await?;
+            self.read_events(response, last_event_id).await?;
         } else {
-            body = read_body(response).await?;
+            body = web::read_body(response, MAX_FRAME_BYTES).await?;
         }
         let connection = self.connection()?;
         if !status.is_success() {
-            return Err(self.error_of(&connection, status, &body));
+            let body = String::from_utf8_lossy(&body);
+            let body = web::without_secrets(&body, &secrets_in(&credentials));
+            return Err(self.error_of(&connection, status, retry_after, &body));
         }
         if !body.trim_ascii().is_empty() {
             incoming::receive(&connection, &body);
@@ -135,32 +140,45 @@ impl Endpoint {
         Ok(())
     }
 
-    async fn read_events(&self, mut response: Response) -> Result<(), Error> {
+    async fn read_events(
+        &self,
+        mut response: Response,
+        last_event_id: &mut LastEventId,
+    ) -> Result<(), Error> {
         let mut parser = SseParser::default();
         while let Some(chunk) = response.chunk().await.map_err(transport_error)? {
             let connection = self.connection()?;
             for frame in parser.feed(&chunk) {
                 incoming::receive(&connection, &frame);
             }
-            if let Some(delay) = parser.take_retry_delay() {
-                *self.retry_delay.lock() = delay.max(MIN_RETRY_DELAY);
+            if let Some(id) = parser.take_last_event_id() {
+                // An empty id says that the stream cannot be resumed.
+                *last_event_id = Some(id).filter(|id| !id.is_empty());
             }
-            check_frame_size(parser.buffered_bytes())?;
+            if let Some(delay) = parser.take_retry_delay() {
+                *self.retry_delay.lock() = delay.max(MIN_DELAY);
+            }
+            web::check_size(parser.buffered_bytes(), MAX_FRAME_BYTES)?;
         }
         Ok(())
     }
 
     /// What a response that is no success means.
-    fn error_of(&self, connection: &Connection, status: StatusCode, body: &[u8]) -> Error {
-        let http_error = |message| Error::Http { status: status.as_u16(), message };
+    fn error_of(
+        &self,
+        connection: &Connection,
+        status: StatusCode,
+        retry_after: Option<Duration>,
+        body: &str,
+    ) -> Error {
+        let http_error = |message| Error::Http { status: status.as_u16(), message, retry_after };
         if status == StatusCode::NOT_FOUND && self.has_session() {
             return http_error("the session has ended".to_owned());
         }
         let Some(error) = json_rpc_error_in(body) else {
-            let text = String::from_utf8_lossy(body);
-            return http_error(text.trim().chars().take(MAX_QUOTED_CHARS).collect());
+            return http_error(body.trim().chars().take(MAX_QUOTED_CHARS).collect());
         };
-        connection.tap(Direction::Received, body);
+        connection.tap(Direction::Received, body.as_bytes());
         match status {
             // The spec has a server send some JSON-RPC errors with these two.
             StatusCode::BAD_REQUEST | StatusCode::NOT_FOUND => Error::Server(error),
@@ -185,39 +203,7 @@ fn is_event_stream(response: &Response) -> bool {
     content_type.to_ascii_lowercase().starts_with("text/event-stream")
 }
 
-async fn read_body(mut response: Response) -> Result<Vec<u8>, Error> {
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(transport_error)? {
-        body.extend_from_slice(&chunk);
-        check_frame_size(body.len())?;
-    }
-    Ok(body)
-}
-
-fn check_frame_size(bytes: usize) -> Result<(), Error> {
-    if bytes > MAX_FRAME_BYTES {
-        let message = format!("a message is longer than the limit of {MAX_FRAME_BYTES} bytes");
-        return Err(Error::Protocol(message));
-    }
-    Ok(())
-}
-
-fn json_rpc_error_in(body: &[u8]) -> Option<ErrorObject> {
-    let text = str::from_utf8(body).ok()?;
-    let response: Value = Raw::parse(text, usize::MAX)?.decode().ok()?;
+fn json_rpc_error_in(body: &str) -> Option<ErrorObject> {
+    let response: Value = Raw::parse(body, usize::MAX)?.decode().ok()?;
     ErrorObject::deserialize(&response["error"]).ok()
-}
-
-/// Tells a request that was never sent from one that may have taken effect.
-pub(super) fn transport_error(error: reqwest::Error) -> Error {
-    // The innermost cause is the one that says something: "Connection refused".
-    let mut cause: &dyn std::error::Error = &error;
-    while let Some(source) = cause.source() {
-        cause = source;
-    }
-    if error.is_connect() || error.is_builder() {
-        Error::Unreachable(cause.to_string())
-    } else {
-        Error::Interrupted(cause.to_string())
-    }
 }

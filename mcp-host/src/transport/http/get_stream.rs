@@ -16,33 +16,38 @@ pub(super) async fn keep_open(
     revision: Revision,
     on_first_attempt: oneshot::Sender<()>,
 ) {
-    let open = || endpoint.request(reqwest::Method::GET, revision).send();
-    let mut attempt = open().await;
+    let mut last_event_id = None;
+    let mut attempt = endpoint.get(revision, &last_event_id).await;
     // The handshake may have stopped waiting.
     let _ = on_first_attempt.send(());
 
     let mut was_ever_open = false;
     loop {
-        match attempt {
-            Ok(response) => {
-                let status = response.status();
+        let ended = match attempt {
+            Ok(answered) => {
+                let status = answered.response.status();
                 if status == StatusCode::NOT_FOUND && was_ever_open {
                     // This needs a task of its own, since the new session's stream ends this one.
                     tokio::spawn(renew_session(Arc::clone(&endpoint)));
                     return;
                 }
-                if status.is_client_error() && status != StatusCode::TOO_MANY_REQUESTS {
-                    // The server has no such stream.
+                let is_refused =
+                    status.is_client_error() && status != StatusCode::TOO_MANY_REQUESTS;
+                // The server has no such stream, unless it has only forgotten that event.
+                if is_refused && last_event_id.take().is_none() {
                     return;
                 }
                 was_ever_open |= status.is_success();
-                // However the stream ends, it is opened again.
-                let _ = endpoint.read(response).await;
+                endpoint.read(answered, &mut last_event_id).await
             }
-            Err(error) => tracing::debug!(%error, "cannot open the stream of changes"),
-        }
-        tokio::time::sleep(endpoint.retry_delay()).await;
-        attempt = open().await;
+            // Trying again would ask the user again, or meet the same redirect.
+            Err(Error::SignIn(_) | Error::Http { .. } | Error::Protocol(_)) => return,
+            Err(error) => Err(error),
+        };
+        // However the stream ends, it is opened again.
+        let retry_after = ended.err().and_then(|error| error.retry_after()).unwrap_or_default();
+        tokio::time::sleep(endpoint.retry_delay().max(retry_after)).await;
+        attempt = endpoint.get(revision, &last_event_id).await;
     }
 }
 
@@ -51,7 +56,7 @@ async fn renew_session(endpoint: Arc<Endpoint>) {
     let ping = Request::new(Ping::NAME, json!({}));
     while let Ok(connection) = endpoint.connection() {
         let outcome = session::exchange(&connection, &ping).await;
-        if matches!(outcome, Ok(_) | Err(Error::Closed)) {
+        if matches!(outcome, Ok(_) | Err(Error::Closed | Error::SignIn(_))) {
             return;
         }
         // The wait must not keep a dropped host's connection alive.

@@ -1,4 +1,4 @@
-//! A parser of server-sent events (SSE), as far as MCP uses them: the data of each one.
+//! A parser of server-sent events (SSE), as far as MCP uses them: the data and the id of each.
 //!
 //! It is not left to a library, because the caller must know how much is buffered, to bound it.
 
@@ -14,6 +14,9 @@ pub(super) struct SseParser {
     data: Vec<u8>,
     /// Whether the event is of a type other than `message`.
     is_other_type: bool,
+    /// The id of the event so far.
+    id: Option<String>,
+    last_event_id: Option<String>,
     last_byte: u8,
     retry_delay: Option<Duration>,
 }
@@ -38,6 +41,11 @@ impl SseParser {
         self.line.len() + self.data.len()
     }
 
+    /// The id of the last whole event that had one, if one has ended since this was last called.
+    pub(super) fn take_last_event_id(&mut self) -> Option<String> {
+        self.last_event_id.take()
+    }
+
     /// The last `retry` field, if there was one since this was last called.
     pub(super) fn take_retry_delay(&mut self) -> Option<Duration> {
         self.retry_delay.take()
@@ -54,6 +62,8 @@ impl SseParser {
             self.data.extend_from_slice(data.trim_ascii());
         } else if let Some(event_type) = line.strip_prefix(b"event:") {
             self.is_other_type = !matches!(event_type.trim_ascii(), b"" | b"message");
+        } else if let Some(id) = line.strip_prefix(b"id:") {
+            self.id = Some(String::from_utf8_lossy(id.trim_ascii()).into_owned());
         } else if let Some(millis) = line.strip_prefix(b"retry:") {
             let millis = String::from_utf8_lossy(millis).trim().parse().ok();
             self.retry_delay = millis.map(Duration::from_millis);
@@ -62,6 +72,9 @@ impl SseParser {
     }
 
     fn end_event(&mut self) -> Option<Vec<u8>> {
+        if self.id.is_some() {
+            self.last_event_id = self.id.take();
+        }
         let data = mem::take(&mut self.data);
         let is_other_type = mem::take(&mut self.is_other_type);
         if is_other_type || data.is_empty() { None } else { Some(data) }
@@ -81,5 +94,12 @@ mod tests {
             let seen: Vec<_> = stream.chunks(size).flat_map(|chunk| parser.feed(chunk)).collect();
             assert_eq!(seen, [&b"{}"[..], b"2"]);
         }
+    }
+
+    #[test]
+    fn the_id_of_an_event_that_breaks_off_does_not_count() {
+        let mut parser = SseParser::default();
+        parser.feed(b"id: 1\ndata: a\n\ndata: b\n\nid: 2\ndata: c");
+        assert_eq!(parser.take_last_event_id().as_deref(), Some("1"));
     }
 }

@@ -1,0 +1,61 @@
+//! What one request has tried. A server that is never satisfied must not keep the user signing in.
+
+use super::{
+    challenge::{Challenge, Scopes, joined},
+    failure::{Failure, quoted, refused},
+};
+
+const MAX_AUTHORIZATIONS: usize = 3;
+/// A request may also be sent again with a token that another request has got.
+const MAX_CHALLENGES: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Attempts {
+    challenges: usize,
+    has_refreshed: bool,
+    authorizations: usize,
+    /// What the latest authorization asked for.
+    scopes: Scopes,
+}
+
+impl Attempts {
+    pub(super) fn count_challenge(&mut self) -> Result<(), Failure> {
+        self.challenges += 1;
+        if self.challenges > MAX_CHALLENGES {
+            return Err(refused(format!(
+                "the server has refused {MAX_CHALLENGES} tokens in a row"
+            )));
+        }
+        Ok(())
+    }
+
+    /// True once, and only before any authorization.
+    pub(super) fn take_refresh(&mut self) -> bool {
+        let may_refresh = !self.has_refreshed && self.authorizations == 0;
+        self.has_refreshed = true;
+        may_refresh
+    }
+
+    /// Fails if asking for `scopes` cannot meet `challenge` any better than the last time.
+    pub(super) fn count_authorization(
+        &mut self,
+        challenge: &Challenge,
+        scopes: &Scopes,
+    ) -> Result<(), Failure> {
+        let is_nothing_new = self.authorizations > 0 && scopes.is_subset(&self.scopes);
+        if is_nothing_new && !challenge.wants_more_scope {
+            return Err(refused("the server refuses the token that was just issued for it"));
+        }
+        if is_nothing_new || self.authorizations == MAX_AUTHORIZATIONS {
+            return Err(endless_demand(challenge));
+        }
+        self.authorizations += 1;
+        self.scopes.clone_from(scopes);
+        Ok(())
+    }
+}
+
+pub(super) fn endless_demand(challenge: &Challenge) -> Failure {
+    let scopes = quoted(&joined(&challenge.scopes));
+    refused(format!("the server goes on demanding more scope (`{scopes}`), whatever is asked for"))
+}
