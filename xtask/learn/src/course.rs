@@ -86,10 +86,13 @@ impl Course {
             Some(Named::Track(track)) => self.outline.exercises_of(&track.name),
             Some(Named::Exercise(exercise)) => vec![exercise],
         };
-        for exercise in exercises {
+        for exercise in &exercises {
             if !self.grade(exercise)? {
                 return Ok(false);
             }
+        }
+        if exercises.len() > 1 {
+            line(format!("\n{BOLD}All {} pass.{BOLD:#}", exercises.len()));
         }
         Ok(true)
     }

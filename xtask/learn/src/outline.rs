@@ -9,6 +9,8 @@ use crate::files;
 
 /// How alike two names must be, from 0 to 1, for one to be suggested for the other.
 const MIN_SIMILARITY: f64 = 0.8;
+/// They are typed where a name is, so a mistyped one is taken for a name.
+const COMMANDS: [&str; 5] = ["check", "hint", "list", "reset", "solution"];
 
 #[derive(Deserialize)]
 pub(crate) struct Outline {
@@ -82,21 +84,23 @@ impl Outline {
             return Ok(Named::Track(track));
         }
         for exercise in &self.exercises {
-            if exercise.name == name || Path::new(typed).ends_with(exercise.file()) {
+            if exercise.name == name || exercise.file().file_stem() == Some(name.as_ref()) {
                 return Ok(Named::Exercise(exercise));
             }
         }
-        match self.most_like(&name) {
-            Some(similar) => bail!("there is no track or exercise `{typed}`. Is it `{similar}`?"),
-            None => bail!("there is no track or exercise `{typed}`. `--list` shows them"),
-        }
+        let advice = match self.most_like(&name) {
+            Some(similar) => format!("Is it `{similar}`?"),
+            None => "`list` shows them".to_owned(),
+        };
+        bail!("there is no track or exercise `{typed}`. {advice}")
     }
 
-    fn most_like(&self, name: &str) -> Option<&String> {
-        let tracks = self.tracks.iter().map(|track| &track.name);
-        let exercises = self.exercises.iter().map(|exercise| &exercise.name);
-        let similarity = |other: &String| strsim::jaro_winkler(name, other);
-        let best = tracks.chain(exercises).max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
+    fn most_like(&self, name: &str) -> Option<&str> {
+        let tracks = self.tracks.iter().map(|track| track.name.as_str());
+        let exercises = self.exercises.iter().map(|exercise| exercise.name.as_str());
+        let similarity = |other: &str| strsim::jaro_winkler(name, other);
+        let names = tracks.chain(exercises).chain(COMMANDS);
+        let best = names.max_by(|one, other| similarity(one).total_cmp(&similarity(other)));
         best.filter(|best| similarity(best) >= MIN_SIMILARITY)
     }
 }

@@ -90,7 +90,7 @@ impl<'a> Watcher<'a> {
                     let read_line = || self.typed.recv().ok();
                     self.course.reset(current, |question| report::confirm(question, read_line))?;
                 }
-                "s" | "skip" | "n" | "next" => return Ok(Some(self.after(current))),
+                "skip" | "next" => return Ok(Some(self.after(current))),
                 "l" | "list" => self.course.list(),
                 "q" | "quit" | "exit" => return Ok(None),
                 name => match self.course.named_or_current(Some(name)) {

@@ -2,7 +2,7 @@
 //!
 //! It starts the conversation in which the other two primitives are used.
 //!
-//! - It takes an optional `room`. If one is given, the text names it. If not, it lists the rooms.
+//! - It takes an optional `room`. If one is given, the text names it alone. If not, it lists the rooms.
 //! - An unknown room is an error, which lists the rooms.
 //! - The text tells the model to use `get_quote`, by that name.
 //! - A message embeds the cancellation policy, with the URI and the text that the resource has.

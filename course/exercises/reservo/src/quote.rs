@@ -2,7 +2,8 @@
 //!
 //! A price changes nothing, and is a tool all the same: only the model knows when it needs one.
 //!
-//! - It takes the texts `room` and `tier`, and `hours`, a whole number from 1 to 12.
+//! - It takes the texts `room` and `tier`, and `hours`, a whole number from 1 to 12. Its schema
+//!   describes each, and has that range.
 //! - Its result is structured, and has `price_cents`: the room's rate for the hours, less the tier's
 //!   discount. In the sample venue, Focus for 3 hours at pro is 6000.
 //! - An unknown room or tier fails in a way that the model reads, and lists those that there are.

@@ -26,8 +26,8 @@ pub(crate) struct Seen {
 
 /// A comparison that lacks only its reason.
 #[must_use = "nothing is checked before `because`"]
-pub(crate) struct Expectation<'a> {
-    seen: &'a Seen,
+pub(crate) struct Expectation {
+    seen: Seen,
     holds: bool,
     expected: String,
 }
@@ -45,8 +45,8 @@ impl Seen {
         &self.when
     }
 
-    pub(crate) fn expect(&self, holds: bool, expected: impl Display) -> Expectation<'_> {
-        Expectation { seen: self, holds, expected: expected.to_string() }
+    pub(crate) fn expect(&self, holds: bool, expected: impl Display) -> Expectation {
+        Expectation { seen: self.clone(), holds, expected: expected.to_string() }
     }
 
     pub(crate) fn failure(&self, expected: impl Display, why: impl Display) -> Failure {
@@ -55,7 +55,7 @@ impl Seen {
     }
 }
 
-impl Expectation<'_> {
+impl Expectation {
     /// What came must also have each of `words`, in any letter case.
     pub(crate) fn naming(mut self, words: &[&str]) -> Self {
         let came = self.seen.came.to_lowercase();

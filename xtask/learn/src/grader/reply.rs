@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use mcp_host::Error;
+use mcp_protocol::tools::CallToolResult;
 use serde_json::Value;
 
 use super::{
@@ -67,28 +68,28 @@ impl<T> Reply<T> {
         Ok(result)
     }
 
-    pub(crate) fn expect(&self, holds: bool, expected: impl Display) -> Expectation<'_> {
+    pub(crate) fn expect(&self, holds: bool, expected: impl Display) -> Expectation {
         self.seen.expect(holds, expected)
     }
 
-    pub(crate) fn succeeds(&self) -> Expectation<'_> {
+    pub(crate) fn succeeds(&self) -> Expectation {
         self.expect(self.is_success(), "a success")
     }
 
-    pub(crate) fn is(&self, text: &str) -> Expectation<'_> {
+    pub(crate) fn is(&self, text: &str) -> Expectation {
         self.expect(self.is_success() && self.text.trim() == text, format!("{text:?}"))
     }
 
     /// A success whose text has `part`, in any letter case.
-    pub(crate) fn has(&self, part: &str) -> Expectation<'_> {
+    pub(crate) fn has(&self, part: &str) -> Expectation {
         self.expect(self.is_success() && self.mentions(part), format!("a text with {part:?}"))
     }
 
-    pub(crate) fn fails_for_the_model(&self) -> Expectation<'_> {
+    pub(crate) fn fails_for_the_model(&self) -> Expectation {
         self.expect(matches!(self.outcome, Outcome::ToolFailure), "a result with `isError`")
     }
 
-    pub(crate) fn is_protocol_error(&self) -> Expectation<'_> {
+    pub(crate) fn is_protocol_error(&self) -> Expectation {
         self.expect(self.error_code().is_some(), "a protocol error")
     }
 
@@ -108,6 +109,21 @@ impl<T> Reply<T> {
     }
 }
 
+impl Reply<CallToolResult> {
+    /// A success whose `structuredContent` has each member of `members`.
+    pub(crate) fn has_structured(&self, members: &Value) -> Graded<Expectation> {
+        let (came, holds) = match &self.result()?.structured_content {
+            None => (format!("no structuredContent, and the text {:?}", self.text), false),
+            Some(data) => {
+                let mut wanted = members.as_object().into_iter().flatten();
+                let holds = wanted.all(|(name, value)| data[name] == *value);
+                (format!("the structuredContent {data}"), holds)
+            }
+        };
+        Ok(self.part(came).expect(holds, format!("the structuredContent {members}")))
+    }
+}
+
 impl Reply<Value> {
     pub(super) fn json(when: &str, result: Value) -> Self {
         let text = result.to_string();
@@ -123,7 +139,7 @@ pub(super) fn no_answer(when: &str, error: &Error) -> Failure {
         ),
         Error::Closed => (
             "nothing: your server has exited".to_owned(),
-            "A server serves until its host closes stdin, so `main` ends with `serve_stdio`.",
+            "Nobody can use it. If it has printed an error above, that is the cause.",
         ),
         other => (other.to_string(), "The host can make no use of this."),
     };

@@ -72,11 +72,11 @@ impl Performance {
         Self { seen, ..self }
     }
 
-    pub(crate) fn prints(&self, text: &str) -> Expectation<'_> {
+    pub(crate) fn prints(&self, text: &str) -> Expectation {
         self.expect(self.printed.contains(text), &format!("that it prints {text:?}"))
     }
 
-    pub(crate) fn expect(&self, holds: bool, expected: &str) -> Expectation<'_> {
+    pub(crate) fn expect(&self, holds: bool, expected: &str) -> Expectation {
         self.seen.expect(holds, expected)
     }
 

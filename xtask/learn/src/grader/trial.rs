@@ -92,9 +92,12 @@ impl Trial {
         let stdout = Output::of(child.stdout.take())?;
         let when = "your host ran";
         let Ok(status) = timeout(TIMEOUT, child.wait()).await else {
-            let seen = Seen::new(when, format!("nothing more after {TIMEOUT:?}: it hangs"));
-            let why = "It waits for something that never comes, and so does its user.";
-            return Err(seen.failure("that it ends", why));
+            let latest = Performance::new(String::new(), &log).requests.pop();
+            let latest = latest.unwrap_or_else(|| "none".to_owned());
+            let came = format!("no end within {TIMEOUT:?}: it hangs. Its last request: {latest}");
+            let why = "It waits for what never comes. Does every question of the server's get an \
+                answer? Does it wait for a change before the call that causes it, or for a second?";
+            return Err(Seen::new(when, came).failure("that it ends", why));
         };
         let status = status?;
         let seen = Seen::new(when, format!("{status}, after the error above"));

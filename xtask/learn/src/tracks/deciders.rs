@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::grader::{
     Graded,
     Primitive::{Prompt, Resource, Tool},
-    Server, Trial,
+    Seen, Server, Trial,
 };
 
 pub(super) async fn sort_pieces(trial: &mut Trial) -> Graded {
@@ -37,6 +37,11 @@ pub(super) async fn harmful_read(trial: &mut Trial) -> Graded {
     let offer = server.offer().await?;
     offer.has_only_as("cancel_order", Tool)?;
     offer.has_only_as("order", Resource)?;
+
+    let annotations = offer.tool("cancel_order")?.annotations.clone().unwrap_or_default();
+    Seen::new("the host read the annotations of cancel_order", json!(annotations))
+        .expect(annotations.read_only_hint != Some(true), "that it is not read-only")
+        .because("The host would let the model cancel an order without asking the user.")?;
 
     // It may well be refused. What counts is that the order is untouched.
     server.read(&format!("{uri}/cancel")).await?;

@@ -1,6 +1,6 @@
 //! A fourth primitive, as a host that knows it would use it.
 
-use mcp_protocol::{Empty, Notification, subscriptions::Change};
+use mcp_protocol::{Empty, Notification, jsonrpc::code, subscriptions::Change};
 use serde_json::json;
 
 use crate::grader::{Graded, Seen, Trial, next_change};
@@ -57,7 +57,13 @@ pub(super) async fn new_method(trial: &mut Trial) -> Graded {
     unknown
         .is_protocol_error()
         .naming(&["bold", "code", "quote"])
-        .because("The user reads this error, and needs to know what to pick.")
+        .because("The user reads this error, and needs to know what to pick.")?;
+    unknown
+        .expect(
+            unknown.error_code() == Some(code::INVALID_PARAMS),
+            "-32602, from `Error::not_found`",
+        )
+        .because("By this code, the host knows that the choice was wrong and the server is well.")
 }
 
 pub(super) async fn notification(trial: &mut Trial) -> Graded {

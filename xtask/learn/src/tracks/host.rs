@@ -59,6 +59,9 @@ impl Chore {
             Some(false) => ("is not read-only", "The user has a veto on what changes the world."),
             None => ("has no annotations", "A tool that says nothing may do anything."),
         };
+        let was_passed_over = !was_asked && !was_called;
+        let why =
+            if was_passed_over { "A no to one call is no answer about the next." } else { why };
         let answer = if self.is_allowed { "yes" } else { "no" };
         let name = &self.name;
         let when =

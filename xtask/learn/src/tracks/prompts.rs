@@ -89,10 +89,11 @@ pub(super) async fn roles(trial: &mut Trial) -> Graded {
         ("fix/login-crash", "The second is the answer that the model should imitate."),
         (&task, "The model answers the last message, so the user's own task goes there."),
     ];
-    for (message, (part, why)) in messages.iter().zip(parts) {
+    for (message, (own, why)) in messages.iter().zip(parts) {
         let text = message.content.as_text().unwrap_or_default();
-        let seen = reply.part(format!("{text:?}"));
-        seen.expect(text.contains(part), format!("a message with {part:?}")).because(why)?;
+        let holds = parts.iter().all(|(part, _)| text.contains(part) == (*part == own));
+        let expected = format!("a message with {own:?}, and nothing of the other two");
+        reply.part(format!("{text:?}")).expect(holds, expected).because(why)?;
     }
     Ok(())
 }

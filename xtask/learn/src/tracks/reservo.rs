@@ -6,6 +6,7 @@ use serde_json::json;
 use super::{
     prompts::{Need, embeds, has_argument},
     resources::is_markdown,
+    tools::{describes_arguments, has_range},
 };
 use crate::grader::{Graded, Inputs, Reply, Seen, Server, Trial};
 
@@ -39,14 +40,15 @@ struct Refund {
 }
 
 impl Venue {
-    /// Rates are whole dollars, so that no price depends on how it is rounded.
+    /// Rates are whole dollars and discounts whole quarters, so that no price depends on rounding.
     fn made_up(inputs: &mut Inputs) -> Self {
         let rooms = [31..=59, 61..=99].map(|dollars| Room {
             name: inputs.name(),
             hourly_cents: 100 * inputs.number(dollars),
         });
-        let tiers = [11..=19, 21..=39]
-            .map(|percent| Tier { name: inputs.word(), discount_percent: inputs.number(percent) });
+        let [first, second, _] = inputs.shuffled([25, 50, 75]);
+        let tiers =
+            [first, second].map(|discount_percent| Tier { name: inputs.word(), discount_percent });
         let refunds = [
             Refund { notice_hours: inputs.number(50..=72), percent: inputs.number(80..=99) },
             Refund { notice_hours: inputs.number(10..=23), percent: inputs.number(30..=45) },
@@ -65,6 +67,18 @@ async fn open(trial: &mut Trial) -> Graded<(Venue, Server)> {
     Ok((venue, trial.connect().await?))
 }
 
+/// For the steps after the first.
+async fn open_composed(trial: &mut Trial) -> Graded<(Venue, Server)> {
+    let (venue, server) = open(trial).await?;
+    let capabilities = server.host.capabilities();
+    let is_composed =
+        ["tools", "resources", "prompts"].iter().all(|name| capabilities.has(&[name]));
+    Seen::new("the host read your server's capabilities", json!(capabilities))
+        .expect(is_composed, "all three primitives")
+        .because("This step builds on the first, `compose`.")?;
+    Ok((venue, server))
+}
+
 pub(super) async fn compose(trial: &mut Trial) -> Graded {
     let (_, server) = open(trial).await?;
     let capabilities = server.host.capabilities();
@@ -78,7 +92,7 @@ pub(super) async fn compose(trial: &mut Trial) -> Graded {
 }
 
 pub(super) async fn get_quote(trial: &mut Trial) -> Graded {
-    let (venue, server) = open(trial).await?;
+    let (venue, server) = open_composed(trial).await?;
     let offer = server.offer().await?;
     let tool = offer.tool("get_quote")?;
     let quote = |room: &str, tier: &str, hours: u32| {
@@ -91,10 +105,8 @@ pub(super) async fn get_quote(trial: &mut Trial) -> Graded {
         for hours in lengths {
             let price = room.hourly_cents * hours * (100 - tier.discount_percent) / 100;
             let reply = quote(&room.name, &tier.name, hours).await?.after(&terms);
-            let data = reply.result()?.structured_content.clone().unwrap_or_default();
-            let expected = format!("the structuredContent {}", json!({ "price_cents": price }));
             reply
-                .expect(data["price_cents"] == price, expected)
+                .has_structured(&json!({ "price_cents": price }))?
                 .because("The model tells the member this price, and cannot check it.")?;
         }
     }
@@ -113,6 +125,8 @@ pub(super) async fn get_quote(trial: &mut Trial) -> Graded {
             .because("The model would promise a stay that nobody can book.")?;
     }
 
+    describes_arguments(tool, &["room", "tier", "hours"])?;
+    has_range(tool, "hours", 1..=12)?;
     let annotations = tool.annotations.clone().unwrap_or_default();
     Seen::new("the host read the annotations of get_quote", json!(annotations))
         .expect(annotations.read_only_hint == Some(true), "readOnlyHint: true")
@@ -120,32 +134,33 @@ pub(super) async fn get_quote(trial: &mut Trial) -> Graded {
 }
 
 pub(super) async fn policies(trial: &mut Trial) -> Graded {
-    let (venue, server) = open(trial).await?;
+    let (venue, server) = open_composed(trial).await?;
     let offer = server.offer().await?;
     is_markdown(offer.resource_at(TIERS_URI)?)?;
     is_markdown(offer.resource_at(CANCELLATION_URI)?)?;
 
-    let page = server.read(TIERS_URI).await?;
-    for tier in &venue.tiers {
-        has_line(&page, [tier.name.clone(), tier.discount_percent.to_string()])?;
-    }
-    let page = server.read(CANCELLATION_URI).await?;
-    for refund in &venue.refunds {
-        has_line(&page, [refund.notice_hours.to_string(), refund.percent.to_string()])?;
+    let tiers = venue.tiers.map(|tier| [tier.name, tier.discount_percent.to_string()]);
+    has_a_line_for_each(&server.read(TIERS_URI).await?, tiers)?;
+    let refunds = venue.refunds.map(|refund| [refund.notice_hours, refund.percent]);
+    let refunds = refunds.map(|figures| figures.map(|figure| figure.to_string()));
+    has_a_line_for_each(&server.read(CANCELLATION_URI).await?, refunds)
+}
+
+/// Each entry has two words or figures, which stand on a line without those of the other.
+fn has_a_line_for_each<T>(page: &Reply<T>, [one, other]: [[String; 2]; 2]) -> Graded {
+    page.result()?;
+    let has = |line: &str, entry: &[String; 2]| entry.iter().all(|word| line.contains(word));
+    for (entry, not_this) in [(&one, &other), (&other, &one)] {
+        let holds = page.text().lines().any(|line| has(line, entry) && !has(line, not_this));
+        let expected = format!("a line of its own with {}, as this venue has", entry.join(" and "));
+        page.expect(holds, expected).because("The model promises members what this page says.")?;
     }
     Ok(())
 }
 
-fn has_line<T>(page: &Reply<T>, [first, second]: [String; 2]) -> Graded {
-    page.result()?;
-    let holds = page.text().lines().any(|line| line.contains(&first) && line.contains(&second));
-    page.expect(holds, format!("a line with {first} and {second}, as this venue has them"))
-        .because("The model promises members what this page says.")
-}
-
 pub(super) async fn plan_booking(trial: &mut Trial) -> Graded {
     const NAME: &str = "plan_booking";
-    let (venue, server) = open(trial).await?;
+    let (venue, server) = open_composed(trial).await?;
     has_argument(server.offer().await?.prompt(NAME)?, "room", Need::Optional)?;
     let rooms = venue.room_names();
     let policy = server.read(CANCELLATION_URI).await?;
@@ -153,9 +168,12 @@ pub(super) async fn plan_booking(trial: &mut Trial) -> Graded {
 
     let open_plan = server.pick(NAME, &[]).await?;
     open_plan.succeeds().naming(&rooms).because("The user has yet to choose among the rooms.")?;
-    let [room, _] = trial.inputs.shuffled(rooms);
+    let [room, other_room] = trial.inputs.shuffled(rooms);
     let plan_for_room = server.pick(NAME, &[("room", room)]).await?;
     plan_for_room.has(room).because("The user has chosen this room.")?;
+    plan_for_room
+        .expect(!plan_for_room.text().contains(other_room), format!("no word of {other_room}"))
+        .because("The user has chosen, and the model would ask them to choose again.")?;
     for plan in [open_plan, plan_for_room] {
         plan.has("get_quote")
             .because("Unless it is told of the tool, the model guesses a price.")?;

@@ -69,7 +69,10 @@ pub(super) async fn not_found(trial: &mut Trial) -> Graded {
     let has_own_code = trial.revision.has(Feature::ResourceNotFoundCode);
     let expected = if has_own_code { code::RESOURCE_NOT_FOUND } else { code::INVALID_PARAMS };
     stranger
-        .expect(stranger.error_code() == Some(expected), format!("the protocol error {expected}"))
+        .expect(
+            stranger.error_code() == Some(expected),
+            format!("{expected}, from `Error::not_found`"),
+        )
         .because("By this code, the application tells a missing resource from other trouble.")?;
 
     let entries = [("kitchen", "201"), ("reception", "100"), ("sales", "340")];
@@ -118,9 +121,9 @@ pub(super) async fn subscription(trial: &mut Trial) -> Graded {
     for room in [&first, &second, &first, &second] {
         let degrees = trial.inputs.number(10..=30);
         log.write_all(format!("{room} {degrees}\n").as_bytes())?;
-        let when = format!("the sensor of {room} read {degrees} degrees");
-
         let uri = uri_of(room);
+        let when = format!("the host had subscribed to {uri}, and its sensor read {degrees}");
+
         let changed = next_change(&mut watch, &when).await?.uri;
         Seen::new(&when, format!("news of {changed}"))
             .expect(changed == uri, format!("news of {uri}, once, and of no other room"))

@@ -1,5 +1,7 @@
 //! Tools, as the model meets them.
 
+use std::ops::RangeInclusive;
+
 use mcp_protocol::{
     elicitation::{Action, Elicit, ElicitResult},
     tools::ToolInfo,
@@ -51,35 +53,44 @@ pub(super) async fn schema(trial: &mut Trial) -> Graded {
 }
 
 fn check_schema_of_order(tool: &ToolInfo) -> Graded {
-    let schema = json!(tool.input_schema);
-    let argument = |name: &str| &schema["properties"][name];
-    let read =
-        |name: &str| Seen::new(format!("the model read the schema of `{name}`"), argument(name));
+    let (size, seen) = argument_of(tool, "size");
+    seen.expect(
+        choices(&size) == ["large", "medium", "small"],
+        "the choices small, medium and large",
+    )
+    .because("The model cannot guess which sizes there are.")?;
+    has_range(tool, "shots", 1..=4)?;
 
-    let has_the_sizes = choices(argument("size")) == ["large", "medium", "small"];
-    read("size")
-        .expect(has_the_sizes, "the choices small, medium and large")
-        .because("The model cannot guess which sizes there are.")?;
-
-    let shots = argument("shots");
-    read("shots")
-        .expect(
-            shots["minimum"] == 1 && shots["maximum"] == 4,
-            "a minimum of 1, and a maximum of 4",
-        )
-        .because("The model keeps within a range only if it is told of one.")?;
-
-    let required = sorted_texts(schema["required"].as_array().into_iter().flatten());
-    Seen::new("the model read which arguments are required", &schema["required"])
-        .expect(required == ["shots", "size"], "size and shots alone")
+    let required = &json!(tool.input_schema)["required"];
+    let names = sorted_texts(required.as_array().into_iter().flatten());
+    Seen::new("the model read which arguments are required", required)
+        .expect(names == ["shots", "size"], "size and shots alone")
         .because("The model makes up whatever is required and was not said.")?;
 
-    for name in ["size", "shots", "note"] {
-        read(name)
-            .expect(argument(name)["description"].is_string(), "a description")
+    describes_arguments(tool, &["size", "shots", "note"])
+}
+
+pub(super) fn has_range(tool: &ToolInfo, name: &str, range: RangeInclusive<u32>) -> Graded {
+    let (schema, seen) = argument_of(tool, name);
+    let (minimum, maximum) = range.into_inner();
+    let holds = schema["minimum"] == minimum && schema["maximum"] == maximum;
+    seen.expect(holds, format!("a minimum of {minimum}, and a maximum of {maximum}"))
+        .because("The model keeps within a range only if it is told of one.")
+}
+
+pub(super) fn describes_arguments(tool: &ToolInfo, names: &[&str]) -> Graded {
+    for name in names {
+        let (schema, seen) = argument_of(tool, name);
+        seen.expect(schema["description"].is_string(), "a description, from a `///` comment")
             .because("The model has nothing else to tell it what an argument means.")?;
     }
     Ok(())
+}
+
+fn argument_of(tool: &ToolInfo, name: &str) -> (Value, Seen) {
+    let schema = json!(tool.input_schema)["properties"][name].clone();
+    let seen = Seen::new(format!("the model read the schema of `{name}`"), &schema);
+    (schema, seen)
 }
 
 /// An enum's values. With doc comments on its variants, they stand in a `oneOf`.
@@ -109,8 +120,13 @@ pub(super) async fn failures(trial: &mut Trial) -> Graded {
         .because("The model can try again only if it reads what would have worked.")?;
 
     for title in trial.inputs.shuffled(["Dracula", "Ivanhoe"]) {
+        let reply = reserve(title).await?;
         let why = "Without `isError`, the host and the model take the book for reserved.";
-        reserve(title).await?.fails_for_the_model().naming(&[title]).because(why)?;
+        reply.fails_for_the_model().because(why)?;
+        reply
+            .fails_for_the_model()
+            .naming(&[title])
+            .because("The model tells which one is out.")?;
     }
     for title in trial.inputs.shuffled(["Beowulf", "Emma"]) {
         reserve(title).await?.has(title).because("This one is on the shelf.")?;
@@ -124,14 +140,10 @@ pub(super) async fn structured(trial: &mut Trial) -> Graded {
     for (total, people) in [(1000, 3), other_bill] {
         let bill = json!({ "total_cents": total, "people": people });
         let reply = server.call("split_bill", bill).await?;
-        let data = reply.result()?.structured_content.clone().unwrap_or_default();
-        let (each, left_over) = (total / people, total % people);
-
-        let holds = data["each_cents"] == each && data["left_over_cents"] == left_over;
-        let shares = json!({ "each_cents": each, "left_over_cents": left_over });
+        let shares = json!({ "each_cents": total / people, "left_over_cents": total % people });
         reply
-            .expect(holds, format!("the structuredContent {shares}"))
-            .because("The host fills its table from this, and cannot read a sentence.")?;
+            .has_structured(&shares)?
+            .because("The host fills its table from exactly these members and numbers.")?;
     }
 
     let schema = json!(server.offer().await?.tool("split_bill")?.output_schema);
@@ -157,6 +169,9 @@ pub(super) async fn annotations(trial: &mut Trial) -> Graded {
     read.seen
         .expect(read.is_read_only, "readOnlyHint: true")
         .because("The user is asked before each harmless read, and learns to say yes to all.")?;
+    read.seen
+        .expect(!read.claims_to_destroy, "no destructiveHint: true")
+        .because("It cannot be both. A host that sees this warns the user of a harmless read.")?;
 
     let add = Hints::of(offer.tool("add_note")?);
     add.seen
@@ -172,6 +187,7 @@ struct Hints {
     seen: Seen,
     is_read_only: bool,
     is_destructive: bool,
+    claims_to_destroy: bool,
 }
 
 impl Hints {
@@ -182,6 +198,7 @@ impl Hints {
             seen: Seen::new(when, json!(annotations)),
             is_read_only: annotations.read_only_hint.unwrap_or(false),
             is_destructive: annotations.destructive_hint.unwrap_or(true),
+            claims_to_destroy: annotations.destructive_hint == Some(true),
         }
     }
 }
@@ -224,10 +241,15 @@ pub(super) async fn form(trial: &mut Trial) -> Graded {
     let parcel = json!({ "item": item });
     let address = ElicitResult::accept([("street", street.as_str())]);
     let sent = server.call_and_answer("ship_parcel", parcel.clone(), &address).await?;
-    let fields = fields_of(sent.question("Only the user knows where the parcel should go.")?);
+    let question = sent.question("Only the user knows where the parcel should go.")?;
+    let fields = fields_of(question);
     Seen::new("the user saw your form", format!("the fields {fields:?}"))
         .expect(fields == ["street"], "the one field `street`")
         .because("The user is asked for what the model cannot know, and for nothing else.")?;
+    let form = json!(question.requested_schema);
+    Seen::new("the user saw your form", &form)
+        .expect(form["required"] == json!(["street"]), "that `street` is required")
+        .because("The user could leave it empty, and the parcel would go nowhere.")?;
     sent.reply.has(&street).because("The user typed this address.")?;
     sent.reply.has(&item).because("The model named this item.")?;
 

@@ -113,6 +113,15 @@ fn an_answer_that_is_nearly_right_is_told_what_it_lacks() {
 
     learner.solve_with("host/src/bin/approval.rs", "hint == Some(true)", "hint != Some(false)");
     learner.run(&["check", "approval"]).assert_failed().says("A tool that says nothing may do");
+
+    let crammed = r#"assistant(format!("For {EXAMPLE_TASK}, {EXAMPLE_NAME}"))"#;
+    learner.solve_with("prompts/src/bin/roles.rs", "assistant(EXAMPLE_NAME)", crammed);
+    learner.run(&["check", "roles"]).assert_failed().says("nothing of the other two");
+
+    learner.run(&["check", "policies"]).assert_failed().says("builds on the first, `compose`");
+    learner.copy("solutions", "reservo/src/main.rs");
+    learner.solve_with("reservo/src/policies.rs", r"% back\n", "% back. ");
+    learner.run(&["check", "policies"]).assert_failed().says("a line of its own");
 }
 
 #[test]

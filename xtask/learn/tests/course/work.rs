@@ -86,7 +86,8 @@ fn an_exercise_is_found_however_its_name_is_typed() {
     learner.run(&["hint"]).says("A hint for sort_pieces");
 
     learner.run(&["hint", "frist_tool"]).assert_failed().says("Is it `first_tool`?");
-    learner.run(&["check", "zzz"]).assert_failed().says("`--list` shows them");
+    learner.run(&["check", "zzz"]).assert_failed().says("`list` shows them");
+    learner.run(&["hnit"]).assert_failed().says("Is it `hint`?");
     learner.run(&["reset", "tools"]).assert_failed().says("is a track").says("first_tool, schema");
 }
 

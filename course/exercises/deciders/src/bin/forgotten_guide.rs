@@ -16,6 +16,7 @@ async fn house_style(_: NoArguments, _: Context) -> Result<&'static str, Error> 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     // TODO: Each primitive has its own `Info`, `from_fn` and registry. The handler can stay.
+    // A resource's is `ResourceInfo::new(uri, name)`.
     let info = ToolInfo::new("house_style", "How we write.");
     let registry = Tools::new().with(mcp_tools::from_fn(info, house_style));
 

@@ -4,9 +4,9 @@
 //! giving the old one. A host cannot know which call changes which resource, so it subscribes:
 //!
 //!     let mut changes = host.watch_items(ResourceUpdated, [uri]).await?;
-//!     changes.next().await;   // Ends when the server says that it has changed.
+//!     changes.next().await;   // Waits for the server's next word of a change.
 //!
-//! Subscribe to the gate, and attach it again once the server has said that it changed.
+//! Subscribe to the gate. After checking in, wait for one change, attach the gate again, and end.
 
 use host::connect;
 use mcp_host::{

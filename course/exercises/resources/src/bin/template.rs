@@ -11,7 +11,7 @@ use mcp_resources::{
 };
 
 // TODO: In place of `NoArguments`, take a struct with a field for each variable.
-// It derives `serde::Deserialize` and `schemars::JsonSchema`.
+// It derives `serde::Deserialize` and `schemars::JsonSchema`. The template goes into `main`.
 async fn table(_: NoArguments, _: Context) -> Result<String, Error> {
     let factor: u32 = 7;
     let up_to: u32 = 10;

@@ -24,8 +24,8 @@ struct Note {
 }
 
 async fn clear_notes(notes: Notes, _: NoArguments, cx: Context) -> Result<String, Error> {
-    // TODO: Ask.
     let count = notes.lock()?.len();
+    // TODO: Ask.
     notes.lock()?.clear();
     Ok(format!("Deleted {count} notes."))
 }

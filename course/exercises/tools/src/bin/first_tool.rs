@@ -4,7 +4,7 @@
 //! schema of its arguments, so these are written for the model.
 //!
 //! Models are bad at counting letters. Beside `reverse`, add the tool `count_letter`. It takes the
-//! texts `word` and `letter`, and answers with the number alone: for strawberry and r, "3".
+//! texts `word` and `letter`, and answers with a text of the number alone: for strawberry and r, "3".
 
 use mcp_tools::{Implementation, Server, ToolInfo, Tools, from_fn};
 

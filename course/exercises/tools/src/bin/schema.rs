@@ -12,7 +12,8 @@
 use mcp_tools::{Context, Error, Implementation, Server, ToolInfo, Tools, from_fn};
 
 // TODO: Types become the schema. `#[schemars(range(min = 0, max = 9))]` bounds a number, and
-// `#[serde(rename_all = "lowercase")]` on an enum says how its variants are spelt.
+// `#[serde(rename_all = "lowercase")]` on an enum says how its variants are spelt. A doc comment,
+// with `///`, becomes a description.
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 struct Order {
     size: String,

@@ -18,7 +18,8 @@ struct Bill {
     people: u32,
 }
 
-// TODO: Return a struct of your own, which derives `serde::Serialize` and `schemars::JsonSchema`.
+// TODO: Return `Structured` around a struct of your own, which derives `serde::Serialize` and
+// `schemars::JsonSchema`.
 async fn split_bill(bill: Bill, _: Context) -> Result<String, Error> {
     let each_cents = bill.total_cents / bill.people;
     let left_over_cents = bill.total_cents % bill.people;
