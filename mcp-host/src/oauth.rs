@@ -1,7 +1,7 @@
 #![doc = include_str!("../docs/sign-in.md")]
 
 mod addresses;
-pub(crate) mod attempts;
+mod attempts;
 pub(crate) mod authorizer;
 mod browser;
 mod callback;

@@ -86,6 +86,13 @@ impl Servers {
         Seats::of(Target::new(route, &self.builder.extensions.as_slice().into()))
     }
 
+    /// Waits until each server has connected or failed. Nothing else needs this, and it waits for the slowest.
+    pub async fn ready(&self) {
+        for member in self.group.members() {
+            member.outcome.wait().await;
+        }
+    }
+
     /// Each server's name and status, in the order in which they were added.
     pub fn status(&self) -> Vec<(String, Status)> {
         let with_status = |member: &Arc<Member>| (member.name.clone(), status_of(member));

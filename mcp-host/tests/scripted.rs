@@ -243,3 +243,55 @@ async fn a_child_that_does_not_exit_is_asked_to_before_it_is_killed() {
     host.close().await.unwrap();
     assert!(folder.path().join("asked").exists());
 }
+
+/// Its one tool has `schemas[n]` as its `outputSchema` in the list after the first `n`.
+#[cfg(feature = "validation")]
+async fn call_with_schemas(schemas: &[Value], results: &[Value]) -> Vec<Result<(), String>> {
+    let schemas = std::sync::Mutex::new(Vec::from_iter(schemas.iter().rev().cloned()));
+    let server = older_server(method_not_found(), move |params| match params.get("arguments") {
+        Some(result) => json!({ "result": result }),
+        None => {
+            let schema = schemas.lock().unwrap().pop().unwrap();
+            let tool = json!({ "name": "t", "inputSchema": {}, "outputSchema": schema });
+            json!({ "result": { "tools": [tool] } })
+        }
+    });
+    let host = connect(builder().check_schemas(), server).await.unwrap();
+    let mut outcomes = Vec::new();
+    for result in results {
+        let outcome = host.seats().model.call_tool("t", result.clone()).await;
+        outcomes.push(outcome.map(drop).map_err(|error| error.to_string()));
+    }
+    outcomes
+}
+
+#[cfg(feature = "validation")]
+#[tokio::test]
+async fn on_request_a_structured_result_is_checked_against_the_latest_schema() {
+    let of_type = |kind| json!({ "type": "object", "properties": { "n": { "type": kind } } });
+    let with = |n: Value| json!({ "content": [], "structuredContent": { "n": n } });
+    let schemas = [of_type("integer"), of_type("string"), of_type("string"), of_type("string")];
+    let results = [
+        with(json!(1)),
+        with(json!(2)),
+        with(json!("the schema has changed")),
+        json!({ "content": [], "isError": true }),
+        with(json!(3)),
+        json!({ "content": [] }),
+    ];
+    let outcomes = call_with_schemas(&schemas, &results).await;
+    assert_eq!(outcomes[..4], [Ok(()), Ok(()), Ok(()), Ok(())]);
+    assert!(outcomes[4].as_ref().unwrap_err().contains(r#"`n` is not of type "string""#));
+    assert!(outcomes[5].as_ref().unwrap_err().contains("no `structuredContent`"));
+}
+
+#[cfg(feature = "validation")]
+#[tokio::test]
+async fn a_schema_that_refers_to_a_file_is_not_followed() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "{}").unwrap();
+    let schema = json!({ "$ref": format!("file://{}", file.path().display()) });
+    let result = json!({ "content": [], "structuredContent": {} });
+    let outcomes = call_with_schemas(&[schema], &[result]).await;
+    assert!(outcomes[0].as_ref().unwrap_err().contains("the schema cannot be used"));
+}

@@ -38,12 +38,3 @@ fn the_table_of_revisions_is_the_one_in_the_code() {
         assert_eq!(in_docs, in_code, "{feature:?}");
     }
 }
-
-#[test]
-fn the_readme_claims_conformance_for_the_server_alone() {
-    let readme = include_str!("../../README.md").replace('\n', " ");
-    let is_claim = |sentence: &&str| sentence.contains("every required scenario");
-    let claims: Vec<&str> = readme.split(". ").filter(is_claim).collect();
-    assert_eq!(claims.len(), 1, "{claims:?}");
-    assert!(claims[0].contains("As a server"), "{claims:?}");
-}

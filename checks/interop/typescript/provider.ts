@@ -13,8 +13,15 @@ const ACCOUNTS: Record<string, { email: string; email_verified: boolean }> = {
   stranger: { email: "stranger@example.com", email_verified: true },
 };
 
+interface Running {
+  issuer: string;
+  server: Server;
+  /** The type of each grant that has given a token. */
+  grants: unknown[];
+}
+
 /** Each start has a new signing key, so a restart on the same port is a rotation. */
-export async function startProvider(port = 0): Promise<{ issuer: string; server: Server }> {
+export async function startProvider(port = 0, secondsToExpiry = 600): Promise<Running> {
   const server = createServer().listen(port, "127.0.0.1");
   await once(server, "listening");
   const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -24,7 +31,21 @@ export async function startProvider(port = 0): Promise<{ issuer: string; server:
     cookies: { keys: [randomUUID()] },
     claims: { email: ["email", "email_verified"] },
     pkce: { required: () => true },
-    ttl: { AccessToken: 600, Grant: 600, IdToken: 600, Interaction: 600, Session: 600 },
+    ttl: {
+      AccessToken: 600,
+      Grant: 600,
+      IdToken: 600,
+      Interaction: 600,
+      RefreshToken: 600,
+      Session: 600,
+    },
+    formats: {
+      customizers: {
+        jwt(_context, _token, jwt) {
+          jwt.payload.exp = Math.floor(Date.now() / 1000) + secondsToExpiry;
+        },
+      },
+    },
     findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...ACCOUNTS[sub] }) }),
     extraTokenClaims: (_, token) => ("accountId" in token ? ACCOUNTS[token.accountId] : undefined),
     features: {
@@ -40,7 +61,9 @@ export async function startProvider(port = 0): Promise<{ issuer: string; server:
     },
   });
   server.on("request", provider.callback());
-  return { issuer, server };
+  const grants: unknown[] = [];
+  provider.on("grant.success", (context) => grants.push(context.oidc.params?.grant_type));
+  return { issuer, server, grants };
 }
 
 /** Signs in as a person does in a browser, and returns the query of the final redirect. */

@@ -20,7 +20,8 @@ pub(super) struct AddressRule {
 /// A name that leads to a private address.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{0} is a private address, which a remote server may not point at. If it is yours, name it in `OAuth::allow_private_host`"
+    "{0} is a private address, which a remote server may not point at. \
+     If it is yours, name it in `OAuth::allow_private_host`"
 )]
 pub(super) struct PrivateAddress(String);
 

@@ -1,5 +1,7 @@
 //! What one request has tried. A server that is never satisfied must not keep the user signing in.
 
+use tokio::sync::watch;
+
 use super::{
     challenge::{Challenge, Scopes, joined},
     failure::{Failure, quoted, refused},
@@ -9,8 +11,12 @@ const MAX_AUTHORIZATIONS: usize = 3;
 /// A request may also be sent again with a token that another request has got.
 const MAX_CHALLENGES: usize = 8;
 
-#[derive(Default)]
+/// A renewal that has failed, and the challenge that it was for.
+pub(super) type Failed = Option<(Challenge, Failure)>;
+
 pub(crate) struct Attempts {
+    /// Changes when a renewal fails after this request has begun.
+    latest_failure: watch::Receiver<Failed>,
     challenges: usize,
     has_refreshed: bool,
     authorizations: usize,
@@ -19,6 +25,27 @@ pub(crate) struct Attempts {
 }
 
 impl Attempts {
+    pub(super) fn new(latest_failure: watch::Receiver<Failed>) -> Self {
+        Self {
+            latest_failure,
+            challenges: 0,
+            has_refreshed: false,
+            authorizations: 0,
+            scopes: Scopes::new(),
+        }
+    }
+
+    /// A user who has just said no is not asked the same by each request that was under way.
+    pub(super) fn share_a_recent_failure(&self, challenge: &Challenge) -> Result<(), Failure> {
+        let latest = self.latest_failure.borrow();
+        match &*latest {
+            Some((failed, failure)) if latest.has_changed() && failed == challenge => {
+                Err(failure.clone())
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn count_challenge(&mut self) -> Result<(), Failure> {
         self.challenges += 1;
         if self.challenges > MAX_CHALLENGES {

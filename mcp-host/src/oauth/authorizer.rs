@@ -11,7 +11,7 @@ use url::Url;
 
 use super::{
     addresses::AddressRule,
-    attempts::{Attempts, endless_demand},
+    attempts::{Attempts, Failed, endless_demand},
     browser::UserSeat,
     challenge::{Challenge, Scopes},
     discovery::{Discovered, discover},
@@ -37,7 +37,7 @@ struct Shared {
     /// What the store held when it was last read or written.
     stored: Mutex<Option<Credentials>>,
     turn: Arc<tokio::sync::Mutex<()>>,
-    latest_failure: watch::Sender<Option<(Challenge, Failure)>>,
+    latest_failure: watch::Sender<Failed>,
 }
 
 impl Authorizer {
@@ -66,6 +66,11 @@ impl Authorizer {
         }))
     }
 
+    /// Each request begins with this.
+    pub(crate) fn no_attempts(&self) -> Attempts {
+        Attempts::new(self.0.latest_failure.subscribe())
+    }
+
     /// The token to send, if there is one. This never waits for a renewal.
     pub(crate) async fn token(&self) -> Option<String> {
         self.0.first_load.get_or_init(|| self.take_news_from_the_store()).await;
@@ -80,20 +85,13 @@ impl Authorizer {
         attempts: &mut Attempts,
     ) -> Result<(), Failure> {
         attempts.count_challenge()?;
-        let latest_failure = self.0.latest_failure.subscribe();
         let turn = Arc::new(Arc::clone(&self.0.turn).lock_owned().await);
 
         self.take_news_from_the_store().await;
         if self.token().await.as_deref() != refused_token {
             return Ok(());
         }
-        // A user who has just said no is not asked again by each request that has waited.
-        if latest_failure.has_changed().unwrap_or_default()
-            && let Some((failed, failure)) = &*latest_failure.borrow()
-            && failed == challenge
-        {
-            return Err(failure.clone());
-        }
+        attempts.share_a_recent_failure(challenge)?;
 
         let renewed = self.renew(challenge, attempts, &turn).await;
         if let Err(failure) = &renewed {

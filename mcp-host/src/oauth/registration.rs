@@ -27,7 +27,8 @@ pub(super) async fn register(
 ) -> Result<Registration, Failure> {
     let Some(endpoint) = &provider.registration_endpoint else {
         return Err(refused(format!(
-            "{} takes only clients that it knows; register one there, and give it to `OAuth::client`",
+            "{} takes only clients that it knows; \
+             register one there, and give it to `OAuth::client`",
             quoted(&provider.issuer)
         )));
     };

@@ -1,5 +1,5 @@
 //! `cargo xtask interop`: the official clients against `reservo`, and `mcp-host` against a server
-//! on the official Python SDK.
+//! on the official Python SDK and through a real OAuth provider.
 
 use std::{
     path::{Path, PathBuf},
@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use mcp_protocol::Revision;
 use xtask::{
     cargo::{self, Listening},
     screen::line,
@@ -31,6 +32,7 @@ pub(crate) fn run() -> Result<()> {
     let python = toolchains::python()?;
     drive_reservo(&official_clients(&python)?)?;
     sign_in_through_a_provider()?;
+    sign_our_host_in()?;
     drive_a_task()?;
     drive_a_python_server(&python)
 }
@@ -105,6 +107,20 @@ fn sign_in_through_a_provider() -> Result<()> {
     Ok(())
 }
 
+fn sign_our_host_in() -> Result<()> {
+    let host = cargo::build(&["--package", "together", "--bin", "sign-in"])?;
+    for revision in [Revision::LATEST, Revision::LATEST_HANDSHAKE] {
+        let site = Site::new()?;
+        let morning = Morning::now();
+        let mut node = site.command("node");
+        node.arg(interop_path("typescript/host-sign-in.ts")).arg(&host).arg(site.reservo());
+        node.args([&morning.soon, revision.as_str()]).env("TZ", &morning.zone);
+        cargo::run(&mut node)?;
+        line(format!("ok  mcp-host signs in through oidc-provider and refreshes, on {revision}"));
+    }
+    Ok(())
+}
+
 fn drive_a_task() -> Result<()> {
     let server = cargo::build(&["--package", "mcp-tasks", "--example", "reports"])?;
     cargo::run(Command::new("node").arg(interop_path("typescript/tasks.ts")).arg(server))?;
@@ -113,7 +129,7 @@ fn drive_a_task() -> Result<()> {
 }
 
 fn drive_a_python_server(python: &Path) -> Result<()> {
-    let host = cargo::build(&["--package", "together"])?;
+    let host = cargo::build(&["--package", "together", "--bin", "drive-python"])?;
     let script = interop_path("python/server.py");
     cargo::run(Command::new(&host).arg(python).arg(&script))?;
     line("ok  mcp-host on a Python server, both eras, stdio");

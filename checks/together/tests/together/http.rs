@@ -17,7 +17,7 @@ use serde_json::json;
 use tokio::sync::mpsc;
 use tower_service::Service;
 
-use crate::setup::{host, listener, serve_http, server};
+use crate::setup::{host, listener, serve_app, serve_http, server};
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 struct Visit {
@@ -34,13 +34,6 @@ fn tools() -> Tools {
 fn endpoint(tools: &Tools) -> Endpoint {
     let server = server().with(tools.clone()).build().unwrap();
     Endpoint::builder(server).build()
-}
-
-/// Returns the URL.
-async fn serve_app(app: Router) -> String {
-    let (listener, url) = listener().await;
-    tokio::spawn(async { axum::serve(listener, app).await });
-    url
 }
 
 async fn sign_in(mut request: Request) -> Result<Request, StatusCode> {

@@ -1,5 +1,6 @@
 //! Connecting a host to a server, on a chosen transport and revision.
 
+use axum::Router;
 use mcp_host::{Host, HostBuilder, Implementation, Revision};
 use mcp_runtime::{Identity, Server, ServerBuilder, http::Endpoint};
 use tokio::net::TcpListener;
@@ -59,5 +60,12 @@ pub async fn serve_http(server: Server) -> String {
     let (listener, url) = listener().await;
     let endpoint = Endpoint::builder(server).build();
     tokio::spawn(endpoint.serve(listener, std::future::pending()));
+    url
+}
+
+/// Returns the URL.
+pub async fn serve_app(app: Router) -> String {
+    let (listener, url) = listener().await;
+    tokio::spawn(async { axum::serve(listener, app).await });
     url
 }

@@ -53,7 +53,11 @@ impl Sender {
         let request = request.build().map_err(transport_error)?;
         let mut time_to_wait = self.max_wait;
         #[cfg(feature = "oauth")]
-        let mut attempts = crate::oauth::attempts::Attempts::default();
+        let mut sign_in = self
+            .credentials
+            .authorizer
+            .as_ref()
+            .map(|authorizer| (authorizer, authorizer.no_attempts()));
         loop {
             let answered = self.send_once(&request).await?;
             if let Some(delay) = retry_after(&answered.response).map(|delay| delay.max(MIN_DELAY))
@@ -65,13 +69,13 @@ impl Sender {
                 continue;
             }
             #[cfg(feature = "oauth")]
-            if let Some(authorizer) = &self.credentials.authorizer
+            if let Some((authorizer, attempts)) = &mut sign_in
                 && let Some(challenge) =
                     crate::oauth::challenge::Challenge::in_response(&answered.response)
             {
                 let _pause = self.pauses.begin();
                 let refused = super::credentials::token_in(&answered.credentials);
-                authorizer.meet(&challenge, refused, &mut attempts).await?;
+                authorizer.meet(&challenge, refused, attempts).await?;
                 continue;
             }
             return Ok(answered);
