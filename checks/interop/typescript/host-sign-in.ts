@@ -13,8 +13,7 @@ import { browse, startProvider } from "./provider.ts";
 
 const [hostProgram = "", reservo = "", start = "", revision = ""] = process.argv.slice(2);
 
-/** Reservo takes a token for a minute past its end, so one that is born nearly that old lasts 5 s. */
-const SECONDS_TO_EXPIRY = 5 - 60;
+const SECONDS_TO_EXPIRY = 5;
 
 const provider = await startProvider(0, SECONDS_TO_EXPIRY);
 execFileSync(reservo, ["member", "add", "ana@example.com"], { stdio: "ignore" });

@@ -32,19 +32,12 @@ export async function startProvider(port = 0, secondsToExpiry = 600): Promise<Ru
     claims: { email: ["email", "email_verified"] },
     pkce: { required: () => true },
     ttl: {
-      AccessToken: 600,
+      AccessToken: secondsToExpiry,
       Grant: 600,
       IdToken: 600,
       Interaction: 600,
       RefreshToken: 600,
       Session: 600,
-    },
-    formats: {
-      customizers: {
-        jwt(_context, _token, jwt) {
-          jwt.payload.exp = Math.floor(Date.now() / 1000) + secondsToExpiry;
-        },
-      },
     },
     findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...ACCOUNTS[sub] }) }),
     extraTokenClaims: (_, token) => ("accountId" in token ? ACCOUNTS[token.accountId] : undefined),
