@@ -64,12 +64,7 @@ impl Completer {
     }
 
     fn piece_name(&self, word: &str) -> Vec<String> {
-        let Inventory { tools, resources, templates, prompts, .. } = &*self.inventory;
-        let mut names: Vec<&String> = tools.iter().map(|tool| &tool.name).collect();
-        names.extend(resources.iter().map(|resource| &resource.name));
-        names.extend(templates.iter().map(|template| &template.name));
-        names.extend(prompts.iter().map(|prompt| &prompt.name));
-        starting_with(word, names.into_iter().cloned())
+        starting_with(word, self.inventory.pieces().map(|piece| piece.name().to_owned()))
     }
 
     fn method_name(&self, word: &str) -> Vec<String> {

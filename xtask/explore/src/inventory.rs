@@ -60,14 +60,17 @@ impl Inventory {
         prompt.map(Parameter::of_prompt).unwrap_or_default()
     }
 
-    /// The pieces that have `typed` as their name or their URI. Those of two primitives may share a name.
-    pub(crate) fn pieces_called(&self, typed: &str) -> Vec<Piece<'_>> {
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
         let tools = self.tools.iter().map(Piece::Tool);
         let resources = self.resources.iter().map(Piece::Resource);
         let templates = self.templates.iter().map(Piece::Template);
         let prompts = self.prompts.iter().map(Piece::Prompt);
-        let pieces = tools.chain(resources).chain(templates).chain(prompts);
-        pieces.filter(|piece| piece.is_called(typed)).collect()
+        tools.chain(resources).chain(templates).chain(prompts)
+    }
+
+    /// The pieces that have `typed` as their name or their URI. Two primitives may share a name.
+    pub(crate) fn pieces_called(&self, typed: &str) -> Vec<Piece<'_>> {
+        self.pieces().filter(|piece| piece.is_called(typed)).collect()
     }
 
     /// Fails if `typed` is listed, and never as a piece that `fits` the command.

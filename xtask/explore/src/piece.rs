@@ -18,6 +18,15 @@ pub(crate) enum Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
+    pub(crate) fn name(self) -> &'a str {
+        match self {
+            Self::Tool(tool) => &tool.name,
+            Self::Resource(resource) => &resource.name,
+            Self::Template(template) => &template.name,
+            Self::Prompt(prompt) => &prompt.name,
+        }
+    }
+
     /// Whether `typed` is its name or its URI.
     pub(crate) fn is_called(self, typed: &str) -> bool {
         match self {
