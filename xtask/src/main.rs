@@ -15,7 +15,7 @@ use std::{
 use anyhow::Result;
 use clap::Parser;
 use mcp_protocol::Revision;
-use xtask::cargo;
+use xtask::{cargo, model_flags::ModelFlags};
 
 /// Learn MCP by watching it, and check the project against outside referees.
 #[derive(Parser)]
@@ -29,6 +29,8 @@ enum Task {
         /// Speak this revision of the protocol, from 2024-11-05 to 2026-07-28 [default: the newest]
         #[arg(long, value_name = "R")]
         revision: Option<Revision>,
+        #[command(flatten)]
+        flags: ModelFlags,
     },
     /// Walk through one primitive, on a server that has no other
     Study {
@@ -121,7 +123,10 @@ async fn main() -> ExitCode {
 
 async fn run(task: Task) -> Result<()> {
     match task {
-        Task::Demo { wire, revision } => demo::run(wire, revision).await,
+        Task::Demo { flags, .. } if flags.model.is_some() => {
+            hand_over("explore", ["--demo".into()].into_iter().chain(args_os().skip(2)))
+        }
+        Task::Demo { wire, revision, .. } => demo::run(wire, revision).await,
         Task::Study { primitive, revision } => study::run(primitive, revision).await,
         Task::Schema { folder } => checks::schema::run(folder),
         // `explore` has its own options, and `release` needs the name of the task too.

@@ -72,6 +72,17 @@ fn the_demo_compiles_none_of_the_libraries_of_reservo_s_default_features() {
 }
 
 #[test]
+fn the_scripted_demo_compiles_no_client_for_a_model() {
+    for program in ["xtask", "reservo-demo"] {
+        let libraries = libraries_of(program);
+        let compiled = names(&libraries);
+        assert!(compiled.contains("mcp_protocol"));
+        assert!(!compiled.contains("genai"), "for {program}");
+        assert!(!compiled.contains("reqwest"), "for {program}");
+    }
+}
+
+#[test]
 fn the_demo_compiles_nothing_again_that_xtask_has() {
     let xtask = libraries_of("xtask");
     let demo = libraries_of("reservo-demo");

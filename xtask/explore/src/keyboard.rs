@@ -12,7 +12,7 @@ use rustyline::{
 };
 use xtask::screen::PLAIN;
 
-use crate::{completion::Completer, show};
+use crate::{completion::Completer, field, show};
 
 const PROMPT: &str = "> ";
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -20,6 +20,8 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 pub(crate) enum Keyboard {
     Terminal(Box<Editor<Completer, FileHistory>>),
     Script,
+    /// The demo's scripted user, who says yes to a call and backs out of anything else.
+    Unattended,
 }
 
 impl Keyboard {
@@ -32,6 +34,11 @@ impl Keyboard {
         // There is none the first time.
         let _ = editor.load_history(&history_file());
         Ok(Self::Terminal(Box::new(editor)))
+    }
+
+    /// A terminal if there is one. The demo reads no script.
+    pub(crate) fn for_demo() -> Result<Self> {
+        if stdin().is_terminal() { Self::new() } else { Ok(Self::Unattended) }
     }
 
     /// The next command, or none at the end.
@@ -53,9 +60,24 @@ impl Keyboard {
         }
     }
 
+    /// Whether the user says yes. Anything else is a no, and so is the end of the input.
+    pub(crate) fn confirm(&mut self, question: &str) -> Result<bool> {
+        let prompt = format!("  {question} (yes/no)> ");
+        if matches!(self, Self::Unattended) {
+            show::styled(PLAIN, &format!("{prompt}yes (scripted)"));
+            return Ok(true);
+        }
+        let answer = self.answer(&prompt)?;
+        Ok(answer.is_some_and(|typed| field::yes_or_no(&typed) == Some(true)))
+    }
+
     /// A line that is kept out of the history, or none if the user backs out.
     pub(crate) fn answer(&mut self, prompt: &str) -> Result<Option<String>> {
-        let Self::Terminal(editor) = self else { return read_script(prompt) };
+        let editor = match self {
+            Self::Terminal(editor) => editor,
+            Self::Script => return read_script(prompt),
+            Self::Unattended => return Ok(None),
+        };
         match editor.readline(&show::clean(prompt)) {
             Ok(line) => Ok(Some(line)),
             Err(ReadlineError::Interrupted | ReadlineError::Eof) => Ok(None),

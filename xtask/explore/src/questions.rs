@@ -5,7 +5,7 @@ use mcp_host::{Asked, Model, User};
 use mcp_protocol::{
     JsonObject,
     elicitation::{Action, ElicitResult, FormField, FormSchema},
-    sampling::{Block, Blocks, CreateMessageResult},
+    sampling::{Blocks, CreateMessageResult},
 };
 use serde_json::Value;
 
@@ -29,10 +29,7 @@ pub(crate) fn ask_the_model(keyboard: &mut Keyboard, asked: Asked<Model>) -> Res
     show::decided::<Model>("is asked to continue:");
     for message in &asked.question().messages {
         for block in message.content.as_slice() {
-            match block {
-                Block::Text(block) => show::indented(&block.text),
-                _ => show::indented("[not text]"),
-            }
+            show::indented(show::sampling_block(block));
         }
     }
     if let Some(reply) = keyboard.answer("  as the model> ")? {

@@ -1,18 +1,42 @@
-//! Printing what a server sent.
+//! Printing what a server or a model sent.
 //!
-//! A terminal obeys control characters, so they are removed from all of a server's text.
+//! A terminal obeys control characters, so they are removed from all such text. So is the key of
+//! the model's provider, whoever repeats it.
+
+use std::sync::OnceLock;
 
 use anstyle::Style;
 use mcp_protocol::{
-    Content,
+    Content, Role,
     resources::{Body, ResourceContents},
+    sampling::Block,
+    tools::CallToolResult,
 };
 use xtask::screen::{PLAIN, Painted, line};
 
-/// `text` without escape sequences, control characters or overrides of the writing direction.
+use crate::arguments;
+
+pub(crate) const HIDDEN_KEY: &str = "[key]";
+/// A shorter key is a placeholder such as `none`, and hiding it would garble ordinary words.
+const MIN_KEY_BYTES: usize = 8;
+
+static KEY: OnceLock<String> = OnceLock::new();
+
+/// Keeps `key` out of all that is printed from now on.
+pub(crate) fn hide_key(key: &str) {
+    if key.len() >= MIN_KEY_BYTES {
+        KEY.get_or_init(|| key.to_owned());
+    }
+}
+
+/// `text` without escapes, control characters, overrides of the writing direction, or the key.
 pub(crate) fn clean(text: &str) -> String {
     let without_escapes = anstream::adapter::strip_str(text).flat_map(str::chars);
-    without_escapes.filter(|&c| is_safe_to_print(c)).collect()
+    let printable: String = without_escapes.filter(|&c| is_safe_to_print(c)).collect();
+    match KEY.get() {
+        Some(key) => printable.replace(key, HIDDEN_KEY),
+        None => printable,
+    }
 }
 
 fn is_safe_to_print(c: char) -> bool {
@@ -37,6 +61,27 @@ pub(crate) fn decided<D: Painted>(what: &str) {
 pub(crate) fn indented(text: &str) {
     for part in text.lines() {
         styled(PLAIN, format!("  {part}").trim_end());
+    }
+}
+
+pub(crate) fn role(role: Role) -> &'static str {
+    if role == Role::User { "user" } else { "assistant" }
+}
+
+pub(crate) fn tool_result(result: &CallToolResult) -> String {
+    if result.content.is_empty()
+        && let Some(data) = &result.structured_content
+    {
+        return arguments::text(data);
+    }
+    let blocks: Vec<String> = result.content.iter().map(content).collect();
+    blocks.join("\n")
+}
+
+pub(crate) fn sampling_block(block: &Block) -> &str {
+    match block {
+        Block::Text(block) => &block.text,
+        _ => "[not text]",
     }
 }
 

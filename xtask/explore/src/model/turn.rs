@@ -1,0 +1,78 @@
+//! The model's turn: the loop at the heart of every host.
+//!
+//! The model is sent the conversation and the tools. It replies with text, which ends the turn, or
+//! with calls. The host makes each call, adds its result to the conversation, and asks again.
+
+use anyhow::{Result, bail};
+use genai::chat::{ChatOptions, ToolCall};
+use mcp_host::{Error, Model};
+
+use super::{
+    client::LanguageModel,
+    guard::{Guard, Verdict},
+    tools::{self, Outcome},
+};
+use crate::{connection::Connection, conversation::Conversation, show};
+
+/// How often the model is asked in one turn.
+const MAX_ROUNDS: usize = 10;
+
+pub(crate) fn take(
+    model: &LanguageModel,
+    connection: &mut Connection,
+    conversation: &mut Conversation,
+) -> Result<()> {
+    let ending = run_rounds(model, connection, conversation);
+    // Providers refuse a conversation in which a call has no result.
+    conversation.close_open_calls();
+    ending
+}
+
+fn run_rounds(
+    model: &LanguageModel,
+    connection: &mut Connection,
+    conversation: &mut Conversation,
+) -> Result<()> {
+    let mut guard = Guard::default();
+    for _ in 0..MAX_ROUNDS {
+        conversation.offer(&connection.inventory.tools);
+        let reply = model.ask(conversation.request(), ChatOptions::default())?;
+        let calls = conversation.add_reply(reply.content);
+        if calls.is_empty() {
+            return Ok(());
+        }
+        guard.begin_round();
+        for call in calls {
+            show::decided::<Model>(&format!("calls {} {}", call.fn_name, call.fn_arguments));
+            let outcome = match guard.check(&call, conversation.tools())? {
+                Verdict::Allowed(tool) => call_tool(connection, tool, &call)?,
+                Verdict::Refused(reason) => Outcome::NotRun(reason),
+            };
+            show::indented(&outcome.text());
+            conversation.add_outcome(&call, &outcome);
+        }
+    }
+    bail!("the model was stopped after {MAX_ROUNDS} rounds of calls; `say` lets it go on")
+}
+
+/// The model has decided on the call. If that may change anything, the user can still stop it.
+fn call_tool(connection: &mut Connection, tool: &tools::Tool, call: &ToolCall) -> Result<Outcome> {
+    let name = &tool.info.name;
+    if !tool.is_read_only() {
+        let question = format!("{name} is not marked read-only. Run it?");
+        if !connection.keyboard.confirm(&question)? {
+            return Ok(Outcome::NotRun("the user declined this call".to_owned()));
+        }
+    }
+    let seat = connection.host.seats().model;
+    match connection.wait(seat.call_tool(name, call.fn_arguments.clone())) {
+        Ok(result) => Ok(Outcome::of(&result)),
+        Err(error) if is_for_the_model(&error) => Ok(Outcome::Failed(error.to_string())),
+        Err(error) => Err(error),
+    }
+}
+
+/// Whether the model can go on after `error`. It cannot after Ctrl-C, or without the server.
+fn is_for_the_model(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Error::Server(_) | Error::Unanswered(_)))
+}
