@@ -109,7 +109,7 @@ impl Conversation {
         self.add::<Model>(heading, result, vec![vec![call].into(), response.into()]);
     }
 
-    /// Adds a real model's reply and prints its text. Returns its calls, which each need an outcome.
+    /// Adds a real model's reply and prints its text. Returns its calls, which need outcomes.
     pub(crate) fn add_reply(&mut self, mut reply: MessageContent) -> Vec<ToolCall> {
         let text = reply.joined_texts().unwrap_or_default();
         self.open_calls = reply.clone().into_tool_calls();
@@ -142,13 +142,11 @@ impl Conversation {
         self.add::<Model>(heading, outcome.text(), vec![response.into()]);
     }
 
-    /// Gives an outcome to each call that a stopped turn has left. The first may have been running.
+    /// Gives an outcome to each call that a stopped turn never came to.
     pub(crate) fn close_open_calls(&mut self) {
-        let unknown = "the turn was stopped, and this call may or may not have taken effect.";
-        let mut outcome = Outcome::Failed(unknown.to_owned());
+        let outcome = Outcome::NotRun("the turn was stopped".to_owned());
         for call in self.open_calls.clone() {
             self.add_outcome(&call, &outcome);
-            outcome = Outcome::NotRun("the turn was stopped".to_owned());
         }
     }
 

@@ -16,6 +16,7 @@ use crate::{connection::Connection, conversation::Conversation, show};
 
 /// How often the model is asked in one turn.
 const MAX_ROUNDS: usize = 10;
+const INTERRUPTED: &str = "the turn was stopped, and this call may or may not have taken effect.";
 
 pub(crate) fn take(
     model: &LanguageModel,
@@ -45,9 +46,13 @@ fn run_rounds(
         for call in calls {
             show::decided::<Model>(&format!("calls {} {}", call.fn_name, call.fn_arguments));
             let outcome = match guard.check(&call, conversation.tools())? {
-                Verdict::Allowed(tool) => call_tool(connection, tool, &call)?,
-                Verdict::Refused(reason) => Outcome::NotRun(reason),
+                Verdict::Allowed(tool) => call_tool(connection, tool, &call),
+                Verdict::Refused(reason) => Ok(Outcome::NotRun(reason)),
             };
+            if outcome.is_err() {
+                conversation.add_outcome(&call, &Outcome::Failed(INTERRUPTED.to_owned()));
+            }
+            let outcome = outcome?;
             show::indented(&outcome.text());
             conversation.add_outcome(&call, &outcome);
         }
