@@ -5,4 +5,5 @@ mod commands;
 mod extensions;
 mod generated;
 mod harness;
+mod model;
 mod transcripts;

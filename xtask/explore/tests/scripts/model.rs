@@ -1,0 +1,9 @@
+//! `--model`, against a mock endpoint on loopback that replies as it is told to.
+
+mod context;
+mod failures;
+mod guards;
+mod mock;
+mod providers;
+mod sampling;
+mod turn;
