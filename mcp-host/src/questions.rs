@@ -53,11 +53,19 @@ impl Answers for Application {
     type Answer = ListRootsResult;
 }
 
+/// Whom a question is from.
+#[derive(Debug)]
+pub(crate) struct Asker {
+    pub(crate) server_name: Option<Arc<str>>,
+    /// The host itself asks, so as to sign in to that server.
+    pub(crate) is_sign_in: bool,
+}
+
 /// A question that waits for its answer. Dropping it fails the request that caused it.
 #[derive(Debug)]
 pub struct Asked<D: Answers> {
     question: D::Question,
-    server: Option<Arc<str>>,
+    asker: Asker,
     reply: oneshot::Sender<D::Answer>,
 }
 
@@ -69,7 +77,12 @@ impl<D: Answers> Asked<D> {
 
     /// Which server asks, if it is one of [several](crate::Servers). The user must be told.
     pub fn server(&self) -> Option<&str> {
-        self.server.as_deref()
+        self.asker.server_name.as_deref()
+    }
+
+    /// Whether nobody waits for the answer any more, so that it need not be shown.
+    pub fn is_withdrawn(&self) -> bool {
+        self.reply.is_closed()
     }
 
     /// Answers it. If the question was withdrawn meanwhile, the answer goes nowhere.
@@ -78,9 +91,14 @@ impl<D: Answers> Asked<D> {
     }
 }
 
-#[cfg(feature = "validation")]
 impl Asked<User> {
+    /// Whether the host itself asks, for the user to sign in. A server cannot make this true.
+    pub fn is_sign_in(&self) -> bool {
+        self.asker.is_sign_in
+    }
+
     /// What is wrong with `answer` by the form's schema, for the user to mend before it is sent.
+    #[cfg(feature = "validation")]
     pub fn check(&self, answer: &ElicitResult) -> Result<(), String> {
         crate::validation::check_answer(&self.question, answer)
     }
@@ -204,19 +222,19 @@ impl<D: Answers> Queue<D> {
         }
     }
 
-    /// Asks a question of `server`, and waits for the answer.
+    /// Asks a question, and waits for the answer.
     ///
     /// A person may take long. But a queue that nobody has read by `reader_timeout` shows a mistake
     /// in the host, so that is reported without the long wait.
     pub(crate) async fn ask(
         &self,
         question: D::Question,
-        server: Option<Arc<str>>,
+        asker: Asker,
         reader_timeout: Duration,
     ) -> Result<D::Answer, NoAnswer> {
         let (reply, answer) = oneshot::channel();
         let answered = async {
-            self.deliver(Asked { question, server, reply }).await;
+            self.deliver(Asked { question, asker, reply }).await;
             answer.await
         };
         let has_no_reader = async {
@@ -248,7 +266,7 @@ impl<D: Answers> Queue<D> {
         let mut receiver = self.receiver.lock().await;
         loop {
             let asked = receiver.recv().await?;
-            if !asked.reply.is_closed() {
+            if !asked.is_withdrawn() {
                 return Some(asked);
             }
         }

@@ -110,7 +110,7 @@ impl Servers {
     }
 
     /// Ends all connections at once, each as [`Host::close`] does.
-    pub async fn close(self) -> Result<(), Error> {
+    pub async fn close(&self) -> Result<(), Error> {
         let close = async |member: Arc<Member>| {
             member.stop();
             match member.connection().await {

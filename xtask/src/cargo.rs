@@ -1,7 +1,9 @@
 //! Building the project's programs, and running others.
 
 use std::{
+    convert::Infallible,
     env,
+    ffi::OsString,
     fs::{self, File},
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
@@ -33,6 +35,21 @@ pub fn command() -> Command {
 pub fn build(arguments: &[&str]) -> Result<PathBuf> {
     let _lock = lock_builds()?;
     build_unlocked(arguments)
+}
+
+/// Builds a program with `cargo build`, and runs it in place of this one.
+///
+/// `arguments` are as they were typed, since clap would drop a `--` from among them.
+pub fn hand_over(
+    build_arguments: &[&str],
+    arguments: impl Iterator<Item = OsString>,
+) -> Result<Infallible> {
+    let mut program = Command::new(build(build_arguments)?);
+    program.args(arguments);
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(&mut program).into());
+    #[cfg(not(unix))]
+    std::process::exit(program.status()?.code().unwrap_or(1))
 }
 
 /// A program under a name of its own, for as long as this is kept.

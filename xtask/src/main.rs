@@ -5,12 +5,7 @@ mod demo;
 mod new_primitive;
 mod study;
 
-use std::{
-    env::args_os,
-    ffi::OsString,
-    path::{Path, PathBuf},
-    process::{Command, ExitCode},
-};
+use std::{env::args_os, ffi::OsString, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::Parser;
@@ -129,18 +124,19 @@ async fn main() -> ExitCode {
 
 async fn run(task: Task) -> Result<()> {
     match task {
-        Task::Demo { flags, .. } if flags.model.is_some() => {
-            hand_over("explore", ["--demo".into()].into_iter().chain(args_os().skip(2)))
-        }
+        Task::Demo { flags, .. } if flags.model.is_some() => hand_over(
+            &["--package=explore"],
+            ["--demo".into()].into_iter().chain(args_os().skip(2)),
+        ),
         Task::Demo { wire, revision, .. } => demo::run(wire, revision).await,
         Task::Study { primitive, revision } => study::run(primitive, revision).await,
         Task::Schema { folder } => checks::schema::run(folder),
         // `learn` and `explore` have their own options, and `release` needs the task's name too.
-        Task::Learn { .. } => {
-            exec(&cargo::build(&launcher::build_arguments("learn"))?, args_os().skip(2))
+        Task::Learn { .. } => hand_over(&launcher::build_arguments("learn"), args_os().skip(2)),
+        Task::Explore { .. } => {
+            hand_over(&launcher::build_arguments("explore-stdio"), args_os().skip(2))
         }
-        Task::Explore { .. } => hand_over("explore", args_os().skip(2)),
-        Task::Dist { .. } | Task::Picture => hand_over("release", args_os().skip(1)),
+        Task::Dist { .. } | Task::Picture => hand_over(&["--package=release"], args_os().skip(1)),
         Task::InstallCheck { debug } => checks::install::run(debug),
         Task::Features => checks::features::run(),
         Task::Semver { rev } => checks::semver::run(&rev),
@@ -160,18 +156,6 @@ async fn run(task: Task) -> Result<()> {
     }
 }
 
-/// Builds another package's program, and runs it in place of this one.
-///
-/// `arguments` are as they were typed, since clap would drop a `--` from among them.
-fn hand_over(package: &str, arguments: impl Iterator<Item = OsString>) -> Result<()> {
-    exec(&cargo::build(&["--package", package])?, arguments)
-}
-
-fn exec(program: &Path, arguments: impl Iterator<Item = OsString>) -> Result<()> {
-    let mut program = Command::new(program);
-    program.args(arguments);
-    #[cfg(unix)]
-    return Err(std::os::unix::process::CommandExt::exec(&mut program).into());
-    #[cfg(not(unix))]
-    std::process::exit(program.status()?.code().unwrap_or(1))
+fn hand_over(build: &[&str], arguments: impl Iterator<Item = OsString>) -> Result<()> {
+    match cargo::hand_over(build, arguments)? {}
 }

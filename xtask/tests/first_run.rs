@@ -72,8 +72,8 @@ fn the_demo_compiles_none_of_the_libraries_of_reservo_s_default_features() {
 }
 
 #[test]
-fn the_scripted_demo_compiles_no_client_for_a_model() {
-    for program in ["xtask", "reservo-demo"] {
+fn a_learner_s_first_commands_compile_no_tls_and_no_client_for_a_model() {
+    for program in ["xtask", "reservo-demo", "learn", "explore-stdio"] {
         let libraries = libraries_of(program);
         let compiled = names(&libraries);
         assert!(compiled.contains("mcp_protocol"));

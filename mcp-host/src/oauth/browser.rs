@@ -20,7 +20,7 @@ use super::{
     failure::{Failure, quoted, refused},
 };
 use crate::{
-    questions::{HasQueue, NoAnswer, Queues},
+    questions::{Asker, HasQueue, NoAnswer, Queues},
     web,
 };
 
@@ -127,8 +127,8 @@ async fn ask_and_wait(
     question: Elicit,
     callback: &Callback,
 ) -> Result<String, Failure> {
-    let asking =
-        User::queue(&user.questions).ask(question, user.server_name.clone(), READER_TIMEOUT);
+    let asker = Asker { server_name: user.server_name.clone(), is_sign_in: true };
+    let asking = User::queue(&user.questions).ask(question, asker, READER_TIMEOUT);
     let mut from_the_browser = pin!(callback.query());
     let answer = tokio::select! {
         query = &mut from_the_browser => return query,

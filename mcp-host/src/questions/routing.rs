@@ -8,7 +8,7 @@ use mcp_protocol::{
 };
 use serde_json::{Value, json};
 
-use super::{Answers, NoAnswer};
+use super::{Answers, Asker, NoAnswer};
 use crate::connection::Connection;
 
 /// Puts a question to its seat. The error says why there is no answer.
@@ -71,7 +71,8 @@ async fn ask_seat<D: Answers>(
 ) -> Result<D::Answer, ErrorObject> {
     let options = &connection.options;
     let queue = D::queue(&connection.questions);
-    let reason = match queue.ask(question, options.server_name(), options.timeout).await {
+    let asker = Asker { server_name: options.server_name(), is_sign_in: false };
+    let reason = match queue.ask(question, asker, options.timeout).await {
         Ok(mut answer) => {
             answer.downgrade(connection.revision());
             return Ok(answer);

@@ -214,6 +214,7 @@ mod tests {
     use mcp_tasks::Tasks;
 
     use super::*;
+    use crate::connected::Connected;
 
     #[test]
     fn send_completes_the_server_s_methods_and_their_parameters() {
@@ -226,7 +227,7 @@ mod tests {
         let completer = Completer {
             runtime: runtime.handle().clone(),
             seats: host.seats(),
-            inventory: Arc::new(runtime.block_on(Inventory::fetch(&host)).unwrap()),
+            inventory: Arc::new(runtime.block_on(Inventory::fetch(&Connected::One(host))).unwrap()),
         };
 
         let candidates = |line| completer.complete(line).1;

@@ -3,37 +3,40 @@
 use std::{pin::pin, rc::Rc, sync::Arc};
 
 use anyhow::{Result, bail};
-use mcp_host::{Asked, Error, Host, Model, Notice, Notices, Seats, User};
+use futures_util::future::select_all;
+use mcp_host::{Asked, Model, Notice, Notices, Seats, Servers, Status};
 use mcp_protocol::reporting::{LogMessage, Progress};
-use tokio::runtime::Handle;
+use tokio::{runtime::Handle, sync::mpsc::UnboundedReceiver};
 use xtask::screen::DIM;
 
 use crate::{
     arguments::text,
     completion::Completer,
+    connected::Connected,
     inventory::Inventory,
     keyboard::Keyboard,
-    model::{client::LanguageModel, sampling},
-    questions, show,
-    target::Connector,
+    model::RealModel,
+    questions::{self, Question},
+    show,
+    target::{Connector, Target},
 };
 
 pub(crate) struct Connection {
-    pub(crate) host: Host,
+    pub(crate) connected: Connected,
     pub(crate) inventory: Arc<Inventory>,
     pub(crate) keyboard: Keyboard,
     /// Without one, the person at the keyboard takes the model's seat too.
-    pub(crate) model: Option<Rc<LanguageModel>>,
+    pub(crate) model: Option<Rc<RealModel>>,
     runtime: Handle,
-    connector: Connector,
-    notices: Notices,
+    connector: Rc<Connector>,
+    questions: UnboundedReceiver<Question>,
+    notices: Vec<Notices>,
 }
 
 /// What can happen while a request runs.
 enum Event<T> {
-    Done(Result<T, Error>),
-    ForTheUser(Asked<User>),
-    ForTheModel(Box<Asked<Model>>),
+    Done(T),
+    Question(Question),
     Notice(Notice),
     Interrupted,
 }
@@ -41,44 +44,63 @@ enum Event<T> {
 impl Connection {
     pub(crate) fn open(
         runtime: &Handle,
-        connector: Connector,
+        target: Target,
         keyboard: Keyboard,
-        model: Option<LanguageModel>,
+        model: Option<RealModel>,
     ) -> Result<Self> {
-        let host = runtime.block_on(connector.connect())?;
-        let notices = host.notices();
-        let inventory = runtime.block_on(Inventory::fetch(&host))?;
-        Ok(Self {
-            host,
-            inventory: Arc::new(inventory),
+        let (connector, questions) = target.into_connector()?;
+        // Signing in is a question too, so all but the server must be there before connecting.
+        let none_yet = Servers::new(connector.host_builder());
+        let mut connection = Self {
+            connected: Connected::Several(none_yet.into()),
+            inventory: Arc::default(),
             keyboard,
             model: model.map(Rc::new),
             runtime: runtime.clone(),
-            connector,
-            notices,
-        })
+            connector: Rc::new(connector),
+            questions,
+            notices: Vec::new(),
+        };
+        connection.reconnect()?;
+        Ok(connection)
     }
 
     pub(crate) fn reconnect(&mut self) -> Result<()> {
-        self.host = self.runtime.block_on(self.connector.connect())?;
-        self.notices = self.host.notices();
+        let connector = Rc::clone(&self.connector);
+        self.connected = self.wait(connector.connect())?;
         self.refresh_lists()
     }
 
     pub(crate) fn close(self) {
         // Whatever state the server is in, we are leaving.
-        let _ = self.runtime.block_on(self.host.close());
+        let _ = self.runtime.block_on(self.connected.close());
     }
 
-    /// The server's name, and the revision that it speaks.
-    pub(crate) fn describe(&self) -> String {
-        let name = self.host.server().map_or("The server", |server| &server.name);
-        format!("{name}, on MCP {}", self.host.revision())
+    pub(crate) fn seats(&self) -> Seats {
+        self.connected.seats()
     }
 
     pub(crate) fn refresh_lists(&mut self) -> Result<()> {
-        let inventory = self.runtime.block_on(Inventory::fetch(&self.host))?;
+        let connected = self.connected.clone();
+        let (inventory, _) = self.wait_and_note_changes(Inventory::fetch(&connected))?;
+        let inventory = inventory?;
+        if inventory.statuses != self.inventory.statuses {
+            inventory.print_missing_servers();
+        }
         self.inventory = Arc::new(inventory);
+        let hosts = self.runtime.block_on(connected.hosts());
+        self.notices = hosts.iter().map(|(_, host)| host.notices()).collect();
+        Ok(())
+    }
+
+    /// Lists again if one of several servers was late, and has connected or failed since.
+    pub(crate) fn notice_late_servers(&mut self) -> Result<()> {
+        let late = |statuses: &[(String, Status)]| {
+            statuses.iter().filter(|(_, status)| *status == Status::Connecting).count()
+        };
+        if late(&self.connected.statuses()) < late(&self.inventory.statuses) {
+            self.refresh_lists()?;
+        }
         Ok(())
     }
 
@@ -86,7 +108,7 @@ impl Connection {
     pub(crate) fn next_command(&mut self) -> Result<Option<String>> {
         self.keyboard.command(Completer {
             runtime: self.runtime.clone(),
-            seats: self.host.seats(),
+            seats: self.seats(),
             inventory: Arc::clone(&self.inventory),
         })
     }
@@ -103,47 +125,79 @@ impl Connection {
     }
 
     /// Waits for `request`, answering questions and showing notifications on the way.
-    pub(crate) fn wait<T>(&mut self, request: impl Future<Output = Result<T, Error>>) -> Result<T> {
+    pub(crate) fn wait<T, E>(&mut self, request: impl Future<Output = Result<T, E>>) -> Result<T>
+    where
+        E: Into<anyhow::Error>,
+    {
+        let (outcome, lists_changed) = self.wait_and_note_changes(request)?;
+        if lists_changed {
+            // If this fails, the lists stay as they were until `list` says why.
+            let _ = self.refresh_lists();
+        }
+        outcome.map_err(Into::into)
+    }
+
+    /// Also returns whether a list has changed meanwhile.
+    fn wait_and_note_changes<T>(&mut self, request: impl Future<Output = T>) -> Result<(T, bool)> {
         let mut request = pin!(request);
         let mut lists_changed = false;
-        let outcome = loop {
+        loop {
             match self.next_event(&mut request) {
-                Event::Done(outcome) => break outcome,
+                Event::Done(outcome) => return Ok((outcome, lists_changed)),
                 Event::Interrupted => bail!("cancelled"),
-                Event::ForTheUser(asked) => questions::ask_the_user(&mut self.keyboard, asked)?,
-                Event::ForTheModel(asked) => self.sample(*asked)?,
+                Event::Question(Question::ForTheUser(asked)) => {
+                    questions::ask_the_user(&mut self.keyboard, *asked)?;
+                }
+                Event::Question(Question::ForTheModel(asked)) => self.sample(*asked)?,
                 Event::Notice(notice) => {
                     lists_changed |= notice.method().ends_with("/list_changed");
                     show_notice(&notice);
                 }
             }
-        };
-        if lists_changed {
-            // If this fails, the lists stay as they were until `list` says why.
-            let _ = self.refresh_lists();
         }
-        Ok(outcome?)
     }
 
     fn sample(&mut self, asked: Asked<Model>) -> Result<()> {
+        questions::say_which_server(asked.server());
         match &self.model {
-            Some(model) => sampling::answer(model, &mut self.keyboard, asked),
+            Some(model) => model.sample(&mut self.keyboard, asked),
             None => questions::ask_the_model(&mut self.keyboard, asked),
         }
     }
 
-    fn next_event<T>(&mut self, request: impl Future<Output = Result<T, Error>>) -> Event<T> {
-        let Seats { model, user, .. } = self.host.seats();
+    fn next_event<T>(&mut self, request: impl Future<Output = T>) -> Event<T> {
         self.runtime.block_on(async {
             tokio::select! {
                 biased;
                 _ = tokio::signal::ctrl_c() => Event::Interrupted,
-                Some(notice) = self.notices.next() => Event::Notice(notice),
+                Some(notice) = next_notice(&mut self.notices) => Event::Notice(notice),
                 outcome = request => Event::Done(outcome),
-                Some(asked) = user.next_question() => Event::ForTheUser(asked),
-                Some(asked) = model.next_question() => Event::ForTheModel(Box::new(asked)),
+                Some(question) = next_question(&mut self.questions) => Event::Question(question),
             }
         })
+    }
+}
+
+/// The next of any server. None once all have ended.
+async fn next_notice(servers: &mut Vec<Notices>) -> Option<Notice> {
+    while !servers.is_empty() {
+        let waiting = servers.iter_mut().map(|notices| Box::pin(notices.next()));
+        let (notice, index, _) = select_all(waiting).await;
+        if notice.is_some() {
+            return notice;
+        }
+        servers.remove(index);
+    }
+    None
+}
+
+/// One whose request was cancelled meanwhile is passed over.
+async fn next_question(questions: &mut UnboundedReceiver<Question>) -> Option<Question> {
+    loop {
+        let question = questions.recv().await?;
+        if !question.is_withdrawn() {
+            return Some(question);
+        }
     }
 }
 

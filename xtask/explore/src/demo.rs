@@ -22,7 +22,7 @@ pub(crate) fn run(session: &mut Session) -> Result<()> {
 
 fn introduce(session: &Session) {
     let connection = session.connection();
-    show::styled(BOLD, &format!("{}, with a temporary database.", connection.describe()));
+    show::styled(BOLD, &format!("{}, with a temporary database.", connection.connected.describe()));
     if let Some(model) = &connection.model {
         show::styled(PLAIN, &format!("The model is real: {}.", model.describe()));
     }
@@ -51,8 +51,9 @@ fn say(session: &mut Session, text: &str) -> Result<()> {
 
 /// This goes by the server's results, and not by what the model claims.
 fn summary(session: &Session) -> &'static str {
-    let has_quoted = session.conversation().has_used("get_quote");
-    let has_booked = session.conversation().has_used("book_room");
+    let model = session.connection().model.as_ref();
+    let has_quoted = model.is_some_and(|model| model.has_used("get_quote"));
+    let has_booked = model.is_some_and(|model| model.has_used("book_room"));
     match (has_quoted, has_booked) {
         (true, true) => "The model got a quote and booked a room.",
         (true, false) => "The model got a quote, but no room was booked.",

@@ -1,7 +1,8 @@
 //! What the server offers, each list fetched from its own seat.
 
 use anyhow::bail;
-use mcp_host::{Application, Error, Host, Model, Seats, User};
+use futures_util::future::join4;
+use mcp_host::{Application, Error, Host, Model, Seats, Status, User};
 use mcp_protocol::{
     prompts::PromptInfo,
     resources::{ResourceInfo, TemplateInfo},
@@ -12,6 +13,7 @@ use xtask::screen::{BOLD, Painted};
 
 use crate::{
     arguments::Parameter,
+    connected::Connected,
     methods::{self, Extension},
     piece::Piece,
     show,
@@ -26,14 +28,47 @@ pub(crate) struct Inventory {
     extensions: Vec<Extension>,
     /// Those that the server is known to have, its extensions' included.
     pub(crate) methods: Vec<String>,
+    pub(crate) instructions: Option<String>,
+    /// How each of several servers was doing, once it had been asked for these lists.
+    pub(crate) statuses: Vec<(String, Status)>,
 }
 
 impl Inventory {
-    pub(crate) async fn fetch(host: &Host) -> Result<Self, Error> {
+    pub(crate) async fn fetch(connected: &Connected) -> Result<Self, Error> {
+        match connected {
+            Connected::One(host) => Self::of_one(host).await,
+            Connected::Several(_) => Self::of_several(connected).await,
+        }
+    }
+
+    async fn of_several(connected: &Connected) -> Result<Self, Error> {
+        let Seats { model, application, user } = connected.seats();
+        let (tools, resources, templates, prompts) =
+            join4(model.tools(), application.resources(), application.templates(), user.prompts())
+                .await;
+
+        let mut instructions = Vec::new();
+        for (name, host) in connected.hosts().await {
+            let name = name.unwrap_or_default();
+            instructions.extend(host.instructions().map(|text| format!("Of {name}: {text}")));
+        }
+        Ok(Self {
+            tools: tools?,
+            resources: resources?,
+            templates: templates?,
+            prompts: prompts?,
+            instructions: (!instructions.is_empty()).then(|| instructions.join("\n")),
+            statuses: connected.statuses(),
+            ..Self::default()
+        })
+    }
+
+    async fn of_one(host: &Host) -> Result<Self, Error> {
         let Seats { model, application, user } = host.seats();
         let mut found = Self {
             extensions: methods::extensions(host.capabilities()),
             methods: methods::offered(host.capabilities()),
+            instructions: host.instructions().map(str::to_owned),
             ..Self::default()
         };
         if host.capabilities().has(&["tools"]) {
@@ -92,6 +127,9 @@ impl Inventory {
         let named = self.resources.iter().filter(|resource| resource.name == typed);
         let uris: Vec<&str> = named.map(|resource| resource.uri.as_str()).collect();
         match uris[..] {
+            [] if !typed.contains(':') => {
+                bail!("`{typed}` is no URI, nor a resource's name; `list` shows what there is")
+            }
             [] => Ok(typed.to_owned()),
             [uri] => Ok(uri.to_owned()),
             _ => bail!("several resources have the name `{typed}`: @{}", uris.join(", @")),
@@ -112,6 +150,17 @@ impl Inventory {
 
         for extension in &self.extensions {
             print_extension(extension);
+        }
+    }
+
+    /// Says which of several servers are missing from the lists, and why.
+    pub(crate) fn print_missing_servers(&self) {
+        for (name, status) in &self.statuses {
+            match status {
+                Status::Connecting => show::styled(BOLD, &format!("{name} is still connecting.")),
+                Status::Failed(why) => show::styled(BOLD, &format!("{name} has failed: {why}")),
+                _ => {}
+            }
         }
     }
 }

@@ -1,11 +1,12 @@
 //! `cargo xtask explore`: a terminal in which you take each seat by hand.
 //!
-//! It is a package of its own because it needs TLS and a client for models, which the scripted
-//! `cargo xtask demo` should not have to compile. `demo --model` is handed over to it.
+//! Two packages build it. `explore-stdio` lacks the feature `network`, and so TLS and a client for
+//! models, which take minutes to compile. It hands over to `explore` when a flag needs those.
 
 mod arguments;
 mod compile;
 mod completion;
+mod connected;
 mod connection;
 mod conversation;
 mod demo;
@@ -13,23 +14,24 @@ mod field;
 mod inventory;
 mod keyboard;
 mod methods;
+#[cfg_attr(not(feature = "network"), path = "no_model.rs")]
 mod model;
 mod piece;
 mod questions;
+mod remote;
 mod send;
 mod session;
 mod show;
 mod target;
 
-use std::process::ExitCode;
+use std::{env, process::ExitCode};
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::model_flags::ModelFlags;
+use xtask::{cargo, model_flags::ModelFlags};
 
 use crate::{
-    connection::Connection, keyboard::Keyboard, model::client::LanguageModel, session::Session,
-    target::Target,
+    connection::Connection, keyboard::Keyboard, model::RealModel, session::Session, target::Target,
 };
 
 /// Take each seat by hand, against Reservo or any MCP server.
@@ -46,7 +48,7 @@ struct Options {
     #[command(flatten)]
     model: ModelFlags,
     /// Play `cargo xtask demo --model`. It may say yes for the user, so it takes no other server
-    #[arg(long, hide = true, requires = "model", conflicts_with_all = ["url", "command", "list"])]
+    #[arg(long, hide = true, requires = "model", conflicts_with_all = ["url", "config", "command", "list"])]
     demo: bool,
 }
 
@@ -63,13 +65,17 @@ fn main() -> ExitCode {
 
 /// Whether all went well.
 fn run(options: Options) -> Result<bool> {
+    let needs_network = options.target.remote.is_named() || options.model.model.is_some();
+    if needs_network && !cfg!(feature = "network") {
+        match cargo::hand_over(&["--package=explore"], env::args_os().skip(1))? {}
+    }
     let runtime = tokio::runtime::Runtime::new()?;
     // Dropping a request cancels it, and dropping a host ends its child; both need a runtime.
     let _entered = runtime.enter();
-    let model = LanguageModel::from_flags(runtime.handle(), &options.model)?;
-    let connector = options.target.into_connector()?;
+    let model = RealModel::from_flags(runtime.handle(), &options.model)?;
     let keyboard = if options.demo { Keyboard::for_demo()? } else { Keyboard::new()? };
-    let mut session = Session::new(Connection::open(runtime.handle(), connector, keyboard, model)?);
+    let connection = Connection::open(runtime.handle(), options.target, keyboard, model)?;
+    let mut session = Session::new(connection);
     let went_well = if options.demo {
         demo::run(&mut session).map(|()| true)
     } else if options.list {

@@ -50,7 +50,12 @@ impl<'a> Piece<'a> {
 
     /// Its entry in a list, with only the first line of its description.
     pub(crate) fn print_entry(self) {
-        show::indented(&self.usage());
+        match self {
+            Self::Resource(resource) if !resource.uri.ends_with(&resource.name) => {
+                show::indented(&format!("{}, or @{}", self.usage(), resource.name));
+            }
+            _ => show::indented(&self.usage()),
+        }
         let mut lines = self.description().lines().map(str::trim);
         if let Some(summary) = lines.find(|line| !line.is_empty()) {
             show::indented(&format!("    {summary}"));

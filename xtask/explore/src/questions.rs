@@ -8,18 +8,42 @@ use mcp_protocol::{
     sampling::{Blocks, CreateMessageResult},
 };
 use serde_json::Value;
+use xtask::screen::DIM;
 
 use crate::{field, keyboard::Keyboard, show};
 
+pub(crate) enum Question {
+    ForTheUser(Box<Asked<User>>),
+    ForTheModel(Box<Asked<Model>>),
+}
+
+impl Question {
+    pub(crate) fn is_withdrawn(&self) -> bool {
+        match self {
+            Self::ForTheUser(asked) => asked.is_withdrawn(),
+            Self::ForTheModel(asked) => asked.is_withdrawn(),
+        }
+    }
+}
+
+pub(crate) fn say_which_server(server: Option<&str>) {
+    if let Some(name) = server {
+        show::styled(DIM, &format!("This is for the server {name}."));
+    }
+}
+
 pub(crate) fn ask_the_user(keyboard: &mut Keyboard, asked: Asked<User>) -> Result<()> {
+    say_which_server(asked.server());
     let question = asked.question();
+    let url = question.url.as_deref().unwrap_or_default();
     show::decided::<User>(&format!("is asked: {}", question.message));
     let answer = match &question.requested_schema {
         Some(form) => {
             show::indented("(/decline or /cancel leaves the form)");
             fill_in(keyboard, form)?
         }
-        None => offer_url(keyboard, question.url.as_deref().unwrap_or_default())?,
+        None if asked.is_sign_in() => offer_sign_in(keyboard, url)?,
+        None => offer_url(keyboard, url)?,
     };
     asked.answer(answer);
     Ok(())
@@ -46,6 +70,22 @@ fn offer_url(keyboard: &mut Keyboard, url: &str) -> Result<ElicitResult> {
         None => Action::Cancel,
     };
     Ok(ElicitResult::new(action))
+}
+
+/// A browser on another machine cannot come back to this one, so its last address can be pasted.
+fn offer_sign_in(keyboard: &mut Keyboard, url: &str) -> Result<ElicitResult> {
+    show::indented(url);
+    show::indented(
+        "Say yes, and open that. Or sign in elsewhere, and paste the address you end at.",
+    );
+    match keyboard.answer("  will you sign in? (yes/no/address)> ")? {
+        Some(typed) if typed.contains("://") => Ok(ElicitResult::accept([("redirect", typed)])),
+        Some(typed) if field::yes_or_no(&typed) == Some(true) => {
+            show::styled(DIM, "Waiting for the browser…");
+            Ok(ElicitResult::new(Action::Accept))
+        }
+        Some(_) | None => Ok(ElicitResult::decline()),
+    }
 }
 
 /// What the user does with one field of a form.

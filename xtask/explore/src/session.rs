@@ -11,7 +11,6 @@ use crate::{
     connection::Connection,
     conversation::Conversation,
     keyboard::Keyboard,
-    model::{tools::Outcome, turn},
     piece::Piece,
     send, show,
 };
@@ -45,10 +44,6 @@ impl Session {
         &self.connection
     }
 
-    pub(crate) fn conversation(&self) -> &Conversation {
-        &self.conversation
-    }
-
     /// Runs commands to the end of the input. False if that is a script and one of them failed.
     pub(crate) fn run(&mut self) -> Result<bool> {
         let is_script = matches!(self.connection.keyboard, Keyboard::Script);
@@ -75,6 +70,7 @@ impl Session {
         if line.is_empty() || line.starts_with('#') {
             return Ok(());
         }
+        self.connection.notice_late_servers()?;
         if let Some(uri) = line.strip_prefix('@') {
             return self.attach_resource(uri);
         }
@@ -91,6 +87,8 @@ impl Session {
                 let (method, typed) = split_first_word(rest);
                 self.send(method, typed)?;
             }
+            "attach" | "read" => bail!("the application attaches a resource with `@`: @{rest}"),
+            "pick" | "get" => bail!("the user picks a prompt with `/`: /{rest}"),
             "say" => self.say(rest)?,
             "context" => self.print_context(),
             "list" => {
@@ -118,7 +116,7 @@ impl Session {
             Some(_) => "You are the user and the application",
             None => "You take every seat",
         };
-        let server = self.connection.describe();
+        let server = self.connection.connected.describe();
         show::styled(BOLD, &format!("{server}. {seats}; `list` shows what there is."));
         self.print_help();
     }
@@ -131,17 +129,21 @@ impl Session {
     }
 
     fn print_context(&mut self) {
-        if self.connection.model.is_some() {
-            self.conversation.offer(&self.connection.inventory.tools);
-            self.conversation.print(&self.conversation.tools().aliases());
-        } else {
-            self.conversation.print(&self.conversation.tools().names());
+        let tools = &self.connection.inventory.tools;
+        match &self.connection.model {
+            Some(model) => self.conversation.print(&model.names_of(tools)),
+            None => {
+                self.conversation.print(&Vec::from_iter(tools.iter().map(|tool| tool.name.clone())))
+            }
         }
     }
 
     fn reconnect(&mut self) -> Result<()> {
         self.connection.reconnect()?;
         self.conversation = begin_conversation(&self.connection);
+        if let Some(model) = &self.connection.model {
+            model.forget_the_conversation();
+        }
         Ok(())
     }
 
@@ -154,11 +156,7 @@ impl Session {
         if !text.is_empty() {
             self.conversation.add_typed(text);
         }
-        ensure!(
-            self.conversation.awaits_reply(),
-            "the model has nothing to answer; `say` some text"
-        );
-        turn::take(&model, &mut self.connection, &mut self.conversation)
+        model.take_turn(&mut self.connection, &mut self.conversation)
     }
 
     fn describe(&self, name: &str) -> Result<()> {
@@ -177,7 +175,7 @@ impl Session {
         let values: Vec<String> = parsed.values().map(text).collect();
         let arguments: Vec<(&str, &str)> = names.zip(values.iter().map(String::as_str)).collect();
 
-        let user = self.connection.host.seats().user;
+        let user = self.connection.seats().user;
         let result = self.connection.wait(user.get_prompt(name, &arguments))?;
 
         self.conversation.add_prompt(name, &result.messages);
@@ -189,7 +187,7 @@ impl Session {
         self.connection.inventory.check_seat(typed, |piece| matches!(piece, Piece::Resource(_)))?;
         let uri = self.connection.inventory.uri_of(typed)?;
 
-        let application = self.connection.host.seats().application;
+        let application = self.connection.seats().application;
         let contents = self.connection.wait(application.read_resource(&uri))?;
 
         let parts: Vec<String> = contents.iter().map(show::contents).collect();
@@ -204,14 +202,10 @@ impl Session {
         let parameters = self.connection.inventory.tool_parameters(name);
         let arguments = Value::from(arguments::parse(typed, &parameters)?);
 
-        let model = self.connection.host.seats().model;
+        let model = self.connection.seats().model;
         let result = self.connection.wait(model.call_tool(name, arguments.clone()))?;
 
-        let text = match self.connection.model {
-            Some(_) => Outcome::of(&result).text(),
-            None => show::tool_result(&result),
-        };
-        self.conversation.add_typed_call(name, arguments, text);
+        self.conversation.add_typed_call(name, arguments, &result);
         self.conversation.print_last();
         ensure!(!result.failed(), "the tool failed; the model reads why, and can try again");
         Ok(())
@@ -223,7 +217,7 @@ impl Session {
         ensure!(is_named, "say which method to send, as in `send tools/list`; Tab shows some");
         let params = send::parse_params(method, typed)?;
 
-        let any_seat = self.connection.host.seats().application;
+        let any_seat = self.connection.seats().application;
         let result = self.connection.wait(send::request(&any_seat, method, params))?;
         send::print_result(result);
         Ok(())
@@ -231,7 +225,7 @@ impl Session {
 }
 
 fn begin_conversation(connection: &Connection) -> Conversation {
-    Conversation::new(connection.host.instructions(), &connection.inventory.tools)
+    Conversation::new(connection.inventory.instructions.clone())
 }
 
 fn show_error(error: &anyhow::Error) {

@@ -11,30 +11,28 @@ use std::{
     time::Duration,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use mcp_host::{Host, HostBuilder, Implementation, Model, Revision, User};
 use mcp_protocol::reporting::LogLevel;
 use mcp_tasks::host::WaitForTasks;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use xtask::{
     screen::{DIM, arrow},
     site::Site,
 };
 
-use crate::{compile, show};
+use crate::{compile, connected::Connected, questions::Question, remote::Remote, show};
 
 /// A longer line of a server's log is shown in pieces.
 const MAX_LOG_LINE_BYTES: u64 = 4096;
 
 #[derive(clap::Args)]
 pub(crate) struct Target {
-    /// The server's URL [default: Reservo, on a temporary database]
-    url: Option<String>,
+    #[command(flatten)]
+    pub(crate) remote: Remote,
     /// A command that starts the server on stdio. If it is `cargo run`, compiling may take any time
-    #[arg(last = true, conflicts_with = "url")]
+    #[arg(last = true, conflicts_with_all = ["url", "config"])]
     command: Vec<OsString>,
-    /// A bearer token for the URL
-    #[arg(long, env = "MCP_TOKEN", hide_env_values = true)]
-    token: Option<String>,
     /// Speak this revision of the protocol [default: the server's newest]
     #[arg(long, value_name = "R")]
     revision: Option<Revision>,
@@ -52,34 +50,36 @@ pub(crate) struct Connector {
     /// The default target, if no other was named.
     reservo: Option<Site>,
     shows_wire: Arc<AtomicBool>,
+    questions: UnboundedSender<Question>,
 }
 
 impl Target {
-    pub(crate) fn into_connector(self) -> Result<Connector> {
-        let is_default = self.url.is_none() && self.command.is_empty();
+    /// Also returns where the questions of all its connections come.
+    pub(crate) fn into_connector(self) -> Result<(Connector, UnboundedReceiver<Question>)> {
+        let is_default = !self.remote.is_named() && self.command.is_empty();
         let reservo = if is_default { Some(Site::stdio_only()?) } else { None };
         let shows_wire = Arc::new(AtomicBool::new(self.wire));
-        Ok(Connector { target: self, reservo, shows_wire })
+        let (questions, asked) = unbounded_channel();
+        Ok((Connector { target: self, reservo, shows_wire, questions }, asked))
     }
 }
 
 impl Connector {
-    pub(crate) async fn connect(&self) -> Result<Host> {
-        let mut builder = self.host_builder();
+    pub(crate) async fn connect(&self) -> Result<Connected> {
+        let builder = self.host_builder();
+        #[cfg(feature = "network")]
+        if self.target.remote.is_named() {
+            return self.target.remote.connect(builder).await;
+        }
         if let Some(site) = &self.reservo {
             return spawn(builder, site.command(site.reservo())).await;
         }
-        if let Some((program, arguments)) = self.target.command.split_first() {
-            let _lock = compile::ahead_of(program, arguments)?;
-            let mut command = Command::new(program);
-            command.args(arguments);
-            return spawn(builder, command).await;
-        }
-        if let Some(token) = &self.target.token {
-            builder = builder.token(token);
-        }
-        let url = self.target.url.as_deref().unwrap_or_default();
-        Ok(builder.http(url).await?)
+        let (program, arguments) =
+            self.target.command.split_first().context("no server is named")?;
+        let _lock = compile::ahead_of(program, arguments)?;
+        let mut command = Command::new(program);
+        command.args(arguments);
+        spawn(builder, command).await
     }
 
     pub(crate) fn shows_wire(&self) -> bool {
@@ -90,13 +90,20 @@ impl Connector {
         self.shows_wire.store(is_shown, Ordering::Relaxed);
     }
 
-    fn host_builder(&self) -> HostBuilder {
+    pub(crate) fn host_builder(&self) -> HostBuilder {
+        // A question that cannot be passed on is dropped, which fails its request.
+        let to_the_user = self.questions.clone();
+        let to_the_model = self.questions.clone();
         let shows_wire = Arc::clone(&self.shows_wire);
         Host::builder(Implementation::new("explore", env!("CARGO_PKG_VERSION")))
             .revision(self.target.revision)
             .timeout(Duration::from_secs(self.target.timeout.into()))
-            .answers(User)
-            .answers(Model)
+            .answers_with(User, move |asked| {
+                let _ = to_the_user.send(Question::ForTheUser(asked.into()));
+            })
+            .answers_with(Model, move |asked| {
+                let _ = to_the_model.send(Question::ForTheModel(asked.into()));
+            })
             .with(WaitForTasks)
             .progress()
             .log_level(LogLevel::Warning)
@@ -108,14 +115,14 @@ impl Connector {
     }
 }
 
-async fn spawn(builder: HostBuilder, mut command: Command) -> Result<Host> {
+async fn spawn(builder: HostBuilder, mut command: Command) -> Result<Connected> {
     // Ctrl-C is to cancel a request, and not to reach the server.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let (log_reader, log_writer) = std::io::pipe()?;
     command.stderr(log_writer);
     std::thread::spawn(move || relay_log(log_reader));
-    Ok(builder.spawn(command).await?)
+    Ok(Connected::One(builder.spawn(command).await?))
 }
 
 /// A server's stderr is the server's text too, so it is cleaned like the rest.

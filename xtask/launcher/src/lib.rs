@@ -1,5 +1,5 @@
-//! Builds `xtask`, the servers of the demo and the lessons, and `learn`, so that they share all
-//! that they use.
+//! Builds `xtask`, the servers of the demo and the lessons, `learn` and `explore-stdio`, so that
+//! they share all that they use.
 //!
 //! Cargo chooses a library's features from the packages that one command names, and compiles it
 //! again for each choice. Built one by one, these programs would each compile their own tokio and
@@ -9,13 +9,14 @@
 use std::{env, process::Command};
 
 /// The arguments for `cargo build` that make `program`, and compile nothing that it does not use.
-pub fn build_arguments(program: &str) -> [&str; 7] {
+pub fn build_arguments(program: &str) -> [&str; 8] {
     [
         "--profile=quick",
         "--package=xtask",
         "--package=demo-server",
         "--package=study-servers",
         "--package=learn",
+        "--package=explore-stdio",
         "--bin",
         program,
     ]

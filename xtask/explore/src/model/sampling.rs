@@ -8,8 +8,8 @@ use genai::chat::{ChatOptions, ChatRequest, StopReason};
 use mcp_host::{Asked, Model};
 use mcp_protocol::sampling::{Blocks, CreateMessage, CreateMessageResult, SamplingMessage};
 
-use super::client::LanguageModel;
-use crate::{conversation::chat_message, keyboard::Keyboard, show};
+use super::{chat::chat_message, client::LanguageModel};
+use crate::{keyboard::Keyboard, show};
 
 pub(crate) fn answer(
     model: &LanguageModel,

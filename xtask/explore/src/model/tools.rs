@@ -60,10 +60,6 @@ impl Toolset {
         tool.map_or_else(|| accepted_name(name), |tool| tool.alias.clone())
     }
 
-    pub(crate) fn names(&self) -> Vec<&str> {
-        self.tools.iter().map(|tool| tool.info.name.as_str()).collect()
-    }
-
     pub(crate) fn aliases(&self) -> Vec<&str> {
         self.tools.iter().map(|tool| tool.alias.as_str()).collect()
     }
