@@ -91,7 +91,7 @@ impl HostBuilder {
     }
 
     /// Checks each structured result against its tool's `outputSchema`, and each answer to a form
-    /// against the form. A request fails if one does not fit.
+    /// against the form. A request fails if one does not fit. A raw result is not checked.
     #[cfg(feature = "validation")]
     pub fn check_schemas(mut self) -> Self {
         self.options.checks_schemas = true;
@@ -159,7 +159,7 @@ impl HostBuilder {
         self
     }
 
-    /// Sends this header with every HTTP request to the server. Its value is treated as a secret.
+    /// Sends this header with every HTTP request to the server. Its value is kept out of errors.
     #[cfg(feature = "http")]
     pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.http.headers.push((name.into(), value.into()));
@@ -202,6 +202,13 @@ impl HostBuilder {
             Ok(stream::open(input, output, None, weak))
         })?;
         Ok(self.finish(era::negotiate(connection).await?))
+    }
+
+    #[cfg(feature = "http")]
+    pub(crate) fn without_secrets(mut self) -> Self {
+        self.http.token = None;
+        self.http.headers.clear();
+        self
     }
 
     fn finish(&self, host: Host) -> Host {

@@ -56,30 +56,32 @@ fn entries_in(text: &str) -> Result<Vec<(String, Value)>, String> {
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options);
     let top = parsed.map_err(|error| error.to_string())?.value;
 
+    let lists: Vec<_> = PLACES.iter().flat_map(|place| objects_at(top.as_ref(), place)).collect();
+    if lists.is_empty() {
+        return Err(
+            r#"it has no servers. Write {"mcpServers": {"NAME": {"command": …}}}"#.to_owned()
+        );
+    }
     let mut entries = Vec::new();
     let mut names = HashSet::new();
-    for server in PLACES.iter().flat_map(|place| members_at(top.as_ref(), place)) {
+    for server in lists.iter().flat_map(|list| &list.properties) {
         let name = server.name.as_str();
         if !names.insert(name) {
             return Err(format!("the server `{name}` is there twice; rename one"));
         }
         entries.push((name.to_owned(), server.value.clone().into()));
     }
-    match entries.len() {
-        0 => Err(r#"it has no servers. Write {"mcpServers": {"NAME": {"command": …}}}"#.to_owned()),
-        1..=MAX_SERVERS => Ok(entries),
-        _ => Err(format!("it has more than the limit of {MAX_SERVERS} servers")),
+    if entries.len() > MAX_SERVERS {
+        return Err(format!("it has more than the limit of {MAX_SERVERS} servers"));
     }
+    Ok(entries)
 }
 
-/// The members of the object at `place`. Pasting has often left two of those, and both count.
-fn members_at<'a>(
-    value: Option<&'a ast::Value<'a>>,
-    place: &[&str],
-) -> Vec<&'a ast::ObjectProp<'a>> {
+/// The objects at `place`. Pasting has often left two of them, and both count.
+fn objects_at<'a>(value: Option<&'a ast::Value<'a>>, place: &[&str]) -> Vec<&'a ast::Object<'a>> {
     let Some(object) = value.and_then(ast::Value::as_object) else { return Vec::new() };
-    let Some((key, rest)) = place.split_first() else { return object.properties.iter().collect() };
-    let named =
-        object.properties.iter().filter(|member| member.name.as_str().eq_ignore_ascii_case(key));
-    named.flat_map(|member| members_at(Some(&member.value), rest)).collect()
+    let Some((key, rest)) = place.split_first() else { return vec![object] };
+    let members = object.properties.iter();
+    let named = members.filter(|member| member.name.as_str().eq_ignore_ascii_case(key));
+    named.flat_map(|member| objects_at(Some(&member.value), rest)).collect()
 }

@@ -5,7 +5,6 @@
 
 mod server_requests;
 mod session_state;
-pub(crate) mod timer;
 
 use std::{
     collections::HashMap,
@@ -28,16 +27,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::{broadcast, oneshot};
 
-use self::{
-    server_requests::ServerRequests,
-    session_state::SessionState,
-    timer::{Pauses, Timer},
-};
+use self::{server_requests::ServerRequests, session_state::SessionState};
 use crate::{
     error::Error,
     notices::Notice,
     options::{Direction, Options, ProgressHandler, RequestOptions},
     questions::Queues,
+    timer::{Pauses, Timer},
     transport::{Outbound, Transport},
 };
 
@@ -53,6 +49,8 @@ pub(crate) struct Request {
     /// What goes beside its parameters: the answers to the server's questions, and their state.
     pub(crate) fields: RequestFields,
     pub(crate) options: RequestOptions,
+    /// The time that it has waited for a sign-in or for a busy server.
+    pub(crate) pauses: Pauses,
 }
 
 impl Request {
@@ -63,6 +61,7 @@ impl Request {
             subject: None,
             fields: RequestFields::default(),
             options: RequestOptions::default(),
+            pauses: Pauses::default(),
         }
     }
 
@@ -88,7 +87,8 @@ struct Listeners {
 pub(crate) struct Connection {
     pub(crate) options: Options,
     pub(crate) questions: Arc<Queues>,
-    pub(crate) pauses: Arc<Pauses>,
+    /// In the handshake era, a question does not say which request it is for. So it pauses them all.
+    pub(crate) pauses: Pauses,
     #[cfg(feature = "validation")]
     pub(crate) output_schemas: crate::validation::OutputSchemas,
     pub(crate) server_requests: ServerRequests,
@@ -119,7 +119,7 @@ impl Connection {
         let connection = Arc::new(Self {
             options,
             questions,
-            pauses: Arc::default(),
+            pauses: Pauses::default(),
             #[cfg(feature = "validation")]
             output_schemas: Default::default(),
             server_requests: ServerRequests::default(),
@@ -154,7 +154,9 @@ impl Connection {
     /// One request and its response, within the timeout.
     pub(crate) async fn exchange(self: &Arc<Self>, request: &Request) -> Result<Value, Error> {
         let RequestOptions { timeout, max_timeout, on_progress } = request.options.clone();
-        let timer = Arc::new(Timer::start(timeout.unwrap_or(self.options.timeout), max_timeout));
+        let timeout = timeout.unwrap_or(self.options.timeout);
+        let pauses = [request.pauses.clone(), self.pauses.clone()];
+        let timer = Arc::new(Timer::start(timeout, max_timeout, pauses));
         let extended = Arc::clone(&timer);
         let on_progress: ProgressHandler = Arc::new(move |progress| {
             extended.note_progress();
@@ -163,16 +165,17 @@ impl Connection {
             }
         });
         let response = self.send_and_wait(self.next_id(), request, Some(on_progress));
-        timer.run(&self.pauses, response).await?
+        timer.run(response).await?
     }
 
-    /// The outcome of `work`, or [`Error::Timeout`]. A [pause](Pauses) does not count.
+    /// The outcome of `work`, or [`Error::Timeout`]. Its `pauses` do not count.
     pub(crate) async fn within<T>(
         &self,
         timeout: Duration,
+        pauses: &Pauses,
         work: impl Future<Output = T>,
     ) -> Result<T, Error> {
-        Timer::start(timeout, None).run(&self.pauses, work).await
+        Timer::start(timeout, None, [pauses.clone(), self.pauses.clone()]).run(work).await
     }
 
     /// One request and its response, however long that takes.
@@ -204,7 +207,7 @@ impl Connection {
         let sent = tokio::select! {
             biased;
             outcome = &mut response => return outcome.unwrap_or(Err(Error::Closed)),
-            sent = self.send(message, request.subject.clone()) => sent,
+            sent = self.send(message, request.subject.clone(), &request.pauses) => sent,
         };
         if let Err(error) = sent {
             self.take_pending(&id);
@@ -232,11 +235,18 @@ impl Connection {
 
     pub(crate) async fn notify(&self, method: &str, params: &impl Serialize) -> Result<(), Error> {
         let message = json!(write::Call { id: None, method, params });
-        self.within(self.options.timeout, self.send(message, None)).await?
+        let pauses = Pauses::default();
+        self.within(self.options.timeout, &pauses, self.send(message, None, &pauses)).await?
     }
 
-    pub(crate) async fn send(&self, message: Value, subject: Option<String>) -> Result<(), Error> {
-        let outbound = Outbound { message, subject, revision: self.revision() };
+    pub(crate) async fn send(
+        &self,
+        message: Value,
+        subject: Option<String>,
+        pauses: &Pauses,
+    ) -> Result<(), Error> {
+        let pauses = pauses.clone();
+        let outbound = Outbound { message, subject, revision: self.revision(), pauses };
         self.transport()?.send(outbound).await
     }
 

@@ -29,26 +29,26 @@ pub(crate) async fn negotiate(connection: Arc<Connection>) -> Result<Host, Error
     if connection.has_handshake() {
         return handshake(connection).await;
     }
-    let mut probe = pin!(discover(&connection));
+    let request = Request::new(Discover::NAME, json!({}));
+    let mut probe = pin!(discover(&connection, &request));
     let timeout = connection.options.timeout;
     if connection.options.pinned_revision.is_some() {
-        let response = connection.within(timeout, probe).await?;
+        let response = connection.within(timeout, &request.pauses, probe).await?;
         return follow_probe(Arc::clone(&connection), response).await;
     }
-    match connection.within(timeout.min(PROBE_TIMEOUT), &mut probe).await {
+    match connection.within(timeout.min(PROBE_TIMEOUT), &request.pauses, &mut probe).await {
         Ok(response) => follow_probe(Arc::clone(&connection), response).await,
-        Err(_) => race_with_handshake(&connection, probe).await,
+        Err(_) => race_with_handshake(&connection, &request, probe).await,
     }
 }
 
 /// Sends `server/discover`. A refusal that lists the very revision which it refuses gets a second
 /// try, as the spec has a host pick one from that list: replicas may differ during an upgrade.
-async fn discover(connection: &Arc<Connection>) -> Result<Value, Error> {
-    let request = Request::new(Discover::NAME, json!({}));
+async fn discover(connection: &Arc<Connection>, request: &Request) -> Result<Value, Error> {
     let revision = connection.revision().to_string();
-    match connection.exchange_untimed(connection.next_id(), &request).await {
+    match connection.exchange_untimed(connection.next_id(), request).await {
         Err(Error::Server(error)) if supported_by(&error).contains(&revision) => {
-            connection.exchange_untimed(connection.next_id(), &request).await
+            connection.exchange_untimed(connection.next_id(), request).await
         }
         response => response,
     }
@@ -120,6 +120,7 @@ async fn fall_back(connection: Arc<Connection>, supported: &[String]) -> Result<
 /// the probe stays open, and a late response to the probe still counts.
 async fn race_with_handshake(
     connection: &Arc<Connection>,
+    request: &Request,
     probe: impl Future<Output = Result<Value, Error>>,
 ) -> Result<Host, Error> {
     let mut probe = pin!(probe);
@@ -137,7 +138,8 @@ async fn race_with_handshake(
                 return outcome;
             }
             // A stateless server has refused `initialize`, so it will answer the probe.
-            let response = connection.within(connection.options.timeout, probe).await.flatten();
+            let timeout = connection.options.timeout;
+            let response = connection.within(timeout, &request.pauses, probe).await.flatten();
             if !offers_latest(&response) {
                 return outcome;
             }

@@ -104,7 +104,7 @@ async fn respond(connection: Arc<Connection>, id: RequestId, method: String, par
         Err(error) => json!(write::Failure::new(Some(&id), error, connection.revision())),
     };
     // If this fails, the server that asked is gone.
-    let _ = connection.send(response, None).await;
+    let _ = connection.send(response, None, &connection.pauses).await;
 }
 
 async fn answer(

@@ -20,6 +20,7 @@ mod seat;
 mod servers;
 mod session;
 mod target;
+mod timer;
 mod tool_filter;
 mod transport;
 #[cfg(feature = "validation")]

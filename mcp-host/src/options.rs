@@ -61,6 +61,11 @@ pub(crate) struct RequestOptions {
 }
 
 impl RequestOptions {
+    /// For a further request that the host makes on behalf of the seat's own.
+    pub(crate) fn timeout_alone(&self) -> Self {
+        Self { timeout: self.timeout, ..Self::default() }
+    }
+
     pub(crate) fn wants_progress(&self) -> bool {
         self.max_timeout.is_some() || self.on_progress.is_some()
     }

@@ -110,13 +110,14 @@ pub(crate) async fn check_output(
     connection: &Arc<Connection>,
     tool: &str,
     result: &Value,
+    options: &RequestOptions,
 ) -> Result<(), Error> {
     let schemas = &connection.output_schemas;
     if result["isError"] == true || schemas.check(tool, result) == Some(Ok(())) {
         return Ok(());
     }
     // The tool is new to this host, or its schema may have changed.
-    refresh_tools(connection).await.map_err(|error| {
+    refresh_tools(connection, options.clone()).await.map_err(|error| {
         Error::Protocol(format!("`{tool}` has run, but its schema cannot be listed: {error}"))
     })?;
     schemas.check(tool, result).unwrap_or(Ok(())).map_err(|fault| {
@@ -178,7 +179,7 @@ async fn exchange_with_retry(
     };
     if request.method == CallTool::NAME && is_header_mismatch(&error) {
         // The transport learns from the list of tools which arguments go into headers.
-        refresh_tools(connection).await?;
+        refresh_tools(connection, request.options.timeout_alone()).await?;
     } else if rules.may_repeat && error.is_connection_failure() {
         let delay = requested_delay(connection, &error);
         if delay > connection.options.timeout {
@@ -206,9 +207,10 @@ fn requested_delay(connection: &Connection, error: &Error) -> Duration {
 /// The future is boxed because it is recursive: listing is itself a request.
 fn refresh_tools(
     connection: &Arc<Connection>,
+    options: RequestOptions,
 ) -> Pin<Box<dyn Future<Output = Result<(), Error>> + Send + '_>> {
-    Box::pin(async {
-        all_pages::<ListTools>(connection, &RequestOptions::default()).await?;
+    Box::pin(async move {
+        all_pages::<ListTools>(connection, &options).await?;
         Ok(())
     })
 }

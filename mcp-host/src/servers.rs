@@ -27,7 +27,7 @@ use crate::{
 /// of ASCII becomes `-`.
 ///
 /// A server that is down or slow holds up no other. A list waits 3 seconds for it, or the
-/// [seat's own timeout](crate::Seat::with_timeout), and then has what it listed last, if anything.
+/// [seat's own timeout](crate::Seat::with_timeout), and then has what a slow one listed last, if anything.
 pub struct Servers {
     builder: HostBuilder,
     group: Arc<Group>,
@@ -48,7 +48,11 @@ pub enum Status {
 
 impl Servers {
     /// No servers yet. Each that is added starts from a copy of `builder`.
+    ///
+    /// That copy has no token and no headers, which belong to one server. Give those in [`add`](Self::add).
     pub fn new(builder: HostBuilder) -> Self {
+        #[cfg(feature = "http")]
+        let builder = builder.without_secrets();
         let group = Group::new(Queues::new(builder.options.handlers.clone()));
         Self { builder, group: Arc::new(group), hosts: Mutex::default() }
     }

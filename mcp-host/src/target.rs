@@ -52,13 +52,15 @@ impl Target {
         let connection = &recipient.connection;
         #[cfg(feature = "validation")]
         let tool_to_check = request.called_tool().filter(|_| connection.options.checks_schemas);
+        #[cfg(feature = "validation")]
+        let for_the_list = request.options.timeout_alone();
 
         let result = self.exchange(connection, request, Rules::of::<M>()).await?;
         let result = self.resolve(connection, M::NAME, result).await?;
         let result = request::ensure_complete(M::NAME, result)?;
         #[cfg(feature = "validation")]
         if let Some(tool) = tool_to_check {
-            request::check_output(connection, &tool, &result).await?;
+            request::check_output(connection, &tool, &result, &for_the_list).await?;
         }
         Ok(serde_json::from_value(recipient.qualify(result))?)
     }
@@ -144,9 +146,16 @@ impl Target {
         result: Value,
     ) -> Result<Value, Error> {
         let result_type = request::result_type(&result);
-        match self.extensions.iter().find(|extension| extension.takes(method, result_type)) {
-            Some(extension) => extension.resolve(result, Link::new(Some(connection))).await,
-            None => Ok(result),
+        let Some(extension) = self.extensions.iter().find(|each| each.takes(method, result_type))
+        else {
+            return Ok(result);
+        };
+        match extension.resolve(result, Link::new(Some(connection))).await {
+            // These two say that a request has not run, and the seat's own has.
+            Err(error @ (Error::Unreachable(_) | Error::SignIn(_))) => {
+                Err(Error::Interrupted(error.to_string()))
+            }
+            resolved => resolved,
         }
     }
 }

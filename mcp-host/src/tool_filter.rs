@@ -53,7 +53,8 @@ impl ToolFilters {
             return Ok(());
         }
         let Some(name) = request.called_tool() else { return Ok(()) };
-        let mut tools = request::all_pages::<ListTools>(connection, &Default::default()).await?;
+        let options = request.options.timeout_alone();
+        let mut tools = request::all_pages::<ListTools>(connection, &options).await?;
         self.apply(ListTools::NAME, &mut tools);
         if tools.iter().any(|tool| tool["name"] == name) {
             return Ok(());

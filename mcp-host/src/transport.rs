@@ -10,7 +10,7 @@ use async_trait::async_trait;
 use mcp_protocol::Revision;
 use serde_json::Value;
 
-use crate::error::Error;
+use crate::{error::Error, timer::Pauses};
 
 /// The longest frame that a server may send.
 const MAX_FRAME_BYTES: usize = 64 << 20;
@@ -22,6 +22,8 @@ pub(crate) struct Outbound {
     /// The parameter that says what a request is about.
     pub(crate) subject: Option<String>,
     pub(crate) revision: Revision,
+    /// Where the transport notes a wait that is not to count towards the timeout.
+    pub(crate) pauses: Pauses,
 }
 
 impl Outbound {

@@ -109,11 +109,11 @@ impl<C: Change> Watch<C> {
             assumed_changes: VecDeque::new(),
             change: PhantomData,
         };
-        if watch.is_stateless() {
+        if let Subscription::Listen(request) = &watch.subscription {
+            let pauses = request.pauses.clone();
             let connection = Arc::clone(&watch.connection);
-            connection
-                .within(connection.options.timeout, watch.wait_until_acknowledged())
-                .await??;
+            let timeout = connection.options.timeout;
+            connection.within(timeout, &pauses, watch.wait_until_acknowledged()).await??;
         }
         Ok(watch)
     }

@@ -39,7 +39,13 @@ struct Entry<'a>(&'a Value);
 impl Entry<'_> {
     fn command(&self, program: &str) -> Result<Command, Error> {
         let mut command = Command::new(program);
-        command.args(self.list("args")?).envs(self.table("env")?);
+        let environment = self.table("env")?;
+        // A program such as mcp-remote fills these in itself, which keeps a secret out of `ps`.
+        let own_variables = Vec::from_iter(environment.iter().map(|(name, _)| name.as_str()));
+        command.args(self.list("args", &own_variables)?).envs(environment);
+        if self.get("envFile").is_some() {
+            return Err(fault("this host reads no `envFile`; put its variables into `env`"));
+        }
         if let Some(folder) = self.text("cwd")? {
             command.current_dir(folder);
         }
@@ -58,13 +64,15 @@ impl Entry<'_> {
     }
 
     fn text(&self, key: &str) -> Result<Option<String>, Error> {
-        self.get(key).map(|value| text_of(key, value)).transpose()
+        self.get(key).map(|value| text_of(key, value, &[])).transpose()
     }
 
-    fn list(&self, key: &str) -> Result<Vec<String>, Error> {
+    fn list(&self, key: &str, left_alone: &[&str]) -> Result<Vec<String>, Error> {
         match self.get(key) {
             None => Ok(Vec::new()),
-            Some(Value::Array(items)) => items.iter().map(|item| text_of(key, item)).collect(),
+            Some(Value::Array(items)) => {
+                items.iter().map(|item| text_of(key, item, left_alone)).collect()
+            }
             Some(_) => {
                 Err(fault(format!(r#"`{key}` must be a list, such as ["--flag", "value"]"#)))
             }
@@ -80,16 +88,18 @@ impl Entry<'_> {
         };
         let mut pairs = Vec::new();
         for (name, value) in members.iter().filter(|(_, value)| !value.is_null()) {
-            pairs.push((name.clone(), text_of(key, value)?));
+            pairs.push((name.clone(), text_of(key, value, &[])?));
         }
         Ok(pairs)
     }
 }
 
 /// People write a port or a switch without quotes. The error has no value, which may be a secret.
-fn text_of(key: &str, value: &Value) -> Result<String, Error> {
+fn text_of(key: &str, value: &Value, left_alone: &[&str]) -> Result<String, Error> {
     match value {
-        Value::String(text) => expand(text).map_err(|why| fault(format!("in `{key}`, {why}"))),
+        Value::String(text) => {
+            expand(text, left_alone).map_err(|why| fault(format!("in `{key}`, {why}")))
+        }
         Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
         _ => Err(fault(format!("`{key}` has something else where a text belongs"))),
     }

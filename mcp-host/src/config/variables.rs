@@ -4,14 +4,18 @@
 
 use std::env;
 
-pub(super) fn expand(text: &str) -> Result<String, String> {
+pub(super) fn expand(text: &str, left_alone: &[&str]) -> Result<String, String> {
     let mut expanded = String::new();
     let mut rest = text;
     while let Some((before, opened)) = rest.split_once("${")
         && let Some((variable, after)) = opened.split_once('}')
     {
         expanded += before;
-        expanded += &value_of(variable)?;
+        if left_alone.contains(&variable) {
+            expanded += &format!("${{{variable}}}");
+        } else {
+            expanded += &value_of(variable)?;
+        }
         rest = after;
     }
     Ok(expanded + rest)

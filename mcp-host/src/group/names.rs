@@ -1,6 +1,6 @@
 //! Keeping the names of several servers apart.
 //!
-//! The tool `book` of the server `rooms` is `rooms__book`, which every model's API takes as a name.
+//! The tool `book` of the server `rooms` is `rooms__book`, since a model's API takes no `.` or `/`.
 //! Its resource `file:///a` is `rooms+file:///a`, which is still a URI.
 
 use mcp_protocol::{Method, User, completion::Complete};

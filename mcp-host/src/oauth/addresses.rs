@@ -1,7 +1,10 @@
 //! Where a server's metadata may send the host. A stranger's server must not be able to make it
 //! call on machines that only the host can reach (server-side request forgery).
 
-use std::{io, net::IpAddr};
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr},
+};
 
 use ip_network::IpNetwork;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
@@ -36,13 +39,26 @@ impl AddressRule {
         let is_private = match url.host() {
             Some(Host::Ipv4(address)) => !is_public(address.into()),
             Some(Host::Ipv6(address)) => !is_public(address.into()),
-            Some(Host::Domain(_)) | None => web::is_loopback(&url),
+            Some(Host::Domain(name)) => {
+                name.trim_end_matches('.').rsplit('.').next() == Some("localhost")
+            }
+            None => false,
         };
         if is_private && self.must_be_public(&url) {
             let host = url.host_str().unwrap_or_default().to_owned();
             return Err(refused(format!("in {what}, {}", PrivateAddress(host))));
         }
         Ok(url)
+    }
+
+    /// For a URL that the browser opens. A name that cannot be resolved here is left to that.
+    pub(super) async fn check_name(&self, url: &Url) -> Result<(), Failure> {
+        let Some(resolver) = self.resolver_for(url) else { return Ok(()) };
+        let Ok(name) = resolver.guarded.parse() else { return Ok(()) };
+        match resolver.resolve(name).await {
+            Err(error) if error.is::<PrivateAddress>() => Err(refused(error.to_string())),
+            _ => Ok(()),
+        }
     }
 
     /// What resolves the name in `url`, if that must be guarded.
@@ -70,7 +86,21 @@ pub(super) fn secure_url(what: &str, text: &str) -> Result<Url, Failure> {
 }
 
 fn is_public(address: IpAddr) -> bool {
-    IpNetwork::from(address.to_canonical()).is_global()
+    let address = match address {
+        IpAddr::V6(v6) => ipv4_within(v6).map_or(address, IpAddr::V4),
+        IpAddr::V4(_) => address,
+    };
+    IpNetwork::from(address).is_global()
+}
+
+/// Some IPv6 addresses lead to one of IPv4: mapped ones, and those of NAT64 and 6to4.
+fn ipv4_within(address: Ipv6Addr) -> Option<Ipv4Addr> {
+    match address.segments() {
+        [0x64, 0xff9b, .., high, low] | [0x2002, high, low, ..] => {
+            Some(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)))
+        }
+        _ => address.to_ipv4(),
+    }
 }
 
 /// The connection goes to the very addresses that were checked, so a name cannot change in between.
@@ -128,6 +158,11 @@ mod tests {
             "[fd00::1]",
             "[fe80::1]",
             "[::ffff:10.0.0.1]",
+            "[::10.0.0.1]",
+            "[64:ff9b::a00:1]",
+            "[2002:a00:1::]",
+            "a.localhost",
+            "localhost.",
         ] {
             let why = refusal(&rule, &format!("https://{host}/"));
             assert!(why.contains("is a private address"), "{host}: {why}");
@@ -167,6 +202,7 @@ mod tests {
         };
         let error = resolve_localhost("https://localhost/").await.err().unwrap();
         assert!(error.is::<PrivateAddress>(), "{error}");
+        assert!(rule.check_name(&"https://localhost/".parse().unwrap()).await.is_err());
         // Here it stands for a proxy on the way to a public name.
         assert!(resolve_localhost("https://sso.example.com/").await.is_ok());
     }

@@ -17,6 +17,7 @@ pub(super) type Failed = Option<(Challenge, Failure)>;
 pub(crate) struct Attempts {
     /// Changes when a renewal fails after this request has begun.
     latest_failure: watch::Receiver<Failed>,
+    is_worth_a_sign_in: bool,
     challenges: usize,
     has_refreshed: bool,
     authorizations: usize,
@@ -25,9 +26,10 @@ pub(crate) struct Attempts {
 }
 
 impl Attempts {
-    pub(super) fn new(latest_failure: watch::Receiver<Failed>) -> Self {
+    pub(super) fn new(latest_failure: watch::Receiver<Failed>, is_worth_a_sign_in: bool) -> Self {
         Self {
             latest_failure,
+            is_worth_a_sign_in,
             challenges: 0,
             has_refreshed: false,
             authorizations: 0,
@@ -54,6 +56,10 @@ impl Attempts {
             )));
         }
         Ok(())
+    }
+
+    pub(super) fn check_that_it_is_worth_a_sign_in(&self) -> Result<(), Failure> {
+        if self.is_worth_a_sign_in { Ok(()) } else { Err(refused("the token cannot be refreshed")) }
     }
 
     /// True once, and only before any authorization.

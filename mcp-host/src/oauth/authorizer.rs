@@ -5,8 +5,7 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-use tokio::sync::{OnceCell, OwnedMutexGuard, watch};
+use tokio::sync::{Mutex, watch};
 use url::Url;
 
 use super::{
@@ -17,33 +16,32 @@ use super::{
     discovery::{Discovered, discover},
     failure::{Failure, refused},
     grants::Grants,
+    keeper::Keeper,
     settings::OAuth,
     store::Credentials,
 };
 use crate::{connection::Connection, web};
 
-/// The right to renew, which one request has at a time.
-type Turn = Arc<OwnedMutexGuard<()>>;
-
-#[derive(Clone)]
-pub(crate) struct Authorizer(Arc<Shared>);
-
-struct Shared {
-    grants: Grants,
-    /// What the store knows this server by.
-    key: String,
-    first_load: OnceCell<()>,
-    current: Mutex<Option<Credentials>>,
-    /// What the store held when it was last read or written.
-    stored: Mutex<Option<Credentials>>,
-    turn: Arc<tokio::sync::Mutex<()>>,
+pub(crate) struct Authorizer {
+    grants: Arc<Grants>,
+    keeper: Arc<Keeper>,
+    /// One request at a time refreshes, and one authorizes. A slow user thus holds up no refresh.
+    turn_to_refresh: Arc<Mutex<()>>,
+    turn_to_authorize: Mutex<()>,
     latest_failure: watch::Sender<Failed>,
+}
+
+/// What has come of trying to refresh.
+enum Refresh {
+    Done,
+    NotPossible,
 }
 
 impl Authorizer {
     pub(crate) fn new(server: &Url, settings: &OAuth, connection: &Connection) -> Self {
         let options = &connection.options;
         let questions = Arc::clone(&connection.questions);
+        let keeper = Keeper::new(Arc::clone(&settings.store), settings.key_for(server));
         let grants = Grants {
             server: server.clone(),
             settings: settings.clone(),
@@ -51,30 +49,27 @@ impl Authorizer {
             user: UserSeat { questions, server_name: options.server_name() },
             host_name: options.info.name.clone(),
         };
-        let key = match &settings.client {
-            Some(client) => format!("{server} as {}", client.id),
-            None => server.to_string(),
-        };
-        Self(Arc::new(Shared {
-            grants,
-            key,
-            first_load: OnceCell::new(),
-            current: Mutex::default(),
-            stored: Mutex::default(),
-            turn: Arc::default(),
+        Self {
+            grants: Arc::new(grants),
+            keeper: Arc::new(keeper),
+            turn_to_refresh: Arc::default(),
+            turn_to_authorize: Mutex::default(),
             latest_failure: watch::Sender::default(),
-        }))
-    }
-
-    /// Each request begins with this.
-    pub(crate) fn no_attempts(&self) -> Attempts {
-        Attempts::new(self.0.latest_failure.subscribe())
+        }
     }
 
     /// The token to send, if there is one. This never waits for a renewal.
     pub(crate) async fn token(&self) -> Option<String> {
-        self.0.first_load.get_or_init(|| self.take_news_from_the_store()).await;
-        Some(self.0.current.lock().as_ref()?.access_token.clone())
+        self.keeper.token().await
+    }
+
+    pub(crate) async fn wait_for_another_token(&self) {
+        self.keeper.wait_for_a_change().await;
+    }
+
+    /// Each request begins with this. One that is not `worth_a_sign_in` only ever refreshes.
+    pub(crate) fn no_attempts(&self, worth_a_sign_in: bool) -> Attempts {
+        Attempts::new(self.latest_failure.subscribe(), worth_a_sign_in)
     }
 
     /// Gets a token that may meet `challenge`, which the server has sent in answer to `refused_token`.
@@ -85,140 +80,139 @@ impl Authorizer {
         attempts: &mut Attempts,
     ) -> Result<(), Failure> {
         attempts.count_challenge()?;
-        let turn = Arc::new(Arc::clone(&self.0.turn).lock_owned().await);
-
-        self.take_news_from_the_store().await;
-        if self.token().await.as_deref() != refused_token {
-            return Ok(());
-        }
-        attempts.share_a_recent_failure(challenge)?;
-
-        let renewed = self.renew(challenge, attempts, &turn).await;
-        if let Err(failure) = &renewed {
-            self.0.latest_failure.send_replace(Some((challenge.clone(), failure.clone())));
-        }
-        renewed
-    }
-
-    async fn renew(
-        &self,
-        challenge: &Challenge,
-        attempts: &mut Attempts,
-        turn: &Turn,
-    ) -> Result<(), Failure> {
-        let old = self.0.current.lock().clone();
-        let discovered = Arc::new(self.discover(challenge, old.as_ref()).await?);
-        // Nothing that one issuer has given goes to another.
-        let old = old.filter(|old| {
-            old.issuer == discovered.provider.issuer && old.resource == discovered.resource
-        });
-        let mut registration = old.as_ref().and_then(|old| old.registration.clone());
-
-        if let Some(old) = &old {
-            if challenge.wants_more_scope {
-                check_that_more_can_help(challenge, old)?;
-            } else if attempts.take_refresh() {
-                match self.refresh(&discovered, old, turn).await {
-                    // The issuer may have forgotten the client too, and would not send the browser back.
-                    Err(Failure::Refused(_)) => registration = None,
-                    refreshed => return refreshed,
-                }
+        if !challenge.wants_more_scope && attempts.take_refresh() {
+            match self.refresh(challenge, refused_token, attempts).await? {
+                Refresh::Done => return Ok(()),
+                Refresh::NotPossible => {}
             }
         }
 
-        let scopes = self.scopes_for(challenge, &discovered, old.as_ref());
+        attempts.check_that_it_is_worth_a_sign_in()?;
+        let _turn = self.turn_to_authorize.lock().await;
+        if self.keeper.has_replaced(refused_token).await {
+            return Ok(());
+        }
+        attempts.share_a_recent_failure(challenge)?;
+        let authorized = self.authorize(challenge, attempts).await;
+        authorized.inspect_err(|failure| self.publish(challenge, failure))
+    }
+
+    async fn refresh(
+        &self,
+        challenge: &Challenge,
+        refused_token: Option<&str>,
+        attempts: &Attempts,
+    ) -> Result<Refresh, Failure> {
+        let turn = Arc::clone(&self.turn_to_refresh).lock_owned().await;
+        let lock = self.keeper.lock().await;
+        if self.keeper.has_replaced(refused_token).await {
+            return Ok(Refresh::Done);
+        }
+        attempts.share_a_recent_failure(challenge)?;
+        if self.keeper.current().is_none_or(|old| old.refresh_token.is_none()) {
+            return Ok(Refresh::NotPossible);
+        }
+        let discovery = self.discover(challenge).await;
+        let (discovered, Some(old)) = discovery.inspect_err(|why| self.publish(challenge, why))?
+        else {
+            return Ok(Refresh::NotPossible);
+        };
+
+        // A refresh token may be good for one use. So the new one is kept even if the request that
+        // has caused this is dropped, and until then nobody else has the turn.
+        let grants = Arc::clone(&self.grants);
+        let keeper = Arc::clone(&self.keeper);
+        let refreshing = tokio::spawn(async move {
+            let _held = (turn, lock);
+            match grants.refresh(&discovered, old).await {
+                Ok(new) => keeper.keep(new).await,
+                Err(Failure::Refused(_)) => {
+                    keeper.forget_refresh_token_and_client();
+                    return Ok(Refresh::NotPossible);
+                }
+                Err(outage) => return Err(outage),
+            }
+            Ok(Refresh::Done)
+        });
+        let refreshed =
+            refreshing.await.map_err(|error| Failure::Unreachable(error.to_string()))?;
+        refreshed.inspect_err(|failure| self.publish(challenge, failure))
+    }
+
+    async fn authorize(
+        &self,
+        challenge: &Challenge,
+        attempts: &mut Attempts,
+    ) -> Result<(), Failure> {
+        let (discovered, old) = self.discover(challenge).await?;
+        let named =
+            if challenge.scopes.is_empty() { &discovered.basic_scopes } else { &challenge.scopes };
+        let mut scopes: Scopes = named | &self.grants.settings.scopes;
+        let mut registration = None;
+        if let Some(old) = old {
+            check_that_more_can_help(challenge, &old)?;
+            scopes.extend(old.requested_scopes);
+            registration = old.registration;
+        }
         attempts.count_authorization(challenge, &scopes)?;
-        self.keep(self.0.grants.authorize(&discovered, scopes, registration).await?).await;
+        self.keeper.keep(self.grants.authorize(&discovered, scopes, registration).await?).await;
         Ok(())
     }
 
+    /// Also returns the credentials so far, if they are from that issuer. None go to another.
     async fn discover(
         &self,
         challenge: &Challenge,
-        old: Option<&Credentials>,
-    ) -> Result<Discovered, Failure> {
-        let Grants { server, settings, rule, .. } = &self.0.grants;
+    ) -> Result<(Discovered, Option<Credentials>), Failure> {
+        let Grants { server, rule, .. } = &*self.grants;
         if !web::is_secure(server) {
             let host = server.host_str().unwrap_or_default();
             return Err(refused(format!(
                 "a token is not sent to {host} in the clear; use https://"
             )));
         }
-        let mut preferred_issuer = old.map(|old| old.issuer.as_str());
-        if let Some(client) = &settings.client {
-            if let Some(issuer) = preferred_issuer {
-                // This fails only for a client that names its issuer, and that one counts.
-                let _ = client.bind_to(issuer);
-            }
-            preferred_issuer = client.bound_issuer();
-        }
-        discover(rule, server, challenge, preferred_issuer).await
+        let old = self.keeper.current();
+        // Not every challenge says again where the metadata is.
+        let known_url = old.as_ref().and_then(|old| old.resource_metadata.as_deref());
+        let metadata_url = challenge.resource_metadata.as_deref().or(known_url);
+        let discovered =
+            discover(rule, server, metadata_url, self.expected_issuer(old.as_ref())?).await?;
+
+        let is_from_there = |old: &Credentials| {
+            old.issuer == discovered.provider.issuer && old.resource == discovered.resource
+        };
+        let old = old.filter(is_from_there);
+        Ok((discovered, old))
     }
 
-    /// A refresh token may be good for one use. So the new one is kept even if the request that has
-    /// caused this is dropped, and until then nobody else has the turn.
-    async fn refresh(
-        &self,
-        discovered: &Arc<Discovered>,
-        old: &Credentials,
-        turn: &Turn,
-    ) -> Result<(), Failure> {
-        let refresh_token =
-            old.refresh_token.clone().ok_or(refused("there is no refresh token"))?;
-        let this = self.clone();
-        let discovered = Arc::clone(discovered);
-        let old = old.clone();
-        let turn = Arc::clone(turn);
-        let refreshing = tokio::spawn(async move {
-            let _turn = turn;
-            this.keep(this.0.grants.refresh(&discovered, old, &refresh_token).await?).await;
-            Ok(())
-        });
-        refreshing.await.map_err(|error| Failure::Unreachable(error.to_string()))?
+    fn expected_issuer<'a>(
+        &'a self,
+        old: Option<&'a Credentials>,
+    ) -> Result<Option<&'a str>, Failure> {
+        let earlier = old.map(|old| old.issuer.as_str());
+        let Some(client) = &self.grants.settings.client else { return Ok(earlier) };
+        let is_one_of_several = self.grants.user.server_name.is_some();
+        if is_one_of_several && client.secret.is_some() && client.bound_issuer().is_none() {
+            return Err(refused(
+                "among several servers, a client with a secret needs its `issuer`",
+            ));
+        }
+        if let Some(issuer) = earlier {
+            // This fails only for a client that names its issuer, and that one counts.
+            let _ = client.bind_to(issuer);
+        }
+        Ok(client.bound_issuer())
     }
 
-    /// What the challenge names, or else what the metadata does, and all that was asked for before.
-    fn scopes_for(
-        &self,
-        challenge: &Challenge,
-        discovered: &Discovered,
-        old: Option<&Credentials>,
-    ) -> Scopes {
-        let named =
-            if challenge.scopes.is_empty() { &discovered.basic_scopes } else { &challenge.scopes };
-        let mut scopes = named | &self.0.grants.settings.scopes;
-        if let Some(old) = old {
-            scopes.extend(old.requested_scopes.iter().cloned());
-        }
-        scopes
-    }
-
-    /// Another program may have signed in or refreshed.
-    async fn take_news_from_the_store(&self) {
-        match self.0.grants.settings.store.load(&self.0.key).await {
-            Ok(Some(loaded)) if loaded.is_usable() => {
-                let before = self.0.stored.lock().replace(loaded.clone());
-                if before.as_ref() != Some(&loaded) {
-                    *self.0.current.lock() = Some(loaded);
-                }
-            }
-            Ok(_) => {}
-            Err(error) => tracing::warn!(%error, "cannot load the stored tokens"),
-        }
-    }
-
-    async fn keep(&self, credentials: Credentials) {
-        *self.0.current.lock() = Some(credentials.clone());
-        match self.0.grants.settings.store.save(&self.0.key, &credentials).await {
-            Ok(()) => *self.0.stored.lock() = Some(credentials),
-            Err(error) => tracing::warn!(%error, "cannot store the new tokens"),
-        }
+    fn publish(&self, challenge: &Challenge, failure: &Failure) {
+        self.latest_failure.send_replace(Some((challenge.clone(), failure.clone())));
     }
 }
 
 /// A server that demands what the token has already would demand it of the next one too.
 fn check_that_more_can_help(challenge: &Challenge, old: &Credentials) -> Result<(), Failure> {
-    if !challenge.scopes.is_empty() && challenge.scopes.is_subset(&old.granted_scopes) {
+    let has_all = !challenge.scopes.is_empty() && challenge.scopes.is_subset(&old.granted_scopes);
+    if challenge.wants_more_scope && has_all {
         return Err(endless_demand(challenge));
     }
     Ok(())

@@ -45,7 +45,7 @@ pub(super) struct SignInPage {
 }
 
 /// Where the user would sign in. This fails before anything is registered there.
-pub(super) fn endpoint_of(rule: &AddressRule, provider: &Provider) -> Result<Url, Failure> {
+pub(super) async fn endpoint_of(rule: &AddressRule, provider: &Provider) -> Result<Url, Failure> {
     let issuer = quoted(&provider.issuer);
     let Some(endpoint) = &provider.authorization_endpoint else {
         return Err(refused(format!("{issuer} has no page for users to sign in on")));
@@ -54,7 +54,19 @@ pub(super) fn endpoint_of(rule: &AddressRule, provider: &Provider) -> Result<Url
     if !provider.is_assumed && !methods.any(|method| method == "S256") {
         return Err(refused(format!("{issuer} does not offer PKCE with S256, which MCP requires")));
     }
-    rule.check("the sign-in page", endpoint)
+    let url = rule.check("the sign-in page", endpoint)?;
+    rule.check_name(&url).await?;
+    Ok(url)
+}
+
+pub(super) fn with_offline_access(scopes: &Scopes, provider: &Provider) -> Scopes {
+    let mut scopes = scopes.clone();
+    let mut supported = provider.scopes_supported.iter().flatten();
+    // Alone, it would take the place of the provider's default scopes.
+    if !scopes.is_empty() && supported.any(|scope| scope == OFFLINE_ACCESS) {
+        scopes.insert(OFFLINE_ACCESS.to_owned());
+    }
+    scopes
 }
 
 impl SignInPage {
@@ -63,7 +75,7 @@ impl SignInPage {
         discovered: &Discovered,
         client_id: &str,
         callback: &Callback,
-        scopes: &Scopes,
+        scopes: Scopes,
     ) -> Self {
         let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
         let library = BasicClient::new(ClientId::new(client_id.to_owned()))
@@ -73,13 +85,6 @@ impl SignInPage {
             .set_pkce_challenge(challenge)
             .add_extra_param("redirect_uri", &callback.uri)
             .add_extra_param("resource", &discovered.resource);
-
-        let mut scopes = scopes.clone();
-        let mut supported = discovered.provider.scopes_supported.iter().flatten();
-        // Alone, it would take the place of the provider's default scopes.
-        if !scopes.is_empty() && supported.any(|scope| scope == OFFLINE_ACCESS) {
-            scopes.insert(OFFLINE_ACCESS.to_owned());
-        }
         if scopes.contains(OFFLINE_ACCESS) {
             request = request.add_extra_param("prompt", "consent");
         }

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use http_auth::{ChallengeParser, ChallengeRef};
-use reqwest::{Response, StatusCode, header::WWW_AUTHENTICATE};
+use reqwest::{
+    Response, StatusCode,
+    header::{HeaderValue, WWW_AUTHENTICATE},
+};
 
 pub(crate) type Scopes = BTreeSet<String>;
 
@@ -20,8 +23,8 @@ impl Challenge {
     /// None if signing in would not help.
     pub(crate) fn in_response(response: &Response) -> Option<Self> {
         let headers = response.headers().get_all(WWW_AUTHENTICATE);
-        let texts = headers.iter().filter_map(|header| header.to_str().ok());
-        let mut challenges = texts.flat_map(ChallengeParser::new).flatten();
+        let texts: Vec<String> = headers.iter().map(in_ascii).collect();
+        let mut challenges = texts.iter().flat_map(|text| ChallengeParser::new(text)).flatten();
         let bearer = challenges.find(|challenge| challenge.scheme.eq_ignore_ascii_case("bearer"));
         let parameter = |name| parameter_of(bearer.as_ref()?, name);
 
@@ -36,6 +39,11 @@ impl Challenge {
             resource_metadata: parameter("resource_metadata"),
         })
     }
+}
+
+/// The parser takes nothing else, and an error's description may be in any language.
+fn in_ascii(header: &HeaderValue) -> String {
+    header.as_bytes().iter().filter(|byte| byte.is_ascii()).copied().map(char::from).collect()
 }
 
 fn parameter_of(challenge: &ChallengeRef<'_>, name: &str) -> Option<String> {

@@ -24,7 +24,7 @@ pub struct Client {
     pub(super) id: String,
     pub(super) secret: Option<String>,
     pub(super) key: Option<PrivateKey>,
-    /// How a client that has registered itself was told to prove who it is.
+    /// How it proves who it is, if that is not left to the issuer's metadata.
     pub(super) auth_method: Option<String>,
     /// Copies share it, so that one client never goes to two issuers.
     issuer: Arc<OnceLock<String>>,
@@ -54,6 +54,12 @@ impl Client {
     pub fn secret(mut self, secret: impl Into<String>) -> Self {
         self.secret = Some(secret.into());
         self
+    }
+
+    /// Its secret, for a client that is registered to send that in the body (`client_secret_post`).
+    pub fn secret_in_body(mut self, secret: impl Into<String>) -> Self {
+        self.auth_method = Some("client_secret_post".to_owned());
+        self.secret(secret)
     }
 
     /// Its private key in PEM, with which it signs a JWT for each token (`private_key_jwt`).

@@ -6,7 +6,7 @@ use url::Url;
 
 use super::{
     addresses::AddressRule,
-    challenge::{Challenge, Scopes},
+    challenge::Scopes,
     failure::{Failure, quoted, refused},
     fetch,
 };
@@ -19,6 +19,8 @@ const OPENID_METADATA: &str = "/.well-known/openid-configuration";
 pub(super) struct Discovered {
     /// The server's name for itself, which a token is asked for.
     pub(super) resource: String,
+    /// Where its metadata is, if the server has said so.
+    pub(super) metadata_url: Option<String>,
     /// What the server says that it needs for a start.
     pub(super) basic_scopes: Scopes,
     pub(super) provider: Provider,
@@ -52,10 +54,10 @@ pub(super) struct Provider {
 pub(super) async fn discover(
     rule: &AddressRule,
     server: &Url,
-    challenge: &Challenge,
+    metadata_url: Option<&str>,
     preferred_issuer: Option<&str>,
 ) -> Result<Discovered, Failure> {
-    let Some(metadata) = resource_metadata(rule, server, challenge).await? else {
+    let Some(metadata) = resource_metadata(rule, server, metadata_url).await? else {
         return discover_on_the_server_itself(rule, server).await;
     };
     check_resource(&metadata.resource, server)?;
@@ -69,15 +71,16 @@ pub(super) async fn discover(
         return Err(refused(format!("the issuer {} publishes no metadata", quoted(issuer))));
     };
     let basic_scopes = metadata.scopes_supported.unwrap_or_default();
-    Ok(Discovered { resource: metadata.resource, basic_scopes, provider })
+    let metadata_url = metadata_url.map(str::to_owned);
+    Ok(Discovered { resource: metadata.resource, metadata_url, basic_scopes, provider })
 }
 
 async fn resource_metadata(
     rule: &AddressRule,
     server: &Url,
-    challenge: &Challenge,
+    metadata_url: Option<&str>,
 ) -> Result<Option<ResourceMetadata>, Failure> {
-    let Some(named) = &challenge.resource_metadata else {
+    let Some(named) = metadata_url else {
         let for_this_path = format!("{RESOURCE_METADATA}{}", path_of(server));
         return first_document(rule, server, &[&for_this_path, RESOURCE_METADATA]).await;
     };
@@ -143,7 +146,7 @@ async fn discover_on_the_server_itself(
         ..Provider::default()
     });
     let resource = format!("{origin}{}", path_of(server));
-    Ok(Discovered { resource, basic_scopes: Scopes::new(), provider })
+    Ok(Discovered { resource, metadata_url: None, basic_scopes: Scopes::new(), provider })
 }
 
 /// The document at the first of `paths` that has one, on the origin of `site`.
@@ -154,13 +157,16 @@ async fn first_document<T: DeserializeOwned>(
 ) -> Result<Option<T>, Failure> {
     let mut paths = paths.to_vec();
     paths.dedup();
+    let mut first_failure = None;
     for path in paths {
         let url = format!("{}{path}", site.origin().ascii_serialization());
-        if let Some(found) = fetch::document(rule, &rule.check("a metadata URL", &url)?).await? {
-            return Ok(Some(found));
+        match fetch::document(rule, &rule.check("a metadata URL", &url)?).await {
+            Ok(Some(found)) => return Ok(Some(found)),
+            Ok(None) => {}
+            Err(failure) => first_failure = first_failure.or(Some(failure)),
         }
     }
-    Ok(None)
+    first_failure.map_or(Ok(None), Err)
 }
 
 fn path_of(url: &Url) -> &str {

@@ -2,6 +2,7 @@
 
 use std::{
     fs::{self, DirBuilder, File},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     io,
     path::{Path, PathBuf},
 };
@@ -12,7 +13,7 @@ use serde_json::json;
 use tempfile::NamedTempFile;
 use tokio::task::spawn_blocking;
 
-use super::store::{Credentials, TokenStore};
+use super::store::{Credentials, StoreLock, TokenStore};
 
 /// A store in one JSON file. Several programs may use it at once.
 ///
@@ -43,6 +44,14 @@ impl TokenStore for FileStore {
         let entry = (key.to_owned(), json!(credentials));
         spawn_blocking(move || insert(&path, entry)).await?
     }
+
+    async fn lock(&self, key: &str) -> io::Result<StoreLock> {
+        let path = std::path::absolute(&self.path)?;
+        // Each server has its own, so that a slow one holds up no other.
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(key);
+        let lock = spawn_blocking(move || lock_beside(&path, &format!("{hash:x}"))).await??;
+        Ok(Box::new(lock))
+    }
 }
 
 fn read(path: &Path) -> io::Result<JsonObject> {
@@ -59,21 +68,27 @@ fn read(path: &Path) -> io::Result<JsonObject> {
 
 /// A new file takes the old one's place, so a reader never sees half of one.
 fn insert(path: &Path, (key, credentials): (String, serde_json::Value)) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    let mut folders = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(folder)?;
-
-    let lock = File::create(path.with_added_extension("lock"))?;
-    lock.lock()?;
+    let _lock = lock_beside(path, "writing")?;
     let mut entries = read(path)?;
     entries.insert(key, credentials);
 
     // On Unix, this is made with the mode 600.
-    let file = NamedTempFile::new_in(folder)?;
+    let file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     io::Write::write_all(&mut file.as_file(), &serde_json::to_vec_pretty(&entries)?)?;
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+/// Locks the file `name` in a folder beside `path`, and makes the folders that are missing.
+fn lock_beside(path: &Path, name: &str) -> io::Result<File> {
+    let folder = path.with_added_extension("locks");
+    let mut folders = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    folders.recursive(true).create(&folder)?;
+
+    let lock = File::create(folder.join(name))?;
+    lock.lock()?;
+    Ok(lock)
 }

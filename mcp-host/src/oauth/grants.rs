@@ -44,9 +44,10 @@ impl Grants {
                 (self.ask_the_organization(provider, discovered, &scopes).await?, None)
             }
         };
-        Ok(Credentials {
+        usable(Credentials {
             issuer: discovered.provider.issuer.clone(),
             resource: discovered.resource.clone(),
+            resource_metadata: discovered.metadata_url.clone(),
             access_token: tokens.access_token,
             refresh_token: tokens.refresh_token,
             granted_scopes: tokens.scopes.unwrap_or_else(|| scopes.clone()),
@@ -59,11 +60,10 @@ impl Grants {
         &self,
         discovered: &Discovered,
         old: Credentials,
-        refresh_token: &str,
     ) -> Result<Credentials, Failure> {
         let endpoint = self.token_endpoint(discovered, old.registration.as_ref())?;
-        let tokens = endpoint.refresh(refresh_token).await?;
-        Ok(Credentials {
+        let tokens = endpoint.refresh(old.refresh_token.as_deref().unwrap_or_default()).await?;
+        usable(Credentials {
             access_token: tokens.access_token,
             refresh_token: tokens.refresh_token.or(old.refresh_token),
             granted_scopes: tokens.scopes.unwrap_or(old.granted_scopes),
@@ -78,11 +78,19 @@ impl Grants {
         registration: Option<Registration>,
     ) -> Result<(Tokens, Option<Registration>), Failure> {
         let provider = &discovered.provider;
-        let page_endpoint = browser::endpoint_of(&self.rule, provider)?;
+        let page_endpoint = browser::endpoint_of(&self.rule, provider).await?;
+        let scopes = browser::with_offline_access(scopes, provider);
+        check_document_url(self.settings.client_metadata_url.as_deref())?;
+
+        let _turn = match self.settings.redirect_uri {
+            Some(_) => Some(self.settings.turn_to_listen.lock().await),
+            None => None,
+        };
         let callback = self.callback(registration.as_ref()).await?;
-        let mut registration = registration.filter(|client| client.redirect_uri == callback.uri);
+        let mut registration = registration.filter(|client| client.allows(&callback.uri, &scopes));
         if registration.is_none() && self.known_client(discovered).is_none() {
-            let registered = register(&self.rule, provider, &self.host_name, &callback.uri);
+            let registered =
+                register(&self.rule, provider, &self.host_name, &callback.uri, &scopes);
             registration = Some(registered.await?);
         }
         let endpoint = self.token_endpoint(discovered, registration.as_ref())?;
@@ -167,4 +175,20 @@ fn client_of(registration: &Registration) -> Client {
     client.secret.clone_from(&registration.client_secret);
     client.auth_method.clone_from(&registration.token_endpoint_auth_method);
     client
+}
+
+fn usable(credentials: Credentials) -> Result<Credentials, Failure> {
+    if credentials.is_usable() {
+        return Ok(credentials);
+    }
+    Err(refused("the token that was issued has characters that HTTP forbids"))
+}
+
+fn check_document_url(url: Option<&str>) -> Result<(), Failure> {
+    let is_valid =
+        |text| Url::parse(text).is_ok_and(|url| url.scheme() == "https" && url.path() != "/");
+    if url.is_none_or(is_valid) {
+        return Ok(());
+    }
+    Err(refused("the URL of a client metadata document must be HTTPS, and have a path"))
 }

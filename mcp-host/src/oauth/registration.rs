@@ -9,6 +9,7 @@ use url::Url;
 
 use super::{
     addresses::AddressRule,
+    challenge::{Scopes, joined},
     discovery::Provider,
     failure::{Failure, quoted, refused},
     fetch,
@@ -19,11 +20,29 @@ use crate::web;
 /// A host on the user's machine cannot keep a secret from them, so it prefers to have none.
 const AUTH_METHODS: [&str; 3] = ["none", "client_secret_basic", "client_secret_post"];
 
+/// Some providers let a client ask only for the scopes that it has registered. Others refuse a
+/// registration with a scope that is not their own, so that is tried again with none.
 pub(super) async fn register(
     rule: &AddressRule,
     provider: &Provider,
     host_name: &str,
     redirect_uri: &str,
+    scopes: &Scopes,
+) -> Result<Registration, Failure> {
+    match try_to_register(rule, provider, host_name, redirect_uri, scopes).await {
+        Err(Failure::Refused(_)) if !scopes.is_empty() => {
+            try_to_register(rule, provider, host_name, redirect_uri, &Scopes::new()).await
+        }
+        registered => registered,
+    }
+}
+
+async fn try_to_register(
+    rule: &AddressRule,
+    provider: &Provider,
+    host_name: &str,
+    redirect_uri: &str,
+    scopes: &Scopes,
 ) -> Result<Registration, Failure> {
     let Some(endpoint) = &provider.registration_endpoint else {
         return Err(refused(format!(
@@ -36,7 +55,7 @@ pub(super) async fn register(
     let auth_method =
         AUTH_METHODS.into_iter().find(|method| supported.iter().any(|it| it == method));
     let is_native = Url::parse(redirect_uri).is_ok_and(|url| web::is_loopback(&url));
-    let metadata = json!({
+    let mut metadata = json!({
         "client_name": host_name,
         "application_type": if is_native { "native" } else { "web" },
         "redirect_uris": [redirect_uri],
@@ -44,6 +63,9 @@ pub(super) async fn register(
         "response_types": ["code"],
         "token_endpoint_auth_method": auth_method.unwrap_or("none"),
     });
+    if !scopes.is_empty() {
+        metadata["scope"] = joined(scopes).into();
+    }
 
     let mut request =
         Request::new(Method::POST, rule.check("the registration endpoint", endpoint)?);

@@ -2,6 +2,9 @@
 
 use std::{fmt, sync::Arc};
 
+use tokio::sync::Mutex;
+use url::Url;
+
 use super::{
     challenge::Scopes,
     client::Client,
@@ -16,6 +19,8 @@ pub struct OAuth {
     pub(super) client: Option<Client>,
     pub(super) client_metadata_url: Option<String>,
     pub(super) redirect_uri: Option<String>,
+    /// Held while a sign-in listens on the port of `redirect_uri`. All copies share it.
+    pub(super) turn_to_listen: Arc<Mutex<()>>,
     pub(super) scopes: Scopes,
     pub(super) allowed_hosts: Vec<String>,
     pub(super) store: Arc<dyn TokenStore>,
@@ -55,6 +60,7 @@ impl OAuth {
             client: None,
             client_metadata_url: None,
             redirect_uri: None,
+            turn_to_listen: Arc::default(),
             scopes: Scopes::new(),
             allowed_hosts: Vec::new(),
             store: Arc::new(MemoryStore::default()),
@@ -108,6 +114,15 @@ impl OAuth {
     pub fn store(mut self, store: impl TokenStore) -> Self {
         self.store = Arc::new(store);
         self
+    }
+
+    /// What the store knows the tokens for `server` by.
+    pub(super) fn key_for(&self, server: &Url) -> String {
+        match (&self.grant, &self.client) {
+            (_, None) => server.to_string(),
+            (Grant::ClientCredentials, Some(client)) => format!("{server} as {}", client.id),
+            (_, Some(client)) => format!("{server} through {}", client.id),
+        }
     }
 }
 

@@ -2,12 +2,15 @@
 
 use std::pin::Pin;
 
+use mcp_protocol::JsonObject;
 use oauth2::{
     AsyncHttpClient, AuthType, AuthorizationCode, ClientId, ClientSecret, EndpointNotSet,
     EndpointSet, HttpRequest, HttpResponse, PkceCodeVerifier, RefreshToken, RequestTokenError,
     TokenResponse, TokenUrl,
     basic::{BasicClient, BasicErrorResponse, BasicTokenResponse},
 };
+use reqwest::StatusCode;
+use serde_json::Value;
 use url::{Url, form_urlencoded};
 
 use super::{
@@ -15,7 +18,7 @@ use super::{
     challenge::{Scopes, joined},
     client::Client,
     failure::{Failure, quoted, refused},
-    fetch,
+    fetch::{self, Fetched},
 };
 use crate::web;
 
@@ -160,10 +163,7 @@ impl<'c> AsyncHttpClient<'c> for Post<'_> {
         Box::pin(async move {
             let request =
                 request.try_into().map_err(|_| refused("the token endpoint is no URL"))?;
-            let fetched = fetch::send(&self.endpoint.rule, request).await?;
-            let mut response = HttpResponse::new(fetched.body);
-            *response.status_mut() = fetched.status;
-            Ok(response)
+            Ok(as_the_standard_has_it(fetch::send(&self.endpoint.rule, request).await?))
         })
     }
 }
@@ -203,4 +203,26 @@ impl Post<'_> {
         let why = quoted(&web::without_secrets(&why, &secrets));
         Err(refused(format!("{} gives no token: {why}", web::shown(&self.endpoint.url))))
     }
+}
+
+/// The library keeps strictly to RFC 6749, and several large providers do not.
+fn as_the_standard_has_it(fetched: Fetched) -> HttpResponse {
+    let mut status = fetched.status;
+    let mut body = fetched.body;
+    if let Ok(mut answer) = serde_json::from_slice::<JsonObject>(&body) {
+        if answer.get("error").is_some_and(Value::is_string) {
+            status = StatusCode::BAD_REQUEST;
+        }
+        // The host has no use for the first, and knows only bearer tokens.
+        answer.remove("expires_in");
+        answer.entry("token_type").or_insert("bearer".into());
+        if let Some(Value::Array(scopes)) = answer.get("scope") {
+            let scopes: Vec<&str> = scopes.iter().filter_map(Value::as_str).collect();
+            answer["scope"] = scopes.join(" ").into();
+        }
+        body = Value::Object(answer).to_string().into_bytes();
+    }
+    let mut response = HttpResponse::new(body);
+    *response.status_mut() = status;
+    response
 }

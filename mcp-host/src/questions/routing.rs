@@ -34,9 +34,13 @@ pub(crate) async fn ask(
     }
 }
 
-async fn ask_user(connection: &Connection, question: Elicit) -> Result<ElicitResult, ErrorObject> {
+async fn ask_user(
+    connection: &Connection,
+    mut question: Elicit,
+) -> Result<ElicitResult, ErrorObject> {
     let capabilities = &connection.options.capabilities;
-    let mode = if question.mode == Some(Mode::Url) { "url" } else { "form" };
+    let is_form = question.mode != Some(Mode::Url);
+    let mode = if is_form { "form" } else { "url" };
     if !capabilities.has(&["elicitation", mode]) {
         let takes_forms = capabilities.has(&["elicitation", "form"]);
         let what = if takes_forms { "only forms" } else { "none" };
@@ -46,7 +50,14 @@ async fn ask_user(connection: &Connection, question: Elicit) -> Result<ElicitRes
             format!("the user's seat takes {what}"),
         ));
     }
-    let answer = ask_seat::<User>(connection, question.clone()).await?;
+    if is_form {
+        question.url = None;
+    }
+    let mut answer = ask_seat::<User>(connection, question.clone()).await?;
+    if !is_form {
+        // A server could pose as a sign-in, to be sent the address with the user's code in it.
+        answer.content = None;
+    }
 
     #[cfg(feature = "validation")]
     if connection.options.checks_schemas {

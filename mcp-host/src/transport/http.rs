@@ -1,6 +1,6 @@
 //! The Streamable HTTP transport: a POST for every message, with the response in its body.
 
-mod credentials;
+mod auth_headers;
 mod endpoint;
 mod get_stream;
 mod param_headers;
@@ -28,6 +28,7 @@ pub(crate) use self::settings::Settings;
 use self::{
     endpoint::{Endpoint, LastEventId},
     param_headers::ParamHeaders,
+    sender::Effort,
 };
 use super::{Outbound, Transport};
 use crate::{connection::Connection, error::Error, options::Direction};
@@ -78,7 +79,10 @@ impl Transport for Http {
         let body = outbound.message.to_string();
         self.endpoint.connection()?.tap(Direction::Sent, body.as_bytes());
         let request = request.header(CONTENT_TYPE, "application/json").body(body);
-        let answered = self.endpoint.sender.send(request).await?;
+        let is_tidying_up =
+            method.is_some_and(|name| name == Cancelled::NAME || name.ends_with("/unsubscribe"));
+        let effort = Effort { pauses: outbound.pauses.clone(), is_worth_a_sign_in: !is_tidying_up };
+        let answered = self.endpoint.sender.send(request, &effort).await?;
 
         // The old id stays until there is a new one, so that requests meanwhile learn that it is
         // lost.
@@ -90,7 +94,7 @@ impl Transport for Http {
         let is_request = method.is_some() && outbound.message.get("id").is_some();
         let has_ended_or_broken = matches!(read, Ok(()) | Err(Error::Interrupted(_)));
         if is_request && !is_stateless && has_ended_or_broken {
-            self.resume(outbound.revision, last_event_id).await;
+            self.resume(outbound.revision, last_event_id, &effort).await;
         }
         read?;
 
@@ -146,11 +150,11 @@ impl Http {
 
     /// In the handshake era, a server that numbers its events may end a request's stream early, and
     /// send the rest to a GET. Once the response is there, the connection drops this future.
-    async fn resume(&self, revision: Revision, mut last_event_id: LastEventId) {
+    async fn resume(&self, revision: Revision, mut last_event_id: LastEventId, effort: &Effort) {
         let mut failures = 0;
         while last_event_id.is_some() && failures < MAX_FAILED_RESUMPTIONS {
             tokio::time::sleep(self.endpoint.retry_delay()).await;
-            let outcome = match self.endpoint.get(revision, &last_event_id).await {
+            let outcome = match self.endpoint.get(revision, &last_event_id, effort).await {
                 Ok(answered) => self.endpoint.read(answered, &mut last_event_id).await,
                 Err(error) => Err(error),
             };

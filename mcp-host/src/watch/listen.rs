@@ -14,11 +14,13 @@ use crate::{
     connection::{Connection, Request},
     error::Error,
     notices::Notice,
+    timer::Pauses,
 };
 
 pub(super) struct ListenRequest {
     /// The request's id, which the server puts on each notification of this subscription.
     id: Value,
+    pub(super) pauses: Pauses,
     /// The one task that keeps the request open. Dropping a `JoinSet` aborts it, which cancels it.
     task: JoinSet<Result<Value, Error>>,
 }
@@ -34,7 +36,8 @@ impl ListenRequest {
         let request = Request::new(Listen::NAME, json!({ "notifications": { C::FILTER: filter } }));
         let connection = Arc::clone(connection);
         let id = connection.next_id();
-        let mut listen = Self { id: json!(id), task: JoinSet::new() };
+        let mut listen =
+            Self { id: json!(id), pauses: request.pauses.clone(), task: JoinSet::new() };
         listen.task.spawn(async move {
             tokio::time::sleep(delay).await;
             connection.exchange_untimed(id, &request).await

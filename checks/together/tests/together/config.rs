@@ -64,12 +64,12 @@ async fn a_program_gets_its_arguments_as_text_and_its_environment_and_its_folder
     let folder = tempfile::tempdir().unwrap();
     let entry = json!({
         "command": "sh",
-        "args": ["-c", r#"printf '%s|' "$1" "$2" "$PORT" > seen"#, "sh", "a b; `id`", 7],
+        "args": ["-c", r#"printf '%s|' "$1" "$2" "$PORT" > seen"#, "sh", "a b; `id`", "${PORT}"],
         "env": { "PORT": 8080 },
         "cwd": folder.path(),
     });
     statuses(&read(json!({ "mcpServers": { "a": entry } }).to_string()).unwrap()).await;
-    assert_eq!(fs::read_to_string(folder.path().join("seen")).unwrap(), "a b; `id`|7|8080|");
+    assert_eq!(fs::read_to_string(folder.path().join("seen")).unwrap(), "a b; `id`|${PORT}|8080|");
 }
 
 #[tokio::test]

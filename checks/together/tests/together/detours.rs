@@ -94,6 +94,11 @@ async fn a_server_that_repeats_the_token_does_not_get_it_into_the_error() {
     let url = serve_app(Router::new().route("/mcp", any(echo))).await;
     let error = host().token(TOKEN).http(&url).await.unwrap_err();
     assert_eq!(error.to_string(), "HTTP 401: Bad: Bearer [secret]");
+
+    let escaped = async || (StatusCode::UNAUTHORIZED, r#"{"bad": "a\u002dsecret-token"}"#);
+    let url = serve_app(Router::new().route("/mcp", any(escaped))).await;
+    let error = host().token(TOKEN).http(&url).await.unwrap_err();
+    assert_eq!(error.to_string(), r#"HTTP 401: {"bad":"[secret]"}"#);
 }
 
 fn busy(retry_after: &'static str) -> Option<Response> {

@@ -19,8 +19,8 @@ use serde_json::Value;
 use url::Url;
 
 use super::{
-    credentials::secrets_in,
-    sender::{Answered, MIN_DELAY, Sender, retry_after},
+    auth_headers::secrets_in,
+    sender::{Answered, Effort, MIN_DELAY, Sender, retry_after},
     settings::Settings,
     sse::SseParser,
 };
@@ -100,12 +100,13 @@ impl Endpoint {
         &self,
         revision: Revision,
         last_event_id: &LastEventId,
+        effort: &Effort,
     ) -> Result<Answered, Error> {
         let mut request = self.request(Method::GET, revision);
         if let Some(id) = last_event_id {
             request = request.header("last-event-id", id);
         }
-        self.sender.send(request).await
+        self.sender.send(request, effort).await
     }
 
     fn bare_request(&self, method: Method) -> RequestBuilder {
@@ -119,7 +120,7 @@ impl Endpoint {
         answered: Answered,
         last_event_id: &mut LastEventId,
     ) -> Result<(), Error> {
-        let Answered { response, credentials } = answered;
+        let Answered { response, auth_headers } = answered;
         let status = response.status();
         let retry_after = retry_after(&response);
         let mut body = Vec::new();
@@ -130,8 +131,10 @@ impl Endpoint {
         }
         let connection = self.connection()?;
         if !status.is_success() {
+            // Writing JSON out again undoes escapes, behind which a secret would not be found.
             let body = String::from_utf8_lossy(&body);
-            let body = web::without_secrets(&body, &secrets_in(&credentials));
+            let body = json_in(&body).map_or(body.into_owned(), |json| json.to_string());
+            let body = web::without_secrets(&body, &secrets_in(&auth_headers));
             return Err(self.error_of(&connection, status, retry_after, &body));
         }
         if !body.trim_ascii().is_empty() {
@@ -190,7 +193,8 @@ impl Endpoint {
 fn parse_url(text: &str) -> Result<Url, Error> {
     match Url::parse(text) {
         Ok(url) if ["http", "https"].contains(&url.scheme()) => Ok(url),
-        _ => Err(Error::Unreachable(format!("`{text}` is not an http:// or https:// URL"))),
+        // The text is not repeated, since it may have a key in it.
+        _ => Err(Error::Unreachable("its address is not an http:// or https:// URL".to_owned())),
     }
 }
 
@@ -203,7 +207,10 @@ fn is_event_stream(response: &Response) -> bool {
     content_type.to_ascii_lowercase().starts_with("text/event-stream")
 }
 
+fn json_in(body: &str) -> Option<Value> {
+    Raw::parse(body, usize::MAX)?.decode().ok()
+}
+
 fn json_rpc_error_in(body: &str) -> Option<ErrorObject> {
-    let response: Value = Raw::parse(body, usize::MAX)?.decode().ok()?;
-    ErrorObject::deserialize(&response["error"]).ok()
+    ErrorObject::deserialize(&json_in(body)?["error"]).ok()
 }

@@ -7,8 +7,8 @@ use reqwest::StatusCode;
 use serde_json::json;
 use tokio::sync::oneshot;
 
-use super::endpoint::Endpoint;
-use crate::{connection::Request, error::Error, session};
+use super::{endpoint::Endpoint, sender::Effort};
+use crate::{connection::Request, error::Error, session, timer::Pauses};
 
 /// Opens the stream, and opens it again whenever it breaks.
 pub(super) async fn keep_open(
@@ -16,12 +16,14 @@ pub(super) async fn keep_open(
     revision: Revision,
     on_first_attempt: oneshot::Sender<()>,
 ) {
+    let effort = Effort { pauses: Pauses::default(), is_worth_a_sign_in: true };
     let mut last_event_id = None;
-    let mut attempt = endpoint.get(revision, &last_event_id).await;
+    let mut attempt = endpoint.get(revision, &last_event_id, &effort).await;
     // The handshake may have stopped waiting.
     let _ = on_first_attempt.send(());
 
     let mut was_ever_open = false;
+    let mut has_gap = false;
     loop {
         let ended = match attempt {
             Ok(answered) => {
@@ -38,16 +40,27 @@ pub(super) async fn keep_open(
                     return;
                 }
                 was_ever_open |= status.is_success();
+                if std::mem::take(&mut has_gap)
+                    && let Ok(connection) = endpoint.connection()
+                {
+                    connection.session.generation.send_modify(|generation| *generation += 1);
+                }
                 endpoint.read(answered, &mut last_event_id).await
             }
-            // Trying again would ask the user again, or meet the same redirect.
-            Err(Error::SignIn(_) | Error::Http { .. } | Error::Protocol(_)) => return,
+            // Trying again at once would ask the user again.
+            Err(Error::SignIn(_)) => {
+                endpoint.sender.wait_for_a_sign_in().await;
+                has_gap = true;
+                Ok(())
+            }
+            // It would meet the same redirect.
+            Err(Error::Http { .. } | Error::Protocol(_)) => return,
             Err(error) => Err(error),
         };
         // However the stream ends, it is opened again.
         let retry_after = ended.err().and_then(|error| error.retry_after()).unwrap_or_default();
         tokio::time::sleep(endpoint.retry_delay().max(retry_after)).await;
-        attempt = endpoint.get(revision, &last_event_id).await;
+        attempt = endpoint.get(revision, &last_event_id, &effort).await;
     }
 }
 

@@ -1,9 +1,6 @@
 //! Getting one HTTP request through: past redirects, a busy server, and a demand to sign in.
 
-use std::{
-    sync::Arc,
-    time::{Duration, SystemTime},
-};
+use std::time::{Duration, SystemTime};
 
 use reqwest::{
     Client, Request, RequestBuilder, Response, StatusCode,
@@ -11,10 +8,11 @@ use reqwest::{
 };
 use url::Url;
 
-use super::{credentials::Credentials, settings::Settings};
+use super::{auth_headers::AuthHeaders, settings::Settings};
 use crate::{
-    connection::{Connection, timer::Pauses},
+    connection::Connection,
     error::Error,
+    timer::Pauses,
     web::{self, MAX_REDIRECTS, transport_error},
 };
 
@@ -23,15 +21,24 @@ pub(super) const MIN_DELAY: Duration = Duration::from_millis(50);
 
 pub(super) struct Sender {
     pub(super) client: Client,
-    credentials: Credentials,
+    auth_headers: AuthHeaders,
     max_wait: Duration,
-    pauses: Arc<Pauses>,
+}
+
+/// How much is done to get a request through.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "oauth"), allow(dead_code))]
+pub(super) struct Effort {
+    /// Its waits are noted here.
+    pub(super) pauses: Pauses,
+    /// False for tidying up, which is no reason to trouble the user.
+    pub(super) is_worth_a_sign_in: bool,
 }
 
 /// A response, with the credentials that its request had.
 pub(super) struct Answered {
     pub(super) response: Response,
-    pub(super) credentials: HeaderMap,
+    pub(super) auth_headers: HeaderMap,
 }
 
 impl Sender {
@@ -41,30 +48,33 @@ impl Sender {
         connection: &Connection,
     ) -> Result<Self, Error> {
         Ok(Self {
-            credentials: Credentials::new(url, settings, connection)?,
+            auth_headers: AuthHeaders::new(url, settings, connection)?,
             client: web::client_for(url).build().map_err(transport_error)?,
             max_wait: settings.max_wait,
-            pauses: Arc::clone(&connection.pauses),
         })
     }
 
     /// A server that is busy or wants a token has not run the request, so it is safe to send again.
-    pub(super) async fn send(&self, request: RequestBuilder) -> Result<Answered, Error> {
+    pub(super) async fn send(
+        &self,
+        request: RequestBuilder,
+        effort: &Effort,
+    ) -> Result<Answered, Error> {
         let request = request.build().map_err(transport_error)?;
         let mut time_to_wait = self.max_wait;
         #[cfg(feature = "oauth")]
         let mut sign_in = self
-            .credentials
+            .auth_headers
             .authorizer
             .as_ref()
-            .map(|authorizer| (authorizer, authorizer.no_attempts()));
+            .map(|authorizer| (authorizer, authorizer.no_attempts(effort.is_worth_a_sign_in)));
         loop {
             let answered = self.send_once(&request).await?;
             if let Some(delay) = retry_after(&answered.response).map(|delay| delay.max(MIN_DELAY))
                 && delay <= time_to_wait
             {
                 time_to_wait -= delay;
-                let _pause = self.pauses.begin();
+                let _pause = effort.pauses.begin();
                 tokio::time::sleep(delay).await;
                 continue;
             }
@@ -73,12 +83,20 @@ impl Sender {
                 && let Some(challenge) =
                     crate::oauth::challenge::Challenge::in_response(&answered.response)
             {
-                let _pause = self.pauses.begin();
-                let refused = super::credentials::token_in(&answered.credentials);
+                let _pause = effort.pauses.begin();
+                let refused = super::auth_headers::token_in(&answered.auth_headers);
                 authorizer.meet(&challenge, refused, attempts).await?;
                 continue;
             }
             return Ok(answered);
+        }
+    }
+
+    /// Waits until some other request has signed in.
+    pub(super) async fn wait_for_a_sign_in(&self) {
+        #[cfg(feature = "oauth")]
+        if let Some(authorizer) = &self.auth_headers.authorizer {
+            authorizer.wait_for_another_token().await;
         }
     }
 
@@ -87,17 +105,17 @@ impl Sender {
     /// Unlike a browser, this keeps the method and the body after a 301 or a 302 too: proxies answer
     /// so when a path lacks its last slash, and a GET there would be no use.
     pub(super) async fn send_once(&self, request: &Request) -> Result<Answered, Error> {
-        let credentials = self.credentials.headers().await?;
+        let auth_headers = self.auth_headers.current().await?;
         let mut url = request.url().clone();
         for _ in 0..=MAX_REDIRECTS {
             // Only a body that is a stream cannot be copied.
             let mut attempt = request.try_clone().ok_or(Error::Closed)?;
-            attempt.headers_mut().extend(credentials.clone());
+            attempt.headers_mut().extend(auth_headers.clone());
             *attempt.url_mut() = url;
             let response = self.client.execute(attempt).await.map_err(transport_error)?;
 
             let Some(target) = redirect_target(&response) else {
-                return Ok(Answered { response, credentials });
+                return Ok(Answered { response, auth_headers });
             };
             if target.origin() != request.url().origin() {
                 let message = format!(

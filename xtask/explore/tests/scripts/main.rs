@@ -6,4 +6,5 @@ mod extensions;
 mod generated;
 mod harness;
 mod model;
+mod sign_in;
 mod transcripts;

@@ -3,6 +3,7 @@
 mod context;
 mod failures;
 mod guards;
+mod many;
 mod mock;
 mod providers;
 mod sampling;

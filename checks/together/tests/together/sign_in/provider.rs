@@ -33,6 +33,10 @@ pub struct Facts {
     pub redirect: Vec<(&'static str, &'static str)>,
     /// The scope that the server demands, of a token that has been issued so many times.
     pub demand: Option<fn(usize) -> String>,
+    /// Laid over each answer that gives a token.
+    pub tokens: Value,
+    /// A client may ask only for the scopes that it has registered.
+    pub limits_clients: bool,
     pub withheld_scope: &'static str,
     pub token_status: Option<StatusCode>,
     pub refuses_every_token: bool,
@@ -41,7 +45,8 @@ pub struct Facts {
     pub refresh_token: Option<String>,
     pub granted: String,
     pub issued: usize,
-    pub registrations: usize,
+    /// The `scope` of each registration.
+    pub registrations: Vec<Value>,
     /// The `scope` of each sign-in page that the user was asked to open.
     pub pages: Vec<String>,
     /// The `grant_type` of each request for a token.
@@ -70,7 +75,11 @@ impl Provider {
         };
         let greet =
             mcp_tools::from_fn(ToolInfo::new("greet", ""), async |_: NoArguments, _| Ok("Hi"));
-        let endpoint = Endpoint::builder(server().with(Tools::new().with(greet)).build().unwrap());
+        let hang = mcp_tools::from_fn(ToolInfo::new("hang", ""), async |_: NoArguments, _| {
+            Ok(std::future::pending::<String>().await)
+        });
+        let tools = Tools::new().with(greet).with(hang);
+        let endpoint = Endpoint::builder(server().with(tools).build().unwrap());
         let app = Router::new()
             .nest_service("/mcp", endpoint.build())
             .route_layer(from_fn_with_state(provider.clone(), guard))
@@ -89,8 +98,12 @@ impl Provider {
 
     /// A host whose user opens each page in a browser, and signs in.
     pub fn host(&self, oauth: OAuth) -> HostBuilder {
+        self.with_user(host().oauth(oauth))
+    }
+
+    pub fn with_user(&self, host: HostBuilder) -> HostBuilder {
         let provider = self.clone();
-        host().oauth(oauth).answers_with(User, move |asked| {
+        host.answers_with(User, move |asked| {
             let browser = reqwest::Client::builder().no_proxy().build().unwrap();
             tokio::spawn(browser.get(provider.sign_in(&asked)).send());
             asked.answer(ElicitResult::new(Action::Accept));
@@ -177,9 +190,12 @@ async fn provider_metadata(State(provider): State<Provider>) -> String {
     laid_over(document, &provider.facts().provider_metadata)
 }
 
-async fn register(State(provider): State<Provider>) -> String {
-    provider.facts().registrations += 1;
-    json!({ "client_id": "registered" }).to_string()
+async fn register(State(provider): State<Provider>, body: String) -> String {
+    let mut facts = provider.facts();
+    let asked: Value = body.parse().unwrap();
+    facts.registrations.push(asked["scope"].clone());
+    let scope = facts.limits_clients.then_some(&asked["scope"]);
+    json!({ "client_id": "registered", "scope": scope }).to_string()
 }
 
 /// A refresh token is good for one use. An error repeats the whole request, as careless servers do.
@@ -188,7 +204,7 @@ async fn token(State(provider): State<Provider>, body: String) -> (StatusCode, S
     provider.token_requested.notify_one();
     let _open = provider.token_gate.acquire().await;
     match answer {
-        Ok(tokens) => (StatusCode::OK, tokens.to_string()),
+        Ok(tokens) => (StatusCode::OK, laid_over(tokens, &provider.facts().tokens)),
         Err(status) => {
             (status, json!({ "error": "invalid_grant", "error_description": body }).to_string())
         }

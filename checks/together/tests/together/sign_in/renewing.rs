@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::http::StatusCode;
 use futures_util::future::join_all;
-use mcp_host::{Error, Revision, User, oauth::OAuth};
+use mcp_host::{Error, Revision, Servers, Status, User, oauth::OAuth};
 use mcp_protocol::elicitation::ElicitResult;
 use serde_json::json;
 use tokio::sync::mpsc;
@@ -74,7 +74,7 @@ async fn stepping_up_keeps_the_scopes_that_were_granted_and_the_client() {
 
     assert_eq!(greet(&host).await.unwrap(), "Hi");
     assert_eq!(provider.facts().pages, ["read", "read write"]);
-    assert_eq!(provider.facts().registrations, 1);
+    assert_eq!(provider.facts().registrations, ["read"]);
 }
 
 #[tokio::test]
@@ -129,4 +129,69 @@ async fn the_time_that_the_user_takes_is_no_timeout_and_no_sign_of_an_older_serv
     };
     let (host, ()) = tokio::join!(builder.http(&provider.url), slow_user);
     assert_eq!(host.unwrap().revision(), Revision::LATEST);
+}
+
+#[tokio::test]
+async fn a_client_that_is_limited_to_its_scopes_registers_anew_to_step_up() {
+    let provider = Provider::start().await;
+    provider.facts().limits_clients = true;
+    let host = provider.connect().await.unwrap();
+    provider.facts().demand = Some(|_| "write".to_owned());
+    greet(&host).await.unwrap();
+    assert_eq!(provider.facts().registrations, ["read", "read write"]);
+}
+
+#[tokio::test]
+async fn a_token_s_answer_may_stray_from_the_standard() {
+    let provider = Provider::start().await;
+    provider.facts().tokens = json!({ "expires_in": "3600", "scope": ["read"] });
+    provider.connect().await.unwrap();
+
+    provider.facts().tokens = json!({ "error": "bad_verification_code" });
+    assert!(refusal(provider.connect().await).contains("bad_verification_code"));
+    provider.facts().tokens = json!({ "access_token": "a\nb" });
+    assert!(refusal(provider.connect().await).contains("characters that HTTP forbids"));
+}
+
+#[tokio::test]
+async fn a_sign_in_that_the_user_has_left_open_holds_up_no_refresh_and_no_other_timeout() {
+    let provider = Provider::start().await;
+    let oauth = OAuth::user();
+    provider.host(oauth.clone()).http(&provider.url).await.unwrap();
+    let (sender, mut questions) = mpsc::unbounded_channel();
+    let builder = host().oauth(oauth).answers_with(User, move |asked| sender.send(asked).unwrap());
+    let host = builder.http(&provider.url).await.unwrap();
+
+    provider.facts().demand = Some(|_| "write".to_owned());
+    let meanwhile = async {
+        let left_open = questions.recv().await.unwrap();
+        assert!(left_open.is_sign_in());
+        provider.facts().demand = None;
+        provider.facts().access_token = None;
+        assert_eq!(greet(&host).await.unwrap(), "Hi");
+
+        let model = host.seats().model.with_timeout(Duration::from_millis(50));
+        assert!(matches!(model.call_tool("hang", json!({})).await, Err(Error::Timeout(_))));
+    };
+    tokio::select! {
+        outcome = greet(&host) => panic!("{outcome:?}"),
+        () = meanwhile => {}
+    }
+}
+
+#[tokio::test]
+async fn servers_that_share_one_redirect_uri_take_turns_and_get_no_fixed_token() {
+    let (port, url) = crate::setup::listener().await;
+    drop(port);
+    let oauth = OAuth::user().redirect_uri(url);
+    let servers = Servers::new(host().token("for one server alone"));
+    for name in ["first", "second"] {
+        let provider = Provider::start().await;
+        let oauth = oauth.clone();
+        servers.add(name, |host| async move {
+            provider.with_user(host.oauth(oauth)).http(&provider.url).await
+        });
+    }
+    servers.ready().await;
+    assert!(servers.status().iter().all(|(_, status)| *status == Status::Connected), "{servers:?}");
 }

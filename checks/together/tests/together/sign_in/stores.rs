@@ -63,15 +63,15 @@ async fn a_damaged_file_means_signing_in_again_and_is_then_whole() {
 }
 
 #[tokio::test]
-async fn a_program_takes_up_the_token_that_another_has_refreshed() {
+async fn programs_that_share_a_file_spend_a_refresh_token_once() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("tokens.json");
     let provider = Provider::start().await;
     let hosts = [connect(&provider, &file).await, connect(&provider, &file).await];
 
     provider.facts().access_token = None;
-    for host in &hosts {
-        assert_eq!(greet(host).await.unwrap(), "Hi");
+    for greeting in futures_util::future::join_all(hosts.iter().map(greet)).await {
+        assert_eq!(greeting.unwrap(), "Hi");
     }
     assert_eq!(provider.facts().grants, ["authorization_code", "refresh_token"]);
 }

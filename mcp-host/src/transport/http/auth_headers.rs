@@ -11,13 +11,13 @@ use crate::{connection::Connection, error::Error, web};
 /// A shorter header value is no secret, and would be found in ordinary words.
 const MIN_SECRET_BYTES: usize = 8;
 
-pub(super) struct Credentials {
+pub(super) struct AuthHeaders {
     fixed: HeaderMap,
     #[cfg(feature = "oauth")]
     pub(super) authorizer: Option<Authorizer>,
 }
 
-impl Credentials {
+impl AuthHeaders {
     #[cfg_attr(not(feature = "oauth"), allow(unused_variables))]
     pub(super) fn new(
         url: &Url,
@@ -48,7 +48,7 @@ impl Credentials {
     }
 
     /// The headers for the next request.
-    pub(super) async fn headers(&self) -> Result<HeaderMap, Error> {
+    pub(super) async fn current(&self) -> Result<HeaderMap, Error> {
         #[cfg(feature = "oauth")]
         if let Some(authorizer) = &self.authorizer
             && let Some(token) = authorizer.token().await
