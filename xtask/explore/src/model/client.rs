@@ -72,10 +72,11 @@ impl LanguageModel {
 
     async fn send(&self, request: ChatRequest, options: &ChatOptions) -> Result<ChatResponse> {
         let reply = self.client.exec_chat(self.target()?, request, Some(options));
+        let explain = |error| anyhow!(errors::explain(&error, &self.provider));
         tokio::select! {
             biased;
             _ = tokio::signal::ctrl_c() => bail!("cancelled"),
-            reply = reply => reply.map_err(|error| anyhow!(errors::explain(&error, &self.provider))),
+            reply = reply => reply.map_err(explain),
             () = tokio::time::sleep(self.timeout) => bail!(
                 "{} did not reply within {:?}; --model-timeout gives it longer",
                 self.name(),
