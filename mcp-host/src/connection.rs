@@ -113,12 +113,12 @@ impl Connection {
             notices: broadcast::Sender::new(MAX_UNREAD_NOTICES),
         };
         let questions = match &options.membership {
-            Some(membership) => Arc::clone(&membership.questions),
-            None => Arc::new(Queues::new(options.handlers.clone())),
+            Some(membership) => membership.questions.with(options.handlers.clone()),
+            None => Queues::default().with(options.handlers.clone()),
         };
         let connection = Arc::new(Self {
             options,
-            questions,
+            questions: Arc::new(questions),
             pauses: Pauses::default(),
             #[cfg(feature = "validation")]
             output_schemas: Default::default(),

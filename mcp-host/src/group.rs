@@ -16,16 +16,13 @@ use crate::{connection::Request, error::Error, questions::Queues};
 /// How long a list waits for a server, unless its seat has a timeout of its own.
 const LIST_TIMEOUT: Duration = Duration::from_secs(3);
 
+#[derive(Default)]
 pub(crate) struct Group {
     pub(crate) questions: Arc<Queues>,
     members: Mutex<Vec<Arc<Member>>>,
 }
 
 impl Group {
-    pub(crate) fn new(questions: Queues) -> Self {
-        Self { questions: Arc::new(questions), members: Mutex::default() }
-    }
-
     /// It takes the place of a member of the same name, and keeps that one's prefix.
     pub(crate) fn add(&self, name: &str, make: impl FnOnce(String) -> Member) -> Arc<Member> {
         let mut members = self.members.lock();

@@ -169,6 +169,7 @@ impl HasQueue for Application {
 }
 
 /// A queue for each seat.
+#[derive(Default)]
 #[allow(missing_debug_implementations)]
 pub struct Queues {
     user: Queue<User>,
@@ -177,11 +178,12 @@ pub struct Queues {
 }
 
 impl Queues {
-    pub(crate) fn new(handlers: Handlers) -> Self {
+    /// The same queues, but for the seats that have one of `handlers` in their place.
+    pub(crate) fn with(&self, handlers: Handlers) -> Self {
         Self {
-            user: Queue::new(handlers.user),
-            model: Queue::new(handlers.model),
-            application: Queue::new(handlers.application),
+            user: self.user.with(handlers.user),
+            model: self.model.with(handlers.model),
+            application: self.application.with(handlers.application),
         }
     }
 
@@ -195,12 +197,16 @@ impl Queues {
 /// The questions that wait for one seat.
 #[allow(missing_debug_implementations)]
 pub struct Queue<D: Answers> {
+    channel: Arc<Channel<D>>,
+    handler: Handler<D>,
+}
+
+struct Channel<D: Answers> {
     /// None once the connection has ended.
     sender: Mutex<Option<mpsc::Sender<Asked<D>>>>,
     receiver: tokio::sync::Mutex<mpsc::Receiver<Asked<D>>>,
     /// Whether anyone has ever come for a question.
     has_reader: AtomicBool,
-    handler: Handler<D>,
 }
 
 /// Why a question has no answer.
@@ -211,15 +217,21 @@ pub(crate) enum NoAnswer {
     NotGiven,
 }
 
-impl<D: Answers> Queue<D> {
-    fn new(handler: Handler<D>) -> Self {
+impl<D: Answers> Default for Queue<D> {
+    fn default() -> Self {
         let (sender, receiver) = mpsc::channel(MAX_OPEN_QUESTIONS);
-        Self {
+        let channel = Channel {
             sender: Mutex::new(Some(sender)),
             receiver: tokio::sync::Mutex::new(receiver),
-            has_reader: AtomicBool::new(handler.is_some()),
-            handler,
-        }
+            has_reader: AtomicBool::new(false),
+        };
+        Self { channel: Arc::new(channel), handler: None }
+    }
+}
+
+impl<D: Answers> Queue<D> {
+    fn with(&self, handler: Handler<D>) -> Self {
+        Self { channel: Arc::clone(&self.channel), handler }
     }
 
     /// Asks a question, and waits for the answer.
@@ -239,7 +251,7 @@ impl<D: Answers> Queue<D> {
         };
         let has_no_reader = async {
             sleep(reader_timeout).await;
-            !self.has_reader.load(Ordering::Relaxed)
+            self.handler.is_none() && !self.channel.has_reader.load(Ordering::Relaxed)
         };
         tokio::select! {
             answered = timeout(ANSWER_TIMEOUT, answered) => match answered {
@@ -252,7 +264,7 @@ impl<D: Answers> Queue<D> {
 
     /// If the queue is closed, the question is dropped.
     async fn deliver(&self, asked: Asked<D>) {
-        let sender = self.sender.lock().clone();
+        let sender = self.channel.sender.lock().clone();
         if let Some(handler) = &self.handler {
             handler(asked);
         } else if let Some(sender) = sender {
@@ -262,8 +274,8 @@ impl<D: Answers> Queue<D> {
 
     /// The next question that has not been withdrawn.
     pub(crate) async fn next(&self) -> Option<Asked<D>> {
-        self.has_reader.store(true, Ordering::Relaxed);
-        let mut receiver = self.receiver.lock().await;
+        self.channel.has_reader.store(true, Ordering::Relaxed);
+        let mut receiver = self.channel.receiver.lock().await;
         loop {
             let asked = receiver.recv().await?;
             if !asked.is_withdrawn() {
@@ -273,6 +285,6 @@ impl<D: Answers> Queue<D> {
     }
 
     fn close(&self) {
-        *self.sender.lock() = None;
+        *self.channel.sender.lock() = None;
     }
 }

@@ -15,7 +15,6 @@ use crate::{
     group::{Group, member::Member},
     host::Host,
     options::Membership,
-    questions::Queues,
     seat::Seats,
     target::{Route, Target},
 };
@@ -53,8 +52,7 @@ impl Servers {
     pub fn new(builder: HostBuilder) -> Self {
         #[cfg(feature = "http")]
         let builder = builder.without_secrets();
-        let group = Group::new(Queues::new(builder.options.handlers.clone()));
-        Self { builder, group: Arc::new(group), hosts: Mutex::default() }
+        Self { builder, group: Arc::default(), hosts: Mutex::default() }
     }
 
     /// Has `connect` connect to a server in the background. It replaces any server of that `name`.

@@ -48,7 +48,8 @@ struct Options {
     #[command(flatten)]
     model: ModelFlags,
     /// Play `cargo xtask demo --model`. It may say yes for the user, so it takes no other server
-    #[arg(long, hide = true, requires = "model", conflicts_with_all = ["url", "config", "command", "list"])]
+    #[arg(long, hide = true, requires = "model")]
+    #[arg(conflicts_with_all = ["url", "config", "command", "list"])]
     demo: bool,
 }
 
