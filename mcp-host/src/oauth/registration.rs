@@ -53,7 +53,7 @@ async fn try_to_register(
     };
     let supported = provider.token_endpoint_auth_methods_supported.as_deref().unwrap_or_default();
     let auth_method =
-        AUTH_METHODS.into_iter().find(|method| supported.iter().any(|it| it == method));
+        AUTH_METHODS.map(str::to_owned).into_iter().find(|own| supported.contains(own));
     let is_native = Url::parse(redirect_uri).is_ok_and(|url| web::is_loopback(&url));
     let mut metadata = json!({
         "client_name": host_name,
@@ -61,7 +61,7 @@ async fn try_to_register(
         "redirect_uris": [redirect_uri],
         "grant_types": ["authorization_code", "refresh_token"],
         "response_types": ["code"],
-        "token_endpoint_auth_method": auth_method.unwrap_or("none"),
+        "token_endpoint_auth_method": auth_method.as_deref().unwrap_or("none"),
     });
     if !scopes.is_empty() {
         metadata["scope"] = joined(scopes).into();

@@ -180,8 +180,9 @@ impl Post<'_> {
     fn tokens_in(&self, answer: Answer, secret: &str) -> Result<Tokens, Failure> {
         let why = match answer {
             Ok(response) => {
-                let scopes =
-                    response.scopes().map(|all| all.iter().map(|it| it.to_string()).collect());
+                let scopes = response
+                    .scopes()
+                    .map(|all| all.iter().map(|scope| scope.to_string()).collect());
                 return Ok(Tokens {
                     access_token: response.access_token().secret().clone(),
                     refresh_token: response.refresh_token().map(|token| token.secret().clone()),

@@ -114,7 +114,8 @@ fn a_move_from_a_database_that_cannot_be_written_fills_no_other() {
         CREATE TRIGGER spring AFTER INSERT ON settings
             BEGIN INSERT INTO trap VALUES ('nobody'); END";
     Connection::open(old.database()).unwrap().execute_batch(failing_commit).unwrap();
-    old.store.move_to(&new.store).unwrap_err();
+    let error = old.store.move_to(&new.store).unwrap_err().to_string();
+    assert!(!error.contains("closed as moved"), "{error}");
     assert_eq!(new.at(NOW).members().unwrap(), []);
     old.book("Focus", "2027-01-20 12:00", 1.0).unwrap();
 }

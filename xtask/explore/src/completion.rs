@@ -227,7 +227,9 @@ mod tests {
         let completer = Completer {
             runtime: runtime.handle().clone(),
             seats: host.seats(),
-            inventory: Arc::new(runtime.block_on(Inventory::fetch(&Connected::One(host))).unwrap()),
+            inventory: Arc::new(
+                runtime.block_on(Inventory::fetch(&Connected::One(host.into()))).unwrap(),
+            ),
         };
 
         let candidates = |line| completer.complete(line).1;

@@ -6,7 +6,7 @@ use mcp_host::{Error, Host, Seats, Servers, Status};
 
 #[derive(Clone)]
 pub(crate) enum Connected {
-    One(Host),
+    One(Box<Host>),
     Several(Arc<Servers>),
 }
 
@@ -40,7 +40,7 @@ impl Connected {
     /// Those that have connected. One of several comes with its name.
     pub(crate) async fn hosts(&self) -> Vec<(Option<String>, Host)> {
         let servers = match self {
-            Self::One(host) => return vec![(None, host.clone())],
+            Self::One(host) => return vec![(None, Host::clone(host))],
             Self::Several(servers) => servers,
         };
         let mut hosts = Vec::new();

@@ -55,7 +55,8 @@ impl Remote {
         if let Some(token) = &self.token {
             builder = builder.token(token);
         }
-        Ok(Connected::One(builder.http(self.url.as_deref().unwrap_or_default()).await?))
+        let host = builder.http(self.url.as_deref().unwrap_or_default()).await?;
+        Ok(Connected::One(host.into()))
     }
 
     fn oauth(&self) -> Result<OAuth> {

@@ -122,7 +122,7 @@ async fn spawn(builder: HostBuilder, mut command: Command) -> Result<Connected> 
     let (log_reader, log_writer) = std::io::pipe()?;
     command.stderr(log_writer);
     std::thread::spawn(move || relay_log(log_reader));
-    Ok(Connected::One(builder.spawn(command).await?))
+    Ok(Connected::One(builder.spawn(command).await?.into()))
 }
 
 /// A server's stderr is the server's text too, so it is cleaned like the rest.
